@@ -1,0 +1,3 @@
+//! The `cargo pairwise` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Tests that cover every pair of values in few cases.
