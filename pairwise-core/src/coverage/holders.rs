@@ -1,0 +1,80 @@
+//! For each value, the rows that hold it, as bit sets: the way from a combination to its rows.
+
+use crate::Row;
+use crate::model::FREE;
+
+pub(crate) struct Holders {
+    /// The index of each parameter's first set, which is for its free cells. Its values follow.
+    first: Box<[usize]>,
+    sets: usize,
+    /// The length of each set.
+    pub(crate) words: usize,
+    pub(crate) bits: Box<[u64]>,
+}
+
+impl Holders {
+    pub(crate) fn new(sizes: &[usize], rows: &[Row]) -> Self {
+        let (mut first, mut sets) = (Vec::new(), 0);
+        for size in sizes {
+            first.push(sets);
+            sets += size + 1;
+        }
+        let words = rows.len().div_ceil(64);
+        let mut holders =
+            Self { first: first.into(), sets, words, bits: vec![0; sets * words].into() };
+        for (index, row) in rows.iter().enumerate() {
+            holders.toggle_row(index, row);
+        }
+        holders
+    }
+
+    /// Where the set of `value`, which may be `FREE`, begins in `bits`.
+    #[inline(always)]
+    pub(crate) fn start(&self, parameter: usize, value: usize) -> usize {
+        (self.first[parameter] + if value == FREE { 0 } else { value + 1 }) * self.words
+    }
+
+    #[inline(always)]
+    pub(crate) fn toggle(&mut self, row: usize, parameter: usize, value: usize) {
+        self.bits[self.start(parameter, value) + (row >> 6)] ^= 1 << (row & 63);
+    }
+
+    /// Enters a row, or takes it out again.
+    pub(crate) fn toggle_row(&mut self, index: usize, row: &[usize]) {
+        if index >= self.words * 64 {
+            let words = index / 64 + 1 + self.words / 2;
+            let mut bits = vec![0; self.sets * words];
+            for set in 0..self.sets {
+                bits[set * words..][..self.words]
+                    .copy_from_slice(&self.bits[set * self.words..][..self.words]);
+            }
+            (self.words, self.bits) = (words, bits.into());
+        }
+        let mut parameter = 0;
+        while parameter < row.len() {
+            self.toggle(index, parameter, row[parameter]);
+            parameter += 1;
+        }
+    }
+
+    /// Writes the rows that hold each of `cells` or, with `or_free`, have it free. `cells` is not
+    /// empty.
+    pub(crate) fn rows_with(&self, cells: &[(usize, usize)], or_free: bool, rows: &mut Vec<usize>) {
+        rows.clear();
+        let mut word = 0;
+        while word < self.words {
+            let (mut common, mut cell) = (u64::MAX, 0);
+            while cell < cells.len() {
+                let (parameter, value) = cells[cell];
+                let free = if or_free { self.bits[self.start(parameter, FREE) + word] } else { 0 };
+                common &= self.bits[self.start(parameter, value) + word] | free;
+                cell += 1;
+            }
+            while common != 0 {
+                rows.push(word * 64 + common.trailing_zeros() as usize);
+                common &= common - 1;
+            }
+            word += 1;
+        }
+    }
+}

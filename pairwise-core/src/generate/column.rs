@@ -1,0 +1,177 @@
+//! Grows a draft by one parameter: the step of in-parameter-order generation.
+//!
+//! Only the combinations that end in the new parameter are tracked, so memory follows one column
+//! and not the whole plan. The draft may hold any cells already, and what they cover is counted.
+
+use super::draft::Draft;
+use super::part::Part;
+use crate::coverage::holders::Holders;
+use crate::coverage::table::Table;
+use crate::model::FREE;
+use crate::{Combination, Error, Group};
+
+pub(crate) struct Column {
+    pub(crate) parameter: usize,
+    /// The combinations of earlier parameters that must meet each value of this one.
+    pub(crate) prefixes: Table,
+    /// For each prefix, `words` words with a bit for each value that it has not met. The prefix
+    /// past the last, which stands for free cells, has none.
+    unmet: Box<[u64]>,
+    words: usize,
+    /// The first `live` of these are the current row's prefixes that have values left to meet.
+    found: Box<[u32]>,
+    live: usize,
+}
+
+impl Column {
+    /// The work left for `parameter`, given the parameters that `is_done` marks.
+    pub(crate) fn new(part: &Part, draft: &Draft, parameter: usize, is_done: &[bool]) -> Self {
+        let mut demands = Vec::new();
+        for demand in part.demands.iter().filter(|demand| demand.parameters.contains(&parameter)) {
+            let parameters: Vec<usize> =
+                demand.parameters.iter().copied().filter(|&p| is_done[p]).collect();
+            demands.push(Group { strength: parameters.len().min(demand.strength - 1), parameters });
+        }
+        let prefixes = Table::new(&part.sizes, &demands);
+        let size = part.sizes[parameter];
+        let words = size.div_ceil(64);
+        let mut all = vec![u64::MAX; words];
+        all[words - 1] >>= words * 64 - size;
+        let mut unmet = all.repeat(prefixes.slots + 1);
+        unmet[prefixes.slots * words..].fill(0);
+        let mut column = Self {
+            parameter,
+            found: prefixes.buffer(),
+            prefixes,
+            unmet: unmet.into(),
+            words,
+            live: 0,
+        };
+        for row in draft.rows.iter().filter(|row| row[parameter] != FREE) {
+            column.look_at(row);
+            column.meet(row[parameter]);
+        }
+        column
+    }
+
+    /// Makes `row` the current row.
+    pub(crate) fn look_at(&mut self, row: &[usize]) {
+        self.prefixes.locate(row, &mut self.found);
+        let (found, unmet) = (&mut *self.found, &*self.unmet);
+        self.live = found.len();
+        if self.words == 1 {
+            // Most prefixes are soon done with. Dropping them here takes no branch.
+            let (mut live, mut set) = (0, 0);
+            while set < found.len() {
+                let prefix = found[set];
+                found[live] = prefix;
+                live += (unmet[prefix as usize] != 0) as usize;
+                set += 1;
+            }
+            self.live = live;
+        }
+    }
+
+    /// Adds to each value's score the new combinations that it would give the current row, each
+    /// counted as its prefix's entry in `weights`, or as 1 if that is empty.
+    pub(crate) fn add_gains(&self, weights: &[f64], scores: &mut [f64]) {
+        let mut index = 0;
+        while index < self.live {
+            let prefix = self.found[index] as usize;
+            let weight = if prefix < weights.len() { weights[prefix] } else { 1.0 };
+            let mut word = 0;
+            while word < self.words {
+                let mut bits = self.unmet[prefix * self.words + word];
+                while bits != 0 {
+                    scores[word * 64 + bits.trailing_zeros() as usize] += weight;
+                    bits &= bits - 1;
+                }
+                word += 1;
+            }
+            index += 1;
+        }
+    }
+
+    /// Notes that the current row has `value`.
+    pub(crate) fn meet(&mut self, value: usize) {
+        let (word, kept) = (value / 64, !(1 << (value % 64)));
+        let mut index = 0;
+        while index < self.live {
+            self.unmet[self.found[index] as usize * self.words + word] &= kept;
+            index += 1;
+        }
+    }
+
+    /// Each combination still unmet, as its set of prefixes, its prefix and its value.
+    pub(crate) fn unmet(&self) -> Vec<[u32; 3]> {
+        let mut unmet = Vec::new();
+        let (mut set, mut index) = (0, 0);
+        while index < self.unmet.len() {
+            let mut bits = self.unmet[index];
+            while bits != 0 {
+                let (prefix, word) = (index / self.words, index % self.words);
+                while prefix >= self.prefixes.slots_of(set).end {
+                    set += 1;
+                }
+                unmet.push([set as u32, prefix as u32, word as u32 * 64 + bits.trailing_zeros()]);
+                bits &= bits - 1;
+            }
+            index += 1;
+        }
+        unmet
+    }
+
+    /// Puts each feasible one of `unmet`, in order, into the row that has most of it already and
+    /// room for the rest, or else into a new row.
+    pub(crate) fn place(
+        &self,
+        part: &mut Part,
+        draft: &mut Draft,
+        unmet: &[[u32; 3]],
+        is_done: &[bool],
+    ) -> Result<(), Error> {
+        if unmet.is_empty() {
+            return Ok(());
+        }
+        // Only rows with a free cell so far can take anything in. Often they are few.
+        let has_room = |row: &[usize]| {
+            (0..row.len()).any(|p| row[p] == FREE && (is_done[p] || p == self.parameter))
+        };
+        let mut open: Vec<usize> =
+            (0..draft.rows.len()).filter(|&index| has_room(&draft.rows[index])).collect();
+        let mut holders = Holders::new(&part.sizes, &[]);
+        for (place, &index) in open.iter().enumerate() {
+            holders.toggle_row(place, &draft.rows[index]);
+        }
+        let (mut cells, mut fitting, mut filled) =
+            (Combination::new(), Vec::new(), Combination::new());
+        'unmet: for &[set, prefix, value] in unmet {
+            self.prefixes.decode(set as usize, prefix as usize, &mut cells);
+            cells.push((self.parameter, value as usize));
+            if part.has_rules() && !part.checker.admits(&cells)? {
+                continue;
+            }
+            holders.rows_with(&cells, true, &mut fitting);
+            for free_cells in 0..=cells.len() {
+                for &place in &fitting {
+                    let row = &draft.rows[open[place]][..];
+                    filled.clear();
+                    filled.extend(cells.iter().filter(|cell| row[cell.0] == FREE));
+                    if filled.len() == free_cells && draft.assign(part, open[place], &filled)? {
+                        for &(parameter, value) in &filled {
+                            holders.toggle(place, parameter, FREE);
+                            holders.toggle(place, parameter, value);
+                        }
+                        continue 'unmet;
+                    }
+                }
+            }
+            let index = draft.rows.len();
+            if draft.push(part, &cells)? && has_room(&draft.rows[index]) {
+                holders.toggle_row(open.len(), &draft.rows[index]);
+                open.push(index);
+            }
+        }
+        Ok(())
+    }
+}

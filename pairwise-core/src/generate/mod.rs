@@ -1,0 +1,143 @@
+//! From a model to a plan: split it into parts, plan each by the chosen method, order the rows.
+
+mod auto;
+mod column;
+mod draft;
+pub(crate) mod options;
+mod order;
+mod part;
+mod product;
+
+use crate::coverage::for_each_set;
+use crate::coverage::measure::{CountedRow, NO_ROW, find_first_rows};
+use crate::random::Random;
+use crate::{Checker, Effort, Error, Method, Model, Options, Progress, Row};
+use part::Part;
+use std::collections::HashSet;
+
+/// The most cells in a plan, which bounds its memory.
+const MAX_CELLS: usize = 20_000_000;
+
+/// Rows that obey a model's rules and cover each of its feasible combinations.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// Distinct rows: those for the includes, then the rest with the most valuable first.
+    pub rows: Vec<Row>,
+    /// How many of the first rows stand for includes.
+    pub included: usize,
+    /// No plan for the model has fewer rows. Often none has so few.
+    pub lower_bound: u64,
+}
+
+/// What the generators share while they work on one plan.
+pub(crate) struct Job<'a> {
+    pub(crate) effort: Effort,
+    pub(crate) max_rows: usize,
+    pub(crate) random: Random,
+    pub(crate) report: &'a mut dyn FnMut(Progress),
+}
+
+/// Makes a plan for `model`.
+///
+/// # Errors
+/// When the model is malformed or too large, when its rules cannot be met or solved, or when the
+/// method cannot honour it.
+pub fn generate(model: &Model, options: &Options) -> Result<Plan, Error> {
+    generate_with_progress(model, options, &mut |_| {})
+}
+
+/// [`generate`], calling `report` now and then.
+///
+/// # Errors
+/// As for [`generate`].
+pub fn generate_with_progress(
+    model: &Model,
+    options: &Options,
+    report: &mut dyn FnMut(Progress),
+) -> Result<Plan, Error> {
+    let mut checker = Checker::new(model)?;
+    let includes = part::distinct_includes(model, &mut checker)?;
+    let limit = options.max_rows.min(MAX_CELLS / model.parameters.len().max(1));
+    let mut job =
+        Job { effort: options.effort, max_rows: limit, random: Random::new(options.seed), report };
+    let mut invalid_values = vec![None];
+    for (parameter, values) in model.parameters.iter().enumerate() {
+        invalid_values
+            .extend((0..values.len()).filter(|&v| values[v].invalid).map(|v| Some((parameter, v))));
+    }
+
+    let (mut rows, mut lower_bound) = (vec![Row::new(); includes.len()], 0);
+    for invalid in invalid_values {
+        let Some(mut part) = Part::new(model, &mut checker, &includes, invalid)? else { continue };
+        // The classical methods are made for pairs, and an invalid value's part has single values.
+        let method = if invalid.is_some() { Method::Auto } else { options.method };
+        let (planned, bound) = plan_part(&mut part, method, &mut job)?;
+        lower_bound += bound as u64;
+        for (index, row) in planned.iter().enumerate() {
+            match part.include_order.get(index) {
+                Some(&place) => rows[place] = part.widen(row),
+                None => rows.push(part.widen(row)),
+            }
+        }
+        // Repeats of includes are still to be dropped.
+        if rows.len() - includes.len() > limit {
+            return Err(Error::TooManyRows {
+                at_least: (rows.len() - includes.len()) as u128,
+                limit,
+            });
+        }
+    }
+
+    let included = drop_repeats(&mut rows, includes.len());
+    if rows.len() > limit {
+        return Err(Error::TooManyRows { at_least: rows.len() as u128, limit });
+    }
+    order::by_value(model, &mut rows, included);
+    Ok(Plan { rows, included, lower_bound })
+}
+
+/// The part's rows, with those for its includes first, and its lower bound.
+fn plan_part(
+    part: &mut Part,
+    method: Method,
+    job: &mut Job<'_>,
+) -> Result<(Vec<Row>, usize), Error> {
+    if part.strength() == part.sizes.len() {
+        let rows = product::full_product(part, job.max_rows)?;
+        let bound = rows.len() - part.includes.len();
+        return Ok((rows, bound));
+    }
+    part.extent.check()?;
+    let (largest_set, mut at_least) = (part.extent.largest_set.clone(), 0);
+    product::for_each_feasible(part, &largest_set, job.max_rows, &mut |_| at_least += 1)?;
+    let _ = method;
+    let rows = auto::plan(part, job, at_least)?;
+    let bound = lower_bound(part, &rows, at_least);
+    Ok((rows, bound))
+}
+
+/// The most combinations in one set of parameters, given `rows` that cover them all and the number
+/// in the set that would be the largest without rules.
+fn lower_bound(part: &Part, rows: &[Row], mut bound: usize) -> usize {
+    if bound as u128 >= part.extent.rows {
+        return bound;
+    }
+    let rows: Vec<CountedRow<'_>> = rows.iter().map(|row| (0, &row[..], None)).collect();
+    let mut first = Vec::new();
+    for_each_set(&part.demands, &mut |set| {
+        if set.iter().map(|&parameter| part.sizes[parameter]).product::<usize>() > bound {
+            find_first_rows(&part.sizes, set, &rows, &mut first);
+            bound = bound.max(first.iter().filter(|&&row| row != NO_ROW).count());
+        }
+    });
+    bound
+}
+
+/// Keeps the first of equal rows. Returns how many of the first `included` are left.
+fn drop_repeats(rows: &mut Vec<Row>, included: usize) -> usize {
+    let mut seen = HashSet::with_capacity(rows.len());
+    let is_new: Vec<bool> = rows.iter().map(|row| seen.insert(row)).collect();
+    let mut flags = is_new.iter();
+    rows.retain(|_| flags.next() == Some(&true));
+    is_new[..included].iter().filter(|&&new| new).count()
+}

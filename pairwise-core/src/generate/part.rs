@@ -1,0 +1,157 @@
+//! Splits a model into parts that are planned apart.
+//!
+//! A row with an invalid value covers only combinations with that value. So the rows without one
+//! are a plan of their own, and each invalid value gets a plan of one strength less for the other
+//! parameters. The generators see only such parts: no invalid or impossible values, no parameter
+//! with a single value, and the largest parameters first.
+
+use crate::coverage::holders::Holders;
+use crate::coverage::{Extent, sorted_by_key};
+use crate::model::FREE;
+use crate::{Checker, Condition, Error, Group, Model, Row, forbidding_rules};
+
+pub(crate) struct Part {
+    /// The narrowed model. Its includes are in `includes`.
+    pub(crate) model: Model,
+    pub(crate) sizes: Vec<usize>,
+    pub(crate) demands: Vec<Group>,
+    pub(crate) extent: Extent,
+    pub(crate) checker: Checker,
+    /// Partial rows that the plan begins with.
+    pub(crate) includes: Vec<Row>,
+    /// The place of each of those among the whole model's includes.
+    pub(crate) include_order: Vec<usize>,
+    /// For each parameter of the whole model, its column here or `FREE`, and its values here.
+    columns: Vec<usize>,
+    kept: Vec<Vec<usize>>,
+}
+
+impl Part {
+    /// The part whose rows have the `invalid` value, or none. `None` if it needs no rows.
+    pub(super) fn new(
+        whole: &Model,
+        checker: &mut Checker,
+        includes: &[Row],
+        invalid: Option<(usize, usize)>,
+    ) -> Result<Option<Self>, Error> {
+        let has_the_value =
+            |row: &Row| whole.invalid_parameter(row).map(|p| (p, row[p])) == invalid;
+        let include_order: Vec<usize> =
+            (0..includes.len()).filter(|&i| has_the_value(&includes[i])).collect();
+        let mut groups = whole.demands();
+        if let Some((parameter, value)) = invalid {
+            groups.retain(|group| group.parameters.contains(&parameter));
+            groups.iter_mut().for_each(|group| group.strength -= 1);
+            let is_wanted = !groups.is_empty() || !include_order.is_empty();
+            if !is_wanted || !checker.feasible(&[(parameter, value)])? {
+                return Ok(None);
+            }
+        }
+
+        let kept = possible_values(whole, checker, invalid)?;
+        let varying = (0..kept.len()).filter(|&parameter| kept[parameter].len() > 1);
+        let parameters = sorted_by_key(varying, &|parameter| -(kept[parameter].len() as f64));
+        let mut columns = vec![FREE; kept.len()];
+        let mut model = Model { strength: 0, groups, ..Model::new([]) };
+        for (column, &parameter) in parameters.iter().enumerate() {
+            columns[parameter] = column;
+            model
+                .parameters
+                .push(kept[parameter].iter().map(|&v| whole.parameters[parameter][v]).collect());
+        }
+        for group in &mut model.groups {
+            group.parameters.iter_mut().for_each(|parameter| *parameter = columns[*parameter]);
+            group.parameters.retain(|&column| column != FREE);
+        }
+        model.rules =
+            vec![Condition::all(whole.rules.iter().map(|rule| rule.narrowed(&columns, &kept)))];
+
+        let narrow = |row: &Row| -> Row {
+            parameters.iter().map(|&p| kept[p].binary_search(&row[p]).unwrap_or(FREE)).collect()
+        };
+        let includes = include_order.iter().map(|&index| narrow(&includes[index])).collect();
+        let (sizes, demands, checker) = (model.sizes(), model.demands(), Checker::new(&model)?);
+        let extent = Extent::of(&sizes, &demands);
+        Ok(Some(Self {
+            model,
+            sizes,
+            demands,
+            extent,
+            checker,
+            includes,
+            include_order,
+            columns,
+            kept,
+        }))
+    }
+
+    /// The row of the whole model that `row` stands for.
+    pub(super) fn widen(&self, row: &[usize]) -> Row {
+        let value = |(&column, kept): (&usize, &Vec<usize>)| {
+            kept[if column == FREE { 0 } else { row[column] }]
+        };
+        self.columns.iter().zip(&self.kept).map(value).collect()
+    }
+
+    /// The highest strength asked of any parameters.
+    pub(crate) fn strength(&self) -> usize {
+        self.demands.iter().map(|demand| demand.strength).max().unwrap_or(0)
+    }
+
+    pub(crate) fn has_rules(&self) -> bool {
+        self.checker.solver.has_rules()
+    }
+}
+
+/// For each parameter, the values that a row with exactly the `invalid` value, or none, can have.
+fn possible_values(
+    model: &Model,
+    checker: &mut Checker,
+    invalid: Option<(usize, usize)>,
+) -> Result<Vec<Vec<usize>>, Error> {
+    let mut kept = vec![Vec::new(); model.parameters.len()];
+    for (parameter, values) in model.parameters.iter().enumerate() {
+        for (value, about) in values.iter().enumerate() {
+            let cell = (parameter, value);
+            let possible = match invalid {
+                Some(invalid) if invalid.0 == parameter => invalid == cell,
+                _ if about.invalid || !checker.solver.constrained[parameter] => !about.invalid,
+                Some(invalid) => checker.feasible(&[cell.min(invalid), cell.max(invalid)])?,
+                None => checker.feasible(&[cell])?,
+            };
+            if possible {
+                kept[parameter].push(value);
+            }
+        }
+    }
+    Ok(kept)
+}
+
+/// The model's includes as partial rows, without those that another one contains.
+pub(super) fn distinct_includes(model: &Model, checker: &mut Checker) -> Result<Vec<Row>, Error> {
+    let mut rows = Vec::new();
+    for (include, cells) in model.includes.iter().enumerate() {
+        if !checker.feasible(cells)? {
+            let rules = forbidding_rules(model, cells)?.unwrap_or_default();
+            return Err(Error::ForbiddenInclude { include, rules });
+        }
+        rows.push(model.partial_row(cells));
+    }
+    let holders = Holders::new(&model.sizes(), &rows);
+    let (mut distinct, mut containing) = (Vec::new(), Vec::new());
+    for (index, row) in rows.iter().enumerate() {
+        if model.includes[index].is_empty() {
+            continue;
+        }
+        holders.rows_with(&model.includes[index], false, &mut containing);
+        // A row that adds an invalid value is another kind of case, and stands for no valid one.
+        let replaces = |&other: &usize| {
+            (other < index || rows[other] != *row)
+                && model.invalid_parameter(&rows[other]) == model.invalid_parameter(row)
+        };
+        if !containing.iter().any(replaces) {
+            distinct.push(row.clone());
+        }
+    }
+    Ok(distinct)
+}

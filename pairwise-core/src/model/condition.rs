@@ -1,0 +1,228 @@
+//! Statements about a row, from which rules are made.
+
+use crate::{Error, MAX_VALUES, Model};
+use std::ops::Not;
+
+/// The most times that [`Condition::from_fn`] calls its function.
+const MAX_EVALUATIONS: u64 = 1 << 22;
+
+/// A statement that is true or false of each row. `!condition` is its opposite.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition(pub(crate) Node);
+
+/// Negation stands at the leaves only, so a false tree always has false leaves to blame.
+///
+/// Here and in the crate's other inner loops, boxed slices and `while` stand for `Vec` and
+/// iterators: users run this code unoptimised, where those cost a chain of calls for each item.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Node {
+    /// The parameter's value is in the bit set or, if `negated`, is not.
+    In {
+        parameter: usize,
+        values: Box<[u64]>,
+        negated: bool,
+    },
+    All(Box<[Condition]>),
+    Any(Box<[Condition]>),
+}
+
+impl Condition {
+    /// True of every row, or of none.
+    pub fn constant(truth: bool) -> Self {
+        Self(if truth { Node::All(Box::new([])) } else { Node::Any(Box::new([])) })
+    }
+
+    /// The parameter has this value.
+    pub fn is(parameter: usize, value: usize) -> Self {
+        Self::one_of(parameter, [value])
+    }
+
+    /// The parameter has one of these values. One that it does not list equals nothing.
+    pub fn one_of(parameter: usize, values: impl IntoIterator<Item = usize>) -> Self {
+        Self::leaf(parameter, &mut values.into_iter())
+    }
+
+    fn leaf(parameter: usize, values: &mut dyn Iterator<Item = usize>) -> Self {
+        let mut words = Vec::new();
+        for value in values {
+            if value < MAX_VALUES {
+                words.resize(words.len().max(value / 64 + 1), 0);
+                words[value / 64] |= 1 << (value % 64);
+            }
+        }
+        if words.is_empty() {
+            return Self::constant(false);
+        }
+        Self(Node::In { parameter, values: words.into(), negated: false })
+    }
+
+    /// The row holds each `(parameter, value)`.
+    pub fn holds(combination: &[(usize, usize)]) -> Self {
+        Self::all(combination.iter().map(|&(parameter, value)| Self::is(parameter, value)))
+    }
+
+    /// Each of the parts is true.
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(true, &mut parts.into_iter())
+    }
+
+    /// At least one of the parts is true.
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(false, &mut parts.into_iter())
+    }
+
+    /// Where `self` is true, so is `then`.
+    pub fn implies(self, then: Self) -> Self {
+        Self::any([!self, then])
+    }
+
+    /// Joins with "and" or with "or", folding constants and parts of the same kind away.
+    fn join(all: bool, parts: &mut dyn Iterator<Item = Self>) -> Self {
+        let mut flat = Vec::new();
+        for part in parts {
+            match part.0 {
+                Node::All(inner) if all => flat.append(&mut inner.into_vec()),
+                Node::Any(inner) if !all => flat.append(&mut inner.into_vec()),
+                Node::All(ref inner) | Node::Any(ref inner) if inner.is_empty() => return part,
+                _ => flat.push(part),
+            }
+        }
+        match flat.len() {
+            1 => flat.remove(0),
+            _ if all => Self(Node::All(flat.into())),
+            _ => Self(Node::Any(flat.into())),
+        }
+    }
+
+    /// Whatever `test` says of the values of a few parameters, which it is given in that order.
+    ///
+    /// `test` is called for each of their combinations, so use this for one comparison, and join
+    /// comparisons with [`all`](Self::all) and [`any`](Self::any).
+    ///
+    /// # Errors
+    /// When a parameter is unknown, or there are more than 4 million combinations.
+    pub fn from_fn(
+        model: &Model,
+        parameters: &[usize],
+        mut test: impl FnMut(&[usize]) -> bool,
+    ) -> Result<Self, Error> {
+        let mut sizes = Vec::new();
+        let mut evaluations = 1u64;
+        for &parameter in parameters {
+            model.validate_combination(&[(parameter, 0)])?;
+            let size = model.parameters[parameter].len();
+            sizes.push(size);
+            evaluations = evaluations.saturating_mul(size as u64);
+        }
+        if evaluations > MAX_EVALUATIONS || parameters.len() > 64 {
+            return Err(Error::Malformed(format!(
+                "one comparison spans {evaluations} combinations of {} parameters, and the limit \
+                 is {MAX_EVALUATIONS} of 64; split it, or list fewer values",
+                parameters.len()
+            )));
+        }
+        Ok(Self::tabulate(parameters, &sizes, &mut Vec::new(), &mut test))
+    }
+
+    /// A decision tree over the parameters after those `chosen`, in which values that lead to the
+    /// same subtree share it.
+    fn tabulate(
+        parameters: &[usize],
+        sizes: &[usize],
+        chosen: &mut Vec<usize>,
+        test: &mut dyn FnMut(&[usize]) -> bool,
+    ) -> Self {
+        let depth = chosen.len();
+        if depth == parameters.len() {
+            return Self::constant(test(chosen));
+        }
+        let mut branches: Vec<(Vec<usize>, Self)> = Vec::new();
+        for value in 0..sizes[depth] {
+            chosen.push(value);
+            let subtree = Self::tabulate(parameters, sizes, chosen, test);
+            chosen.pop();
+            // A bounded look back keeps the time linear where no two subtrees are alike.
+            match branches.iter_mut().rev().take(64).find(|branch| branch.1 == subtree) {
+                Some(branch) => branch.0.push(value),
+                None => branches.push((vec![value], subtree)),
+            }
+        }
+        if branches.len() == 1 {
+            return branches.remove(0).1;
+        }
+        let parameter = parameters[depth];
+        Self::all(branches.into_iter().map(|(on, then)| Self::one_of(parameter, on).implies(then)))
+    }
+
+    /// Whether this is true of a whole row.
+    ///
+    /// # Panics
+    /// When it names a parameter that `row` lacks.
+    pub fn eval(&self, row: &[usize]) -> bool {
+        let (parts, decisive) = match &self.0 {
+            Node::In { parameter, values, negated } => {
+                return contains(values, row[*parameter]) != *negated;
+            }
+            Node::All(parts) => (parts, false),
+            Node::Any(parts) => (parts, true),
+        };
+        let mut index = 0;
+        while index < parts.len() {
+            if parts[index].eval(row) == decisive {
+                return decisive;
+            }
+            index += 1;
+        }
+        !decisive
+    }
+
+    /// Whether it names only parameters below `count`, and has at most `levels` levels.
+    pub(crate) fn fits(&self, count: usize, levels: usize) -> bool {
+        match &self.0 {
+            Node::In { parameter, .. } => *parameter < count,
+            Node::All(parts) | Node::Any(parts) => {
+                levels > 0 && parts.iter().all(|part| part.fits(count, levels - 1))
+            }
+        }
+    }
+
+    /// The same statement about a model in which parameter `p` has become `columns[p]` and has
+    /// only the values `kept[p]`.
+    pub(crate) fn narrowed(&self, columns: &[usize], kept: &[Vec<usize>]) -> Self {
+        match &self.0 {
+            Node::In { parameter, values, negated } => {
+                let kept = &kept[*parameter];
+                let holds = |&index: &usize| contains(values, kept[index]) != *negated;
+                let true_at: Vec<usize> = (0..kept.len()).filter(holds).collect();
+                if true_at.len() == kept.len() {
+                    return Self::constant(true);
+                }
+                Self::one_of(columns[*parameter], true_at)
+            }
+            Node::All(parts) | Node::Any(parts) => Self::join(
+                matches!(self.0, Node::All(_)),
+                &mut parts.iter().map(|part| part.narrowed(columns, kept)),
+            ),
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn contains(words: &[u64], value: usize) -> bool {
+    value >> 6 < words.len() && words[value >> 6] >> (value & 63) & 1 == 1
+}
+
+impl Not for Condition {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        let opposites = |parts: Box<[Self]>| parts.into_vec().into_iter().map(Self::not).collect();
+        Self(match self.0 {
+            Node::In { parameter, values, negated } => {
+                Node::In { parameter, values, negated: !negated }
+            }
+            Node::All(parts) => Node::Any(opposites(parts)),
+            Node::Any(parts) => Node::All(opposites(parts)),
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! What to cover: parameters, rules, strengths and included rows.
+
+pub(crate) mod condition;
+mod encoding;
+
+use crate::{Condition, Error};
+
+/// The most parameters in a model.
+pub const MAX_PARAMETERS: usize = 10_000;
+/// The most values of one parameter.
+pub const MAX_VALUES: usize = 65_535;
+/// The most levels in a [`Condition`].
+pub const MAX_NESTING: usize = 256;
+/// The most combinations that a plan may have to cover, or a measure to count.
+pub const MAX_COMBINATIONS: u64 = 250_000_000;
+
+/// In a partial row, a cell that has no value yet. It is so large that any table index computed
+/// from it falls outside its table, which spares the inner loops a test.
+pub(crate) const FREE: usize = 1 << 28;
+
+/// One value index for each parameter.
+pub type Row = Vec<usize>;
+
+/// Values of some of the parameters, as `(parameter, value)` in parameter order.
+pub type Combination = Vec<(usize, usize)>;
+
+/// What a model knows of one value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Value {
+    /// How much the value matters: positive, and 1 by default. A combination weighs the product of
+    /// its values' weights. Weights order the rows and fill spare cells, and never cost coverage.
+    pub weight: f64,
+    /// A row has at most one invalid value, and covers only the combinations that contain it.
+    pub invalid: bool,
+}
+
+impl Default for Value {
+    fn default() -> Self {
+        Self { weight: 1.0, invalid: false }
+    }
+}
+
+/// Parameters that are covered at a strength of their own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    /// The members.
+    pub parameters: Vec<usize>,
+    /// Every combination of this many members is covered. It is lowered to their number.
+    pub strength: usize,
+}
+
+/// Parameters and their values, the rules that rows obey, and what a plan must cover.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    /// Each parameter's values.
+    pub parameters: Vec<Vec<Value>>,
+    /// Every row satisfies each of these.
+    pub rules: Vec<Condition>,
+    /// Every combination of this many values is covered: 2 by default. It is lowered to the number
+    /// of parameters, so `usize::MAX` asks for the full product. With 0, only the groups count.
+    pub strength: usize,
+    /// Parameters that are also covered at another strength.
+    pub groups: Vec<Group>,
+    /// Whole or partial rows, which become the plan's first rows, in order. One that another
+    /// contains gets no row of its own.
+    pub includes: Vec<Combination>,
+}
+
+impl Model {
+    /// Parameters with these numbers of values, at strength 2 and without rules.
+    pub fn new(sizes: impl IntoIterator<Item = usize>) -> Self {
+        let parameters = sizes.into_iter().map(|size| vec![Value::default(); size]).collect();
+        Self { parameters, rules: vec![], strength: 2, groups: vec![], includes: vec![] }
+    }
+
+    /// The number of values of each parameter.
+    pub fn sizes(&self) -> Vec<usize> {
+        self.parameters.iter().map(Vec::len).collect()
+    }
+
+    /// The number of rows in the full product, rules aside, or `u128::MAX` if there are more.
+    pub fn product(&self) -> u128 {
+        self.parameters.iter().fold(1, |rows, values| rows.saturating_mul(values.len() as u128))
+    }
+
+    pub(crate) fn is_weighted(&self) -> bool {
+        self.parameters.iter().any(|values| values.iter().any(|value| value.weight != 1.0))
+    }
+
+    pub(crate) fn weight_of(&self, combination: &[(usize, usize)]) -> f64 {
+        combination.iter().fold(1.0, |weight, &(p, v)| weight * self.parameters[p][v].weight)
+    }
+
+    /// The first parameter that has an invalid value in `row`.
+    pub(crate) fn invalid_parameter(&self, row: &[usize]) -> Option<usize> {
+        (0..row.len()).find(|&p| row[p] != FREE && self.parameters[p][row[p]].invalid)
+    }
+
+    /// `combination` as a row whose other cells are free.
+    pub(crate) fn partial_row(&self, combination: &[(usize, usize)]) -> Row {
+        let mut row = vec![FREE; self.parameters.len()];
+        for &(parameter, value) in combination {
+            row[parameter] = value;
+        }
+        row
+    }
+
+    /// The base strength and the groups alike, each with distinct members in order and a strength
+    /// that they can have.
+    pub(crate) fn demands(&self) -> Vec<Group> {
+        let all =
+            Group { parameters: (0..self.parameters.len()).collect(), strength: self.strength };
+        let mut demands = Vec::new();
+        for Group { parameters, strength } in [&all].into_iter().chain(&self.groups) {
+            let mut parameters = parameters.clone();
+            parameters.sort_unstable();
+            parameters.dedup();
+            let strength = parameters.len().min(*strength);
+            if strength > 0 {
+                demands.push(Group { parameters, strength });
+            }
+        }
+        demands
+    }
+
+    /// Checks the indices and limits that the rest of the crate relies on.
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let count = self.parameters.len();
+        let malformed = |problem: String| Err(Error::Malformed(problem));
+        if count > MAX_PARAMETERS {
+            return malformed(format!(
+                "{count} parameters are more than the limit of {MAX_PARAMETERS}"
+            ));
+        }
+        for (p, values) in self.parameters.iter().enumerate() {
+            if values.len() > MAX_VALUES {
+                return malformed(format!(
+                    "parameter {p} has more than the limit of {MAX_VALUES} values"
+                ));
+            }
+            if values.iter().all(|value| value.invalid) {
+                return malformed(format!("parameter {p} has no valid value; give it one"));
+            }
+            if !values.iter().all(|value| value.weight > 0.0 && value.weight.is_finite()) {
+                return malformed(format!(
+                    "parameter {p} has a weight that is not a positive number"
+                ));
+            }
+        }
+        for (index, rule) in self.rules.iter().enumerate() {
+            if !rule.fits(count, MAX_NESTING) {
+                return malformed(format!(
+                    "rule {index} names an unknown parameter or has more than {MAX_NESTING} levels"
+                ));
+            }
+        }
+        if self.groups.iter().any(|group| group.parameters.iter().any(|&p| p >= count)) {
+            return malformed("a group names an unknown parameter".into());
+        }
+        self.includes.iter().try_for_each(|include| self.validate_combination(include))
+    }
+
+    pub(crate) fn validate_combination(&self, cells: &[(usize, usize)]) -> Result<(), Error> {
+        match cells.iter().find(|&&(p, v)| self.parameters.get(p).is_none_or(|all| v >= all.len()))
+        {
+            Some((p, v)) => Err(Error::Malformed(format!("parameter {p} has no value {v}"))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The solver's working form of a rule: "some parameter has one of these values".
+
+use crate::Condition;
+use crate::model::condition::Node;
+
+/// Every value of the model has one bit, in words that each belong to one parameter.
+pub(super) struct Clause {
+    /// For each parameter its first word, and then the number of words.
+    pub(super) first_word: Box<[usize]>,
+    /// For each word, its parameter.
+    pub(super) owner: Box<[usize]>,
+    pub(super) bits: Box<[u64]>,
+    /// The words in which bits are set.
+    pub(super) used: Vec<usize>,
+}
+
+impl Clause {
+    pub(super) fn new(sizes: &[usize]) -> Self {
+        let (mut first_word, mut owner) = (vec![0], Vec::new());
+        for (parameter, size) in sizes.iter().enumerate() {
+            owner.resize(owner.len() + size.div_ceil(64), parameter);
+            first_word.push(owner.len());
+        }
+        let bits = vec![0; owner.len()].into();
+        Self { first_word: first_word.into(), owner: owner.into(), bits, used: Vec::new() }
+    }
+
+    pub(super) fn words_of(&self, parameter: usize) -> std::ops::Range<usize> {
+        self.first_word[parameter]..self.first_word[parameter + 1]
+    }
+
+    fn add(&mut self, word: usize, bits: u64) {
+        if self.bits[word] == 0 && bits != 0 {
+            self.used.push(word);
+        }
+        self.bits[word] |= bits;
+    }
+
+    /// Becomes a clause that `rule` implies and that is false of `row`, as `rule` must be.
+    pub(super) fn explain(&mut self, rule: &Condition, row: &[usize]) {
+        while let Some(word) = self.used.pop() {
+            self.bits[word] = 0;
+        }
+        self.add_false_leaves(rule, row);
+    }
+
+    fn add_false_leaves(&mut self, condition: &Condition, row: &[usize]) {
+        match &condition.0 {
+            Node::In { parameter, values, negated } => {
+                let first = self.first_word[*parameter];
+                let mut index = 0;
+                while first + index < self.first_word[*parameter + 1] {
+                    let bits = if index < values.len() { values[index] } else { 0 };
+                    self.add(first + index, if *negated { !bits } else { bits });
+                    index += 1;
+                }
+            }
+            Node::Any(parts) => {
+                for part in parts {
+                    self.add_false_leaves(part, row);
+                }
+            }
+            Node::All(parts) => {
+                if let Some(part) = parts.iter().find(|part| !part.eval(row)) {
+                    self.add_false_leaves(part, row);
+                }
+            }
+        }
+    }
+
+    /// Becomes what it and `other` imply together: the values of `parameter` that both have, and
+    /// the values of other parameters that either has.
+    pub(super) fn resolve(&mut self, parameter: usize, other: &[(usize, u64)]) {
+        for word in self.words_of(parameter) {
+            self.bits[word] &=
+                other.iter().find(|entry| entry.0 == word).map_or(0, |entry| entry.1);
+        }
+        self.used.retain(|&word| self.bits[word] != 0);
+        for &(word, bits) in other {
+            if self.owner[word] != parameter {
+                self.add(word, bits);
+            }
+        }
+    }
+
+    pub(super) fn parameters(&self) -> Vec<usize> {
+        let mut parameters: Vec<usize> = self.used.iter().map(|&word| self.owner[word]).collect();
+        parameters.sort_unstable();
+        parameters.dedup();
+        parameters
+    }
+
+    pub(super) fn to_condition(&self) -> Condition {
+        Condition::any(self.parameters().into_iter().map(|parameter| {
+            let values = self.bits[self.words_of(parameter)].into();
+            Condition(Node::In { parameter, values, negated: false })
+        }))
+    }
+}

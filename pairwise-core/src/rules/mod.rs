@@ -1,0 +1,155 @@
+//! The one constraint checker: which rows and combinations the rules allow.
+
+mod clause;
+pub(crate) mod solver;
+
+use crate::model::FREE;
+use crate::{Combination, Condition, Error, Model, Row};
+use solver::Solver;
+
+/// Answers questions about a model's rules, without ever listing what they forbid.
+pub struct Checker {
+    pub(crate) solver: Solver,
+    /// A row of valid values that obeys the rules, from which the solver starts.
+    pub(crate) sample: Row,
+    /// A row of free cells.
+    nothing_fixed: Row,
+    model: Model,
+}
+
+impl Checker {
+    /// A checker for the model's parameters and rules.
+    ///
+    /// # Errors
+    /// When the model is malformed, or no row of valid values can be found.
+    pub fn new(model: &Model) -> Result<Self, Error> {
+        model.validate()?;
+        let mut solver = Solver::new(model, &model.rules)?;
+        let nothing_fixed = model.partial_row(&[]);
+        let mut sample = nothing_fixed.clone();
+        if !solver.solve(&nothing_fixed, &mut sample)? {
+            let rules = forbidding_rules(model, &[])?.unwrap_or_default();
+            return Err(Error::Unsatisfiable { rules });
+        }
+        let model = Model { parameters: model.parameters.clone(), ..Model::new([]) };
+        Ok(Self { solver, sample, nothing_fixed, model })
+    }
+
+    /// Whether `row` is a whole row that obeys the rules and has at most one invalid value.
+    pub fn allows(&self, row: &[usize]) -> bool {
+        let parameters = &self.model.parameters;
+        row.len() == parameters.len()
+            && row.iter().zip(parameters).all(|(&value, values)| value < values.len())
+            && row.iter().zip(parameters).filter(|&(&value, all)| all[value].invalid).count() <= 1
+            && self.solver.accepts(row)
+    }
+
+    /// Whether some allowed row holds `combination`, with valid values in its other cells.
+    ///
+    /// # Errors
+    /// When a value is unknown, or the rules are too hard.
+    pub fn feasible(&mut self, combination: &[(usize, usize)]) -> Result<bool, Error> {
+        Ok(is_coherent(&self.model, combination)? && self.admits(combination)?)
+    }
+
+    /// [`feasible`](Self::feasible), for known values of distinct parameters, one invalid at most.
+    pub(crate) fn admits(&mut self, cells: &[(usize, usize)]) -> Result<bool, Error> {
+        Ok(!self.solver.has_rules()
+            || self.solver.could_change(&self.nothing_fixed, &mut self.sample, cells)?)
+    }
+
+    /// An allowed row that holds `fixed`, and has the values of `near` elsewhere unless they are
+    /// invalid or the rules demand others. `None` if `fixed` is not feasible.
+    ///
+    /// # Errors
+    /// When a value in `fixed` is unknown, or the rules are too hard.
+    pub fn complete(
+        &mut self,
+        fixed: &[(usize, usize)],
+        near: &[usize],
+    ) -> Result<Option<Row>, Error> {
+        if !is_coherent(&self.model, fixed)? {
+            return Ok(None);
+        }
+        let mut row = near.to_vec();
+        row.resize(self.sample.len(), FREE);
+        Ok(self.solver.solve(&self.model.partial_row(fixed), &mut row)?.then_some(row))
+    }
+
+    /// The values that no allowed row holds.
+    ///
+    /// # Errors
+    /// When the rules are too hard.
+    pub fn dead_values(&mut self) -> Result<Combination, Error> {
+        let mut dead = Vec::new();
+        for parameter in 0..self.sample.len() {
+            for value in 0..self.model.parameters[parameter].len() {
+                if !self.feasible(&[(parameter, value)])? {
+                    dead.push((parameter, value));
+                }
+            }
+        }
+        Ok(dead)
+    }
+}
+
+/// Rules aside, whether one row can hold `cells`: one value a parameter, and one invalid at most.
+fn is_coherent(model: &Model, cells: &[(usize, usize)]) -> Result<bool, Error> {
+    model.validate_combination(cells)?;
+    if !cells.is_sorted_by(|a, b| a.0 < b.0) {
+        let row = model.partial_row(cells);
+        if cells.iter().any(|&(parameter, value)| row[parameter] != value) {
+            return Ok(false);
+        }
+    }
+    let mut invalid = cells.iter().filter(|&&(p, v)| model.parameters[p][v].invalid);
+    let first = invalid.next();
+    Ok(invalid.all(|other| Some(other) == first))
+}
+
+/// Which rules forbid `combination`, or `None` if it is feasible.
+///
+/// That is a single rule if one suffices, else a set from which none can be dropped. It is empty
+/// when the combination has two invalid values, or two values of one parameter.
+///
+/// # Errors
+/// When the model or the combination is malformed, or the rules are too hard.
+pub fn forbidding_rules(
+    model: &Model,
+    combination: &[(usize, usize)],
+) -> Result<Option<Vec<usize>>, Error> {
+    model.validate()?;
+    if !is_coherent(model, combination)? {
+        return Ok(Some(Vec::new()));
+    }
+    let fixed = model.partial_row(combination);
+    let forbid = |chosen: &[usize]| -> Result<bool, Error> {
+        let rules: Vec<Condition> = chosen.iter().map(|&rule| model.rules[rule].clone()).collect();
+        Ok(!Solver::new(model, &rules)?.solve(&fixed, &mut fixed.clone())?)
+    };
+    let mut rules: Vec<usize> = (0..model.rules.len()).collect();
+    if !forbid(&rules)? {
+        return Ok(None);
+    }
+    for &rule in &rules {
+        if forbid(&[rule])? {
+            return Ok(Some(vec![rule]));
+        }
+    }
+    // Dropping halves, then quarters and so on finds a few rules among thousands in few tries.
+    let mut chunk = rules.len();
+    while chunk > 1 {
+        chunk = chunk.div_ceil(2);
+        let mut start = 0;
+        while start < rules.len() {
+            let mut rest = rules.clone();
+            rest.drain(start..rules.len().min(start + chunk));
+            if forbid(&rest)? {
+                rules = rest;
+            } else {
+                start += chunk;
+            }
+        }
+    }
+    Ok(Some(rules))
+}

@@ -1,0 +1,392 @@
+//! Mends a row until it obeys the rules, or proves that no row can.
+//!
+//! Generators ask millions of small questions: "may this cell of a good row take that value?" So the
+//! solver starts from the good row and looks only at the rules that a change can break. Each broken
+//! rule yields a clause, which forces or suggests another change. A dead end teaches it a new clause,
+//! as in a SAT solver. A general SAT crate would assign every variable for each question, and would
+//! add to every user's cold build.
+
+use super::clause::Clause;
+use crate::model::FREE;
+use crate::model::condition::{Node, contains};
+use crate::{Condition, Error, Model};
+
+/// Dead ends that a question may meet before its work counts as hard.
+const EASY_CONFLICTS: usize = 16;
+/// The most work, in rules looked at, that one solver spends on hard questions.
+const MAX_HARD_WORK: u64 = 60_000_000;
+/// The most entries in `threatened`.
+const MAX_THREATS: usize = 50_000_000;
+/// Learned clauses are all forgotten once there are this many.
+const MAX_LEARNED: usize = 2_000;
+/// How many broken rules are compared to find the one with the fewest ways out.
+const MAX_COMPARED: usize = 100;
+
+/// A narrowing of one parameter's domain.
+struct Step {
+    parameter: usize,
+    /// Where its clause begins in `reasons`, which holds none for a guess.
+    reason: usize,
+}
+
+pub(crate) struct Solver {
+    /// The model's rules, split at each "and", then the learned ones.
+    rules: Vec<Condition>,
+    given: usize,
+    /// For each parameter and value, the given rules that a change to it can break.
+    threatened: Box<[Box<[Vec<usize>]>]>,
+    /// For each parameter, the learned rules that name it.
+    learned: Box<[Vec<usize>]>,
+    /// Whether a rule names the parameter.
+    pub(crate) constrained: Box<[bool]>,
+    /// The values still open, in the clause's layout. Between questions: the valid values.
+    domain: Box<[u64]>,
+    /// When each parameter was last in a dead end. Guesses go to the latest.
+    activity: Box<[u64]>,
+    clause: Clause,
+    /// Rules that may be broken. All others hold.
+    suspects: Vec<usize>,
+    is_suspect: Vec<bool>,
+    /// Parameters that the current question sets.
+    pinned: Box<[bool]>,
+    trail: Vec<Step>,
+    earlier_domains: Vec<u64>,
+    reasons: Vec<(usize, u64)>,
+    /// Each cell that the last question changed, with the value that it had.
+    pub(crate) changed: Vec<(usize, usize)>,
+    /// Rules looked at so far.
+    pub(crate) work: u64,
+    hard_work: u64,
+}
+
+impl Solver {
+    pub(crate) fn new(model: &Model, rules: &[Condition]) -> Result<Self, Error> {
+        let sizes = model.sizes();
+        let clause = Clause::new(&sizes);
+        let mut domain: Box<[u64]> = clause.bits.clone();
+        for (parameter, values) in model.parameters.iter().enumerate() {
+            for (index, value) in values.iter().enumerate() {
+                domain[clause.first_word[parameter] + index / 64] |=
+                    u64::from(!value.invalid) << (index % 64);
+            }
+        }
+        let mut split = Vec::new();
+        for rule in rules {
+            match &rule.0 {
+                Node::All(parts) => split.extend_from_slice(parts),
+                _ => split.push(rule.clone()),
+            }
+        }
+        let mut solver = Self {
+            rules: Vec::new(),
+            given: split.len(),
+            threatened: sizes.iter().map(|&size| vec![Vec::new(); size].into()).collect(),
+            learned: vec![Vec::new(); sizes.len()].into(),
+            constrained: vec![false; sizes.len()].into(),
+            domain,
+            activity: vec![0; sizes.len()].into(),
+            clause,
+            suspects: Vec::new(),
+            is_suspect: vec![false; split.len() + MAX_LEARNED],
+            pinned: vec![false; sizes.len()].into(),
+            trail: Vec::new(),
+            earlier_domains: Vec::new(),
+            reasons: Vec::new(),
+            changed: Vec::new(),
+            work: 0,
+            hard_work: 0,
+        };
+        let mut threats = 0;
+        for (index, rule) in split.iter().enumerate() {
+            threats += solver.watch(rule, index);
+            if threats > MAX_THREATS {
+                return Err(Error::TooHard);
+            }
+        }
+        solver.rules = split;
+        Ok(solver)
+    }
+
+    /// Lists `rule` under each value that makes a leaf of `condition` false, and counts those.
+    fn watch(&mut self, condition: &Condition, rule: usize) -> usize {
+        match &condition.0 {
+            Node::In { parameter, values, negated } => {
+                self.constrained[*parameter] = true;
+                let mut added = 0;
+                for (value, rules) in self.threatened[*parameter].iter_mut().enumerate() {
+                    if contains(values, value) == *negated && rules.last() != Some(&rule) {
+                        rules.push(rule);
+                        added += 1;
+                    }
+                }
+                added
+            }
+            Node::All(parts) | Node::Any(parts) => {
+                parts.iter().map(|part| self.watch(part, rule)).sum()
+            }
+        }
+    }
+
+    pub(crate) fn has_rules(&self) -> bool {
+        self.given > 0
+    }
+
+    /// Whether a whole row obeys the rules.
+    pub(crate) fn accepts(&self, row: &[usize]) -> bool {
+        self.rules[..self.given].iter().all(|rule| rule.eval(row))
+    }
+
+    /// Whether `row`, which obeys the rules, still would with this one cell changed.
+    pub(crate) fn accepts_change(
+        &mut self,
+        row: &mut [usize],
+        parameter: usize,
+        value: usize,
+    ) -> bool {
+        if !self.constrained[parameter] {
+            return true;
+        }
+        let (rules, threatened): (&[Condition], &[usize]) =
+            (&self.rules, &self.threatened[parameter][value]);
+        let before = row[parameter];
+        row[parameter] = value;
+        let mut held = 0;
+        while held < threatened.len() && rules[threatened[held]].eval(row) {
+            held += 1;
+        }
+        row[parameter] = before;
+        self.work += held as u64;
+        held == threatened.len()
+    }
+
+    /// Makes any `row` hold the cells of `fixed` that are not free, and obey the rules.
+    pub(crate) fn solve(&mut self, fixed: &[usize], row: &mut [usize]) -> Result<bool, Error> {
+        for parameter in 0..row.len() {
+            if fixed[parameter] != FREE {
+                row[parameter] = fixed[parameter];
+            } else if !contains(&self.domain[self.clause.words_of(parameter)], row[parameter]) {
+                row[parameter] = self.next_open_value(parameter, 0);
+            }
+        }
+        self.changed.clear();
+        self.suspects.extend(0..self.rules.len());
+        self.is_suspect[..self.rules.len()].fill(true);
+        self.mend(fixed, row)
+    }
+
+    /// Sets `cells` in a `row` that obeys the rules, and changes as few of the cells that are free
+    /// in `fixed` as it takes to obey them again. When that cannot be done, `row` stays as it was.
+    pub(crate) fn change(
+        &mut self,
+        fixed: &[usize],
+        row: &mut [usize],
+        cells: &[(usize, usize)],
+    ) -> Result<bool, Error> {
+        self.changed.clear();
+        for &(parameter, value) in cells {
+            self.pinned[parameter] = true;
+            if row[parameter] != value {
+                self.set(row, parameter, value);
+            }
+        }
+        let mended = self.mend(fixed, row);
+        for &(parameter, _) in cells {
+            self.pinned[parameter] = false;
+        }
+        if !matches!(mended, Ok(true)) {
+            self.revert(row);
+        }
+        mended
+    }
+
+    /// Whether [`change`](Self::change) would succeed. `row` ends as it began.
+    pub(crate) fn could_change(
+        &mut self,
+        fixed: &[usize],
+        row: &mut [usize],
+        cells: &[(usize, usize)],
+    ) -> Result<bool, Error> {
+        let possible = self.change(fixed, row, cells);
+        self.revert(row);
+        possible
+    }
+
+    /// Takes the last question's changes back.
+    pub(crate) fn revert(&mut self, row: &mut [usize]) {
+        while let Some((parameter, before)) = self.changed.pop() {
+            row[parameter] = before;
+        }
+    }
+
+    fn set(&mut self, row: &mut [usize], parameter: usize, value: usize) {
+        self.changed.push((parameter, row[parameter]));
+        row[parameter] = value;
+        if !self.constrained[parameter] {
+            return;
+        }
+        let (all, is_suspect): (&[Condition], &mut [bool]) = (&self.rules, &mut self.is_suspect);
+        for rules in [&self.threatened[parameter][value][..], &self.learned[parameter][..]] {
+            self.work += rules.len() as u64;
+            let mut index = 0;
+            while index < rules.len() {
+                let rule = rules[index];
+                if !is_suspect[rule] && !all[rule].eval(row) {
+                    is_suspect[rule] = true;
+                    self.suspects.push(rule);
+                }
+                index += 1;
+            }
+        }
+    }
+
+    fn mend(&mut self, fixed: &[usize], row: &mut [usize]) -> Result<bool, Error> {
+        let (mut conflicts, mut counted) = (0, self.work);
+        let verdict = loop {
+            let Some((ways_out, parameter)) = self.explain_tightest_broken_rule(fixed, row) else {
+                break Ok(true);
+            };
+            if ways_out > 0 {
+                self.narrow(row, parameter, ways_out == 1);
+                continue;
+            }
+            let Some(guessed) = self.back_out() else { break Ok(false) };
+            conflicts += 1;
+            if conflicts > EASY_CONFLICTS {
+                self.hard_work += self.work - counted;
+                if self.hard_work > MAX_HARD_WORK {
+                    break Err(Error::TooHard);
+                }
+            }
+            counted = self.work;
+            self.learn();
+            self.narrow(row, guessed, true);
+        };
+        while let Some(step) = self.trail.pop() {
+            self.widen(step.parameter);
+        }
+        self.reasons.clear();
+        while let Some(rule) = self.suspects.pop() {
+            self.is_suspect[rule] = false;
+        }
+        verdict
+    }
+
+    /// Makes `clause` explain the broken rule that the fewest parameters can mend. Returns their
+    /// number and one of them, or `None` when no rule is broken.
+    fn explain_tightest_broken_rule(
+        &mut self,
+        fixed: &[usize],
+        row: &[usize],
+    ) -> Option<(usize, usize)> {
+        let mut tightest: Option<(usize, usize, usize)> = None;
+        let (mut index, mut compared) = (self.suspects.len(), 0);
+        while index > 0 && compared < MAX_COMPARED {
+            index -= 1;
+            let rule = self.suspects[index];
+            self.work += 1;
+            if self.rules[rule].eval(row) {
+                self.is_suspect[rule] = false;
+                self.suspects.swap_remove(index);
+                continue;
+            }
+            self.clause.explain(&self.rules[rule], row);
+            self.work += self.clause.used.len() as u64;
+            let (ways_out, parameter) = self.ways_out(fixed);
+            if ways_out <= 1 {
+                return Some((ways_out, parameter));
+            }
+            let rank =
+                |ways_out: usize, parameter: usize| (ways_out, u64::MAX - self.activity[parameter]);
+            if tightest.is_none_or(|best| rank(ways_out, parameter) < rank(best.0, best.1)) {
+                tightest = Some((ways_out, parameter, rule));
+            }
+            compared += 1;
+        }
+        let (ways_out, parameter, rule) = tightest?;
+        self.clause.explain(&self.rules[rule], row);
+        Some((ways_out, parameter))
+    }
+
+    /// How many parameters could make `clause` true (exact up to one), and the most active of them.
+    fn ways_out(&self, fixed: &[usize]) -> (usize, usize) {
+        let (mut count, mut best) = (0, FREE);
+        for &word in &self.clause.used {
+            let parameter = self.clause.owner[word];
+            let open = fixed[parameter] == FREE && !self.pinned[parameter];
+            if open && parameter != best && self.domain[word] & self.clause.bits[word] != 0 {
+                count += 1;
+                if best == FREE || self.activity[parameter] > self.activity[best] {
+                    best = parameter;
+                }
+            }
+        }
+        (count, best)
+    }
+
+    /// Keeps the values of `parameter` that make `clause` true, and gives the row one of them.
+    fn narrow(&mut self, row: &mut [usize], parameter: usize, forced: bool) {
+        self.trail.push(Step { parameter, reason: self.reasons.len() });
+        if forced {
+            for &word in &self.clause.used {
+                self.reasons.push((word, self.clause.bits[word]));
+            }
+        }
+        for word in self.clause.words_of(parameter) {
+            self.earlier_domains.push(self.domain[word]);
+            self.domain[word] &= self.clause.bits[word];
+        }
+        let value = self.next_open_value(parameter, row[parameter]);
+        self.set(row, parameter, value);
+    }
+
+    fn widen(&mut self, parameter: usize) {
+        for word in self.clause.words_of(parameter).rev() {
+            self.domain[word] = self.earlier_domains.pop().unwrap_or_default();
+        }
+    }
+
+    /// The first open value from `start` on, going round, so that repairs do not all pick value 0.
+    fn next_open_value(&self, parameter: usize, start: usize) -> usize {
+        let (domain, size) =
+            (&self.domain[self.clause.words_of(parameter)], self.threatened[parameter].len());
+        let mut value = start;
+        while !contains(domain, value) {
+            value = (value + 1) % size;
+        }
+        value
+    }
+
+    /// Undoes steps up to the guess that led to the dead end in `clause`, and turns `clause` into
+    /// one that rules that guess out. Returns its parameter, or `None` if no guess is to blame.
+    fn back_out(&mut self) -> Option<usize> {
+        while let Some(Step { parameter, reason }) = self.trail.pop() {
+            self.widen(parameter);
+            self.work += 1;
+            let mut words = self.clause.words_of(parameter);
+            if words.any(|word| self.domain[word] & self.clause.bits[word] != 0) {
+                self.activity[parameter] = self.work;
+                if reason == self.reasons.len() {
+                    return Some(parameter);
+                }
+                self.clause.resolve(parameter, &self.reasons[reason..]);
+                self.work += self.clause.used.len() as u64;
+            }
+            self.reasons.truncate(reason);
+        }
+        None
+    }
+
+    /// Keeps `clause` as a rule. The given rules imply it, so every good row obeys it already.
+    fn learn(&mut self) {
+        if self.rules.len() == self.given + MAX_LEARNED {
+            self.rules.truncate(self.given);
+            self.suspects.retain(|&rule| rule < self.given);
+            self.is_suspect[self.given..].fill(false);
+            self.learned.iter_mut().for_each(Vec::clear);
+        }
+        for parameter in self.clause.parameters() {
+            self.learned[parameter].push(self.rules.len());
+        }
+        self.rules.push(self.clause.to_condition());
+    }
+}

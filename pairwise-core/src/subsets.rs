@@ -1,0 +1,41 @@
+//! Walks over the subsets of a list, and over the values that a set of parameters can take.
+
+/// Visits each subset of `size` of the `items`, in lexicographic order.
+pub(crate) fn for_each_subset(items: &[usize], size: usize, visit: &mut dyn FnMut(&[usize])) {
+    if size > items.len() {
+        return;
+    }
+    let mut positions: Box<[usize]> = (0..size).collect();
+    let mut subset: Box<[usize]> = items[..size].into();
+    loop {
+        visit(&subset);
+        let mut moving = size;
+        while moving > 0 && positions[moving - 1] == items.len() - size + moving - 1 {
+            moving -= 1;
+        }
+        if moving == 0 {
+            return;
+        }
+        let mut position = positions[moving - 1];
+        while moving <= size {
+            position += 1;
+            positions[moving - 1] = position;
+            subset[moving - 1] = items[position];
+            moving += 1;
+        }
+    }
+}
+
+/// Steps `digits` like an odometer, the last one fastest. False once it is back at all zeros.
+pub(crate) fn advance(digits: &mut [usize], sizes: &[usize]) -> bool {
+    let mut place = digits.len();
+    while place > 0 {
+        place -= 1;
+        digits[place] += 1;
+        if digits[place] < sizes[place] {
+            return true;
+        }
+        digits[place] = 0;
+    }
+    false
+}
