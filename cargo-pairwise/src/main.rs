@@ -1,3 +1,46 @@
-//! The `cargo pairwise` command.
+//! `cargo pairwise`: plans and measures for PICT models, and reports on pairwise test runs.
 
-fn main() {}
+mod cli;
+mod generate;
+mod measure;
+mod pict;
+mod planning;
+mod problem;
+mod progress;
+mod source;
+mod table;
+mod text;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use crate::cli::Command;
+use crate::problem::{Exit, Failure, Problem, Result, warn};
+
+fn main() -> ExitCode {
+    let exit = match Command::read(std::env::args_os().skip(1).collect()) {
+        Ok(command) => {
+            let mut warnings = Vec::new();
+            let result = run(&command, &mut warnings);
+            warn(&mut warnings);
+            result.unwrap_or_else(Failure::announce)
+        }
+        Err(error) => {
+            let _ = error.print();
+            if error.use_stderr() { Exit::Usage } else { Exit::Success }
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: &Command, warnings: &mut Vec<Problem>) -> Result<Exit> {
+    let out = &mut BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let exit = match command {
+        Command::Generate(options) => generate::run(&options.request(1, warnings)?, out, warnings)?,
+        Command::Measure(options) => {
+            measure::run(&options.request(warnings)?, options, out, warnings)?
+        }
+    };
+    out.flush()?;
+    Ok(exit)
+}

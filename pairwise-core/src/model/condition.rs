@@ -176,6 +176,23 @@ impl Condition {
         !decisive
     }
 
+    /// This with each [`one_of`](Self::one_of) in it replaced by what `replace` makes of its
+    /// parameter and its values, which are in ascending order.
+    pub fn substitute(&self, replace: &dyn Fn(usize, &[usize]) -> Self) -> Self {
+        match &self.0 {
+            Node::In { parameter, values, negated } => {
+                let listed: Vec<usize> =
+                    (0..values.len() * 64).filter(|&value| contains(values, value)).collect();
+                let replacement = replace(*parameter, &listed);
+                if *negated { !replacement } else { replacement }
+            }
+            Node::All(parts) | Node::Any(parts) => Self::join(
+                matches!(self.0, Node::All(_)),
+                &mut parts.iter().map(|part| part.substitute(replace)),
+            ),
+        }
+    }
+
     /// Whether it names only parameters below `count`, and has at most `levels` levels.
     pub(crate) fn fits(&self, count: usize, levels: usize) -> bool {
         match &self.0 {

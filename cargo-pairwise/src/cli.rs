@@ -1,0 +1,176 @@
+//! The command line. Long options are clap's; PICT's flags, which no parser knows, pass through it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser};
+use pairwise_core::{Effort, Method, Options};
+
+use crate::pict::flags::{self, Flags};
+use crate::planning::Strength;
+use crate::problem::{Exit, Problem, Result};
+use crate::table::Format;
+
+#[derive(Parser)]
+#[command(name = "cargo-pairwise", bin_name = "cargo pairwise", version, about)]
+pub(crate) enum Command {
+    /// Print the fewest rows that cover a PICT model
+    #[command(override_usage = "cargo pairwise generate MODEL [OPTIONS]", after_help = flags::HELP)]
+    Generate(PlanOptions),
+    /// Show what a table's rows cover and miss; exit with 1 if they miss anything
+    #[command(override_usage = "cargo pairwise measure MODEL ROWS [OPTIONS]", after_help = flags::HELP)]
+    Measure(MeasureOptions),
+}
+
+#[derive(Args)]
+pub(crate) struct PlanOptions {
+    /// Files (`-` is standard input), and PICT's flags
+    #[arg(required = true, value_name = "FILE")]
+    words: Vec<OsString>,
+    /// How many parameters' values are combined: a number, or `all` [default: 2]
+    #[arg(long, value_name = "N", value_parser = strength)]
+    strength: Option<usize>,
+    /// How long to search for a smaller plan [default: normal]
+    #[arg(long, value_parser = PossibleValuesParser::new(Effort::ALL.map(Effort::name))
+        .try_map(|name| Effort::from_name(&name).ok_or("unknown effort")))]
+    effort: Option<Effort>,
+    /// How to build the plan [default: auto]
+    #[arg(long, value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name))
+        .try_map(|name| Method::from_name(&name).ok_or("unknown method")))]
+    method: Option<Method>,
+    /// Another plan with the same guarantee
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How to print the rows [default: tsv]
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+#[derive(Args)]
+pub(crate) struct MeasureOptions {
+    /// Print the rows, followed by the fewest that finish the job
+    #[arg(long)]
+    pub(crate) complete: bool,
+    /// Also show the coverage and weight reached after each row
+    #[arg(long, conflicts_with = "complete")]
+    pub(crate) by_row: bool,
+    #[command(flatten)]
+    plan: PlanOptions,
+}
+
+fn strength(text: &str) -> std::result::Result<usize, &'static str> {
+    match text {
+        "all" | "max" => Ok(usize::MAX),
+        _ => text.parse().ok().filter(|&n| n > 0).ok_or("give a number from 1 up, or `all`"),
+    }
+}
+
+impl Command {
+    /// `arguments` leaves out the program's name.
+    pub(crate) fn read(mut arguments: Vec<OsString>) -> std::result::Result<Self, clap::Error> {
+        // Cargo passes the subcommand's name on.
+        if arguments.first().is_some_and(|first| first == "pairwise") {
+            arguments.remove(0);
+        }
+        if arguments.first().is_some_and(|name| name == "generate" || name == "measure") {
+            shield_dashed_flags(&mut arguments);
+        }
+        Self::try_parse_from([OsString::new()].into_iter().chain(arguments))
+    }
+}
+
+/// Moves `-o:3` and its like behind `--`, where clap takes them for words.
+fn shield_dashed_flags(arguments: &mut Vec<OsString>) {
+    let is_pict = |argument: &OsString| match argument.as_encoded_bytes() {
+        b"-" | b"-h" | b"--" => false,
+        [b'-', b'-', next, ..] => !next.is_ascii_alphabetic(),
+        other => other.starts_with(b"-"),
+    };
+    if arguments.iter().any(|argument| argument == "--") {
+        return;
+    }
+    let dashed: Vec<OsString> = arguments.extract_if(.., |argument| is_pict(argument)).collect();
+    let asks_for_help = |argument: &OsString| argument == "-?" || argument == "/?";
+    if arguments.iter().chain(&dashed).any(asks_for_help) {
+        arguments.truncate(1);
+    } else {
+        arguments.push("--".into());
+        arguments.extend(dashed);
+    }
+}
+
+/// What `generate` or `measure` was asked for, in either spelling.
+pub(crate) struct Request {
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) flags: Flags,
+    pub(crate) strength: Strength,
+    pub(crate) options: Options,
+    pub(crate) format: Format,
+}
+
+impl PlanOptions {
+    /// The request of a command that takes `count` files.
+    pub(crate) fn request(&self, count: usize, warnings: &mut Vec<Problem>) -> Result<Request> {
+        let (mut files, mut flags) = (Vec::new(), Vec::new());
+        for word in &self.words {
+            let text = word.to_string_lossy();
+            // As in PICT, a word on its own is the model, whatever it looks like.
+            if files.len() < count && (!flags::is_flag(&text) || self.words.len() == 1) {
+                files.push(PathBuf::from(word));
+            } else {
+                flags.push(text.into_owned());
+            }
+        }
+        if files.len() < count {
+            let missing = if files.is_empty() { "the model" } else { "the table of rows" };
+            return Err(usage(&format!("{missing} is not named"), "give its path, or `-`"));
+        }
+        let flags = Flags::parse(&flags, warnings)?;
+        if files.iter().chain(&flags.seed_file).filter(|path| path.as_os_str() == "-").count() > 1 {
+            return Err(usage("standard input can stand for only one file", "name the other"));
+        }
+        let strength = match once("/o", flags.order, "--strength", self.strength)? {
+            Some(order) if flags.order.is_some() && order != usize::MAX => Strength::Exactly(order),
+            other => Strength::AtMost(other.unwrap_or(2)),
+        };
+        let options = Options {
+            method: self.method.unwrap_or(Method::Auto),
+            effort: self.effort.unwrap_or(Effort::Normal),
+            seed: once("/r", flags.random_seed, "--seed", self.seed)?.unwrap_or(0),
+            ..Options::default()
+        };
+        let format = once("/f", flags.format, "--format", self.format)?.unwrap_or_default();
+        Ok(Request { files, flags, strength, options, format })
+    }
+}
+
+impl MeasureOptions {
+    pub(crate) fn request(&self, warnings: &mut Vec<Problem>) -> Result<Request> {
+        let request = self.plan.request(2, warnings)?;
+        if request.flags.seed_file.is_some() || request.flags.statistics {
+            return Err(usage("`measure` takes neither /e nor /s", "they belong to `generate`"));
+        }
+        if request.format != Format::Tsv && !self.complete {
+            return Err(usage("the format is that of the completed rows", "add `--complete`"));
+        }
+        Ok(request)
+    }
+}
+
+/// A setting that has two spellings, of which one may be used.
+fn once<T>(
+    flag: &str,
+    by_flag: Option<T>,
+    option: &str,
+    by_option: Option<T>,
+) -> Result<Option<T>> {
+    if by_flag.is_some() && by_option.is_some() {
+        return Err(usage(&format!("{flag} and {option} set the same thing"), "keep one"));
+    }
+    Ok(by_flag.or(by_option))
+}
+
+fn usage(message: &str, help: &str) -> crate::problem::Failure {
+    Problem::new(message).help(help).fail(Exit::Usage)
+}

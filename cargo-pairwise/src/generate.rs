@@ -1,0 +1,48 @@
+//! `cargo pairwise generate`.
+
+use std::io::Write;
+use std::time::Instant;
+
+use crate::cli::Request;
+use crate::pict::Pict;
+use crate::planning::{Planner, seeds};
+use crate::problem::{Exit, Problem, Result, tell, warn};
+use crate::source::Source;
+use crate::table;
+
+pub(crate) fn run(
+    request: &Request,
+    out: &mut dyn Write,
+    warnings: &mut Vec<Problem>,
+) -> Result<Exit> {
+    let source = Source::read(&request.files[0], Exit::Model)?;
+    let pict = Pict::parse(&source, request.flags.syntax, warnings)?;
+    let mut planner = Planner::new(pict, request.strength)?;
+    let mut seeds = Vec::new();
+    if let Some(path) = &request.flags.seed_file {
+        let source = Source::read(path, Exit::Table)?;
+        let sheet = table::read::read(&source, &planner.pict.parameters)?;
+        seeds = seeds::usable(&planner, &source, sheet, warnings)?;
+    }
+    warn(warnings);
+
+    let start = Instant::now();
+    let rows = planner.plan(seeds, &request.options)?;
+    let seconds = start.elapsed().as_secs();
+    warnings.extend(planner.unused_values(&rows));
+    warn(warnings);
+    if let Some(seed) = request.flags.random_seed {
+        tell(&format!("Used seed: {seed}"));
+    }
+    if request.flags.statistics {
+        let coverage =
+            pairwise_core::measure(planner.model(), &rows).map_err(|e| planner.explain(e))?;
+        writeln!(out, "Combinations:   \t{}", coverage.feasible)?;
+        writeln!(out, "Generated tests:\t{}", rows.len())?;
+        let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
+        writeln!(out, "Generation time:\t{hours}:{minutes:02}:{:02}", seconds % 60)?;
+    } else {
+        planner.write(rows, request.format, out)?;
+    }
+    Ok(Exit::Success)
+}

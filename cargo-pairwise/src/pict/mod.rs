@@ -1,0 +1,102 @@
+//! PICT's model language: from a file's text to the core's `Model` and the names to print.
+
+mod compare;
+pub(crate) mod flags;
+mod groups;
+mod parameters;
+mod rules;
+mod sections;
+mod tokens;
+
+use std::borrow::Cow;
+
+use pairwise_core::Model;
+use unicode_normalization::UnicodeNormalization;
+
+pub(crate) use self::compare::Number;
+pub(crate) use self::groups::SubModel;
+pub(crate) use self::parameters::{Parameter, Parameters};
+use crate::problem::{Exit, Problem, Result};
+use crate::source::{Source, Span};
+
+/// The parts of the language that flags can change.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Syntax {
+    pub(crate) value_separator: char,
+    pub(crate) alias_separator: char,
+    pub(crate) negative_prefix: char,
+    pub(crate) case_sensitive: bool,
+}
+
+impl Default for Syntax {
+    fn default() -> Self {
+        Self {
+            value_separator: ',',
+            alias_separator: '|',
+            negative_prefix: '~',
+            case_sensitive: false,
+        }
+    }
+}
+
+impl Syntax {
+    /// What names and values are compared by.
+    pub(crate) fn key(self, text: &str) -> Cow<'_, str> {
+        if text.is_ascii() {
+            let unchanged = self.case_sensitive || !text.bytes().any(|b| b.is_ascii_lowercase());
+            return if unchanged { text.into() } else { text.to_ascii_uppercase().into() };
+        }
+        // One character stays one, or `ß` would equal `ss` and take two `?` in a pattern.
+        let fold = |character: char| match character.to_uppercase() {
+            upper if upper.len() == 1 && !self.case_sensitive => upper.last().unwrap_or(character),
+            _ => character,
+        };
+        text.nfc().map(fold).collect()
+    }
+}
+
+/// A model file, read and checked.
+pub(crate) struct Pict<'s> {
+    pub(crate) source: &'s Source,
+    pub(crate) parameters: Parameters<'s>,
+    pub(crate) sub_models: Vec<SubModel>,
+    /// The values and rules. What to cover depends on flags too, and is not set.
+    pub(crate) model: Model,
+    /// Where each of the model's rules is written.
+    pub(crate) rule_spans: Vec<Span>,
+}
+
+impl<'s> Pict<'s> {
+    pub(crate) fn parse(
+        source: &'s Source,
+        syntax: Syntax,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self> {
+        let sections = sections::split(source)?;
+        if sections.parameters.is_empty() {
+            return Err(Problem::new(format!("{} starts with no parameter", source.path))
+                .help("a model begins with lines such as `OS: linux, mac, windows`")
+                .fail(Exit::Model));
+        }
+        // A mistake among the parameters is reported before one in the rules.
+        let tokens = tokens::read(source, sections.rules);
+        let with_empty_value = tokens::compared_with_empty_text(tokens.as_deref().unwrap_or(&[]));
+        let parameters =
+            Parameters::parse(source, syntax, &sections.parameters, &with_empty_value, warnings)?;
+        let sub_models = (sections.sub_models.iter())
+            .map(|line| groups::parse(source, &parameters, line, warnings))
+            .collect::<Result<_>>()?;
+        let mut model = parameters.model();
+        let rule_spans;
+        (model.rules, rule_spans) = rules::parse(source, &parameters, &model, &tokens?, warnings)?;
+        Ok(Self { source, parameters, sub_models, model, rule_spans })
+    }
+
+    /// `the rule on line 4`, or `the rules on lines 4, 9`.
+    pub(crate) fn name_rules(&self, rules: &[usize]) -> String {
+        let line = |&rule: &usize| self.source.line_of(self.rule_spans[rule].start).to_string();
+        let lines: Vec<String> = rules.iter().map(line).collect();
+        let plural = if rules.len() == 1 { "" } else { "s" };
+        format!("the rule{plural} on line{plural} {} of {}", lines.join(", "), self.source.path)
+    }
+}

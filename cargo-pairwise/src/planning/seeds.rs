@@ -1,0 +1,119 @@
+//! Judges the rows of a seed file or a measured table against the model.
+
+use pairwise_core::{Checker, Combination, forbidding_rules};
+
+use super::Planner;
+use crate::problem::{Problem, Result, WARNINGS_IN_FULL};
+use crate::source::Source;
+use crate::table::read::{Sheet, SheetRow};
+use crate::text::nearest;
+
+/// Naming the rules behind a refusal takes a search, so only so many rows get one.
+const EXPLAINED_ROWS: usize = 200;
+
+pub(crate) struct Judge<'a, 's> {
+    planner: &'a Planner<'s>,
+    checker: Checker,
+    explained: usize,
+}
+
+impl<'a, 's> Judge<'a, 's> {
+    pub(crate) fn new(planner: &'a Planner<'s>) -> Result<Self> {
+        let checker = Checker::new(planner.model()).map_err(|error| planner.explain(error))?;
+        Ok(Self { planner, checker, explained: 0 })
+    }
+
+    /// Why no row can hold `cells`, as the end of a sentence about the row; None if one can.
+    pub(crate) fn objection(&mut self, cells: &[(usize, usize)]) -> Result<Option<String>> {
+        let (planner, model) = (self.planner, self.planner.model());
+        if cells.iter().filter(|&&(p, v)| model.parameters[p][v].invalid).count() > 1 {
+            return Ok(Some("has more than one negative value".to_owned()));
+        }
+        let rules: Vec<usize> = if cells.len() == model.parameters.len() {
+            let row: Vec<usize> = cells.iter().map(|&(_, value)| value).collect();
+            match model.rules.iter().position(|rule| !rule.eval(&row)) {
+                Some(rule) => vec![rule],
+                None => return Ok(None),
+            }
+        } else if self.checker.feasible(cells).map_err(|error| planner.explain(error))? {
+            return Ok(None);
+        } else if self.explained < EXPLAINED_ROWS {
+            self.explained += 1;
+            forbidding_rules(model, cells)
+                .map_err(|error| planner.explain(error))?
+                .unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        let rules =
+            if rules.is_empty() { "the rules".to_owned() } else { planner.pict.name_rules(&rules) };
+        Ok(Some(format!("breaks {rules}")))
+    }
+
+    /// `cells` as a whole row, once the rules have derived its results.
+    pub(crate) fn with_results(&mut self, cells: &[(usize, usize)]) -> Result<Option<Vec<usize>>> {
+        let count = self.planner.model().parameters.len();
+        if cells.len() == count {
+            return Ok(Some(cells.iter().map(|&(_, value)| value).collect()));
+        }
+        self.checker.complete(cells, &vec![0; count]).map_err(|error| self.planner.explain(error))
+    }
+}
+
+/// The seeds that can be used. Every cell or row that cannot gets a warning.
+pub(crate) fn usable(
+    planner: &Planner<'_>,
+    source: &Source,
+    sheet: Sheet,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Combination>> {
+    let parameters = &planner.pict.parameters;
+    if sheet.rows.is_empty() {
+        warnings.push(Problem::new(format!("{} has no rows", source.path)));
+    }
+    for heading in &sheet.other_columns {
+        let message = format!("the column `{heading}` is no parameter, and is ignored");
+        let meant =
+            (warnings.len() < WARNINGS_IN_FULL).then(|| parameters.nearest(heading)).flatten();
+        let problem = source.at(sheet.header.clone(), message);
+        warnings.push(problem.suggest(meant, "no harm is done if it holds notes"));
+    }
+    let mut judge = Judge::new(planner)?;
+    let mut seeds = Vec::new();
+    for row in sheet.rows {
+        let line = source.line_of(row.span.start);
+        for stray in &row.strays {
+            let consequence = format!("that cell of the seed on line {line} is left free");
+            warnings.push(stray_cell(planner, source, &row, stray, &consequence, warnings.len()));
+        }
+        match judge.objection(&row.cells)? {
+            Some(objection) => {
+                let message = format!("the seed on line {line} {objection}, and is left out");
+                warnings.push(source.at(row.span, message));
+            }
+            None if row.cells.is_empty() => {}
+            None => seeds.push(row.cells),
+        }
+    }
+    Ok(seeds)
+}
+
+/// The warning for a cell that holds no value of its parameter, after `earlier` other warnings.
+pub(crate) fn stray_cell(
+    planner: &Planner<'_>,
+    source: &Source,
+    row: &SheetRow,
+    (parameter, text): &(usize, String),
+    consequence: &str,
+    earlier: usize,
+) -> Problem {
+    let parameter = &planner.pict.parameters.list[*parameter];
+    let message = format!("`{}` has no value `{text}`, so {consequence}", parameter.name);
+    if earlier >= WARNINGS_IN_FULL {
+        return source.at(row.span.clone(), message);
+    }
+    let line = &source.text[row.span.clone()];
+    let spot = line.find(text).map_or(line, |start| &line[start..start + text.len()]);
+    let names = parameter.values.iter().flat_map(|value| value.names.iter().copied());
+    source.about(spot, message).suggest(nearest(text, names), "correct it, or add it to the model")
+}

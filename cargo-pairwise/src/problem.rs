@@ -1,0 +1,126 @@
+//! Errors and warnings: what went wrong, where, what to do, and the exit status.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::text::printable;
+
+/// Exit statuses. From 2 up they are PICT's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Exit {
+    Success = 0,
+    /// The command ran, and its answer is no: coverage is short, or there is nothing to show.
+    Unmet = 1,
+    Generation = 2,
+    Usage = 3,
+    Model = 4,
+    Rules = 5,
+    Table = 6,
+}
+
+/// A spot in a file, with enough of its line to show it.
+#[derive(Debug)]
+pub(crate) struct Place {
+    pub(crate) path: String,
+    pub(crate) line: usize,
+    pub(crate) excerpt: String,
+    pub(crate) marked: Range<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Problem {
+    pub(crate) message: String,
+    pub(crate) places: Vec<Place>,
+    pub(crate) help: Option<String>,
+}
+
+impl Problem {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), places: Vec::new(), help: None }
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Names `nearest` as what was meant or, without one, gives the general advice.
+    pub(crate) fn suggest(self, nearest: Option<&str>, otherwise: &str) -> Self {
+        match nearest {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self.help(otherwise),
+        }
+    }
+
+    pub(crate) fn fail(self, exit: Exit) -> Failure {
+        Failure::Problem(exit, Box::new(self))
+    }
+
+    fn render(&self, level: Level<'_>, renderer: &Renderer) -> String {
+        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
+        for place in &self.places {
+            let mark = AnnotationKind::Primary.span(place.marked.clone());
+            let snippet = Snippet::source(&place.excerpt).line_start(place.line);
+            group = group.element(snippet.path(printable(&place.path)).annotation(mark));
+        }
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(printable(help)));
+        }
+        renderer.render(&[group])
+    }
+}
+
+/// Why a command stopped.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Problem(Exit, Box<Problem>),
+    Output(io::Error),
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Failure>;
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+impl Failure {
+    /// Tells the user, and gives the status to exit with.
+    pub(crate) fn announce(self) -> Exit {
+        match self {
+            // The reader has all that it wants, as with `| head`.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Success,
+            Self::Output(error) => Problem::new(format!("cannot write the output: {error}"))
+                .fail(Exit::Generation)
+                .announce(),
+            Self::Problem(exit, problem) => {
+                tell(&problem.render(Level::ERROR, &renderer()));
+                exit
+            }
+        }
+    }
+}
+
+/// Warnings past this many take one line each.
+pub(crate) const WARNINGS_IN_FULL: usize = 10;
+
+/// Prints `warnings`, and leaves the list empty.
+pub(crate) fn warn(warnings: &mut Vec<Problem>) {
+    for (index, warning) in warnings.drain(..).enumerate() {
+        let renderer = renderer().short_message(index >= WARNINGS_IN_FULL);
+        tell(&warning.render(Level::WARNING, &renderer));
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
+pub(crate) fn tell(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+fn renderer() -> Renderer {
+    let coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    if coloured { Renderer::styled() } else { Renderer::plain() }
+}

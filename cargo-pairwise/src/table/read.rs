@@ -1,0 +1,238 @@
+//! Reads seed files and tables to measure. The model says which row is the header, and so which
+//! separator the file uses.
+
+use std::collections::HashMap;
+
+use csv::{ReaderBuilder, StringRecord};
+use pairwise_core::Combination;
+
+use super::write::escape;
+use crate::pict::{Number, Parameters};
+use crate::problem::{Exit, Problem, Result};
+use crate::source::{Source, Span};
+
+/// How far down the header is looked for, in rows that are not blank.
+const TITLE_ROWS: usize = 100;
+
+/// A separator, and whether quotes are syntax. PICT's own tables have them as part of the values.
+const DIALECTS: [(u8, bool); 5] =
+    [(b'\t', false), (b'\t', true), (b',', true), (b';', true), (b'|', false)];
+
+#[derive(Default)]
+pub(crate) struct Sheet {
+    pub(crate) rows: Vec<SheetRow>,
+    pub(crate) header: Span,
+    /// The parameters that have a column, in ascending order.
+    pub(crate) present: Vec<usize>,
+    /// Headings that are no parameter's name.
+    pub(crate) other_columns: Vec<String>,
+    /// A parameter that heads two columns.
+    repeated: Option<usize>,
+}
+
+pub(crate) struct SheetRow {
+    /// The row's first line.
+    pub(crate) span: Span,
+    /// Blank cells and results are left out.
+    pub(crate) cells: Combination,
+    /// Cells that hold none of their parameter's values.
+    pub(crate) strays: Vec<(usize, String)>,
+}
+
+pub(crate) fn read(source: &Source, parameters: &Parameters<'_>) -> Result<Sheet> {
+    source.check_encoding(&source.text, Exit::Table)?;
+    let reader = Reader::new(source, parameters);
+    let headers = DIALECTS.map(|dialect| reader.header(dialect));
+    let most = headers.iter().map(|&(names, _)| names).max().unwrap_or(0);
+    if most == 0 {
+        if source.text.trim().is_empty() {
+            return Ok(Sheet::default());
+        }
+        let example = parameters.list[0].name;
+        return Err(Problem::new(format!("{} has no header row of parameter names", source.path))
+            .help(format!("head each column with its parameter, such as `{example}`, and separate columns by tabs, commas or semicolons"))
+            .fail(Exit::Table));
+    }
+    let sheet = (DIALECTS.into_iter().zip(headers).filter(|&(_, (names, _))| names == most))
+        .map(|(dialect, (_, position))| reader.sheet(dialect, position))
+        .reduce(|best, next| if next.fit() > best.fit() { next } else { best })
+        .unwrap_or_default();
+    if let Some(parameter) = sheet.repeated {
+        let message = format!("two columns are headed `{}`", parameters.list[parameter].name);
+        return Err(source
+            .at(sheet.header, message)
+            .help("rename or remove one")
+            .fail(Exit::Table));
+    }
+    Ok(sheet)
+}
+
+impl Sheet {
+    /// How well the dialect suits the file: the cells that it made sense of, less those it did not.
+    fn fit(&self) -> i64 {
+        self.rows.iter().map(|row| row.cells.len() as i64 - row.strays.len() as i64).sum()
+    }
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    parameters: &'a Parameters<'a>,
+    escaped_names: HashMap<String, usize>,
+    lookups: Vec<Lookup>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(source: &'a Source, parameters: &'a Parameters<'a>) -> Self {
+        let indices = 0..parameters.list.len();
+        Self {
+            source,
+            parameters,
+            escaped_names: indices.clone().map(|p| (escape(parameters.list[p].name), p)).collect(),
+            lookups: indices.map(|parameter| Lookup::new(parameters, parameter)).collect(),
+        }
+    }
+
+    /// The rows that hold something. A Markdown table's line of dashes holds nothing.
+    fn records(&self, (separator, quoting): (u8, bool)) -> impl Iterator<Item = StringRecord> {
+        let mut builder = ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(separator).quoting(quoting);
+        let is_dashes =
+            |cell: &str| cell.contains("--") && cell.trim_matches([':', '-', ' ']).is_empty();
+        let is_blank =
+            move |cell: &str| cell.trim().is_empty() || (separator == b'|' && is_dashes(cell));
+        // Text in memory, read with no fixed width, cannot give an error.
+        let records = builder.from_reader(self.source.text.as_bytes()).into_records().flatten();
+        records.filter(move |record| !record.iter().all(is_blank))
+    }
+
+    fn column_of(&self, heading: &str) -> Option<usize> {
+        let heading = heading.trim();
+        (self.parameters.find(heading).or_else(|| self.parameters.find(unquoted(heading))))
+            .or_else(|| self.escaped_names.get(heading).copied())
+    }
+
+    /// The most parameters that one row names, and the first row that names so many.
+    fn header(&self, dialect: (u8, bool)) -> (usize, usize) {
+        let mut best = (0, 0);
+        for (position, record) in self.records(dialect).take(TITLE_ROWS).enumerate() {
+            let mut named: Vec<usize> =
+                record.iter().filter_map(|cell| self.column_of(cell)).collect();
+            named.sort_unstable();
+            named.dedup();
+            if named.len() > best.0 {
+                best = (named.len(), position);
+            }
+        }
+        best
+    }
+
+    fn sheet(&self, dialect: (u8, bool), header_position: usize) -> Sheet {
+        let mut records = self.records(dialect).skip(header_position);
+        let header = records.next().unwrap_or_default();
+        let mut sheet = Sheet { header: self.span_of(&header), ..Sheet::default() };
+        let mut has_column = vec![false; self.parameters.list.len()];
+        let mut columns = Vec::new();
+        for (position, heading) in header.iter().enumerate() {
+            match self.column_of(heading) {
+                Some(parameter) if !has_column[parameter] => {
+                    has_column[parameter] = true;
+                    if !self.parameters.list[parameter].is_result() {
+                        columns.push((position, parameter));
+                    }
+                }
+                _ if heading.trim().is_empty() => {}
+                Some(parameter) => sheet.repeated = Some(parameter),
+                None => sheet.other_columns.push(heading.trim().to_owned()),
+            }
+        }
+        sheet.present = (0..has_column.len()).filter(|&parameter| has_column[parameter]).collect();
+        for record in records {
+            let mut row =
+                SheetRow { span: self.span_of(&record), cells: Vec::new(), strays: Vec::new() };
+            let cells = columns.iter().map_while(|&(at, p)| Some((record.get(at)?.trim(), p)));
+            for (cell, parameter) in cells.filter(|(cell, _)| !cell.is_empty()) {
+                match self.lookups[parameter].find(cell, self.parameters) {
+                    Some(value) => row.cells.push((parameter, value)),
+                    None => row.strays.push((parameter, cell.to_owned())),
+                }
+            }
+            row.cells.sort_unstable();
+            // Tables that were joined end to end repeat their header.
+            if row.strays.is_empty() || record != header {
+                sheet.rows.push(row);
+            }
+        }
+        sheet
+    }
+
+    fn span_of(&self, record: &StringRecord) -> Span {
+        // A record's position is where the one before it ended, ahead of any empty lines.
+        let offset = record.position().map_or(0, |position| position.byte() as usize);
+        let rest =
+            self.source.text.get(offset..).unwrap_or(&self.source.text).trim_start_matches('\n');
+        self.source.span_of(rest.split('\n').next().unwrap_or(rest))
+    }
+}
+
+fn unquoted(cell: &str) -> &str {
+    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
+}
+
+/// Finds one parameter's value from a cell, by ever looser likeness. A spelling that two values
+/// share at one level finds neither there.
+#[derive(Default)]
+struct Lookup {
+    exact: HashMap<String, usize>,
+    loose: HashMap<String, Option<usize>>,
+    /// A spreadsheet saves `0.50` as `0.5`, or as `0,5`.
+    numbers: HashMap<u64, Option<usize>>,
+}
+
+impl Lookup {
+    fn new(parameters: &Parameters<'_>, parameter: usize) -> Self {
+        fn claim<K: Eq + std::hash::Hash>(
+            map: &mut HashMap<K, Option<usize>>,
+            key: K,
+            value: usize,
+        ) {
+            let owner = map.entry(key).or_insert(Some(value));
+            *owner = owner.filter(|&owner| owner == value);
+        }
+        let (mut lookup, values) = (Self::default(), &parameters.list[parameter].values);
+        for (index, value) in values.iter().enumerate() {
+            // A first name wins over another value's alias.
+            lookup.exact.insert(parameters.spell(parameter, index, 0).into_owned(), index);
+            for (turn, name) in value.names.iter().enumerate() {
+                let spelled = parameters.spell(parameter, index, turn);
+                for form in [&*spelled, name, unquoted(name), &escape(&spelled)] {
+                    claim(&mut lookup.loose, parameters.syntax.key(form).into_owned(), index);
+                }
+                lookup.exact.entry(spelled.into_owned()).or_insert(index);
+                if let Some(key) = number_key(name) {
+                    claim(&mut lookup.numbers, key, index);
+                }
+            }
+        }
+        lookup
+    }
+
+    fn find(&self, cell: &str, parameters: &Parameters<'_>) -> Option<usize> {
+        let loose = |text: &str| *self.loose.get(&*parameters.syntax.key(text))?;
+        let number = || {
+            // `1,000` may be one or a thousand, so it stays unread.
+            let decimal_comma =
+                cell.split_once(',').is_some_and(|(_, fraction)| fraction.len() != 3);
+            let key =
+                if decimal_comma { number_key(&cell.replace(',', ".")) } else { number_key(cell) };
+            *self.numbers.get(&key?)?
+        };
+        let exact = self.exact.get(cell).copied();
+        exact.or_else(|| loose(cell)).or_else(|| loose(unquoted(cell))).or_else(number)
+    }
+}
+
+/// None for a number so large that it has the same float as its neighbours.
+fn number_key(text: &str) -> Option<u64> {
+    let real = Number::parse(text)?.real();
+    (real.abs() < 2f64.powi(53)).then(|| real.to_bits())
+}

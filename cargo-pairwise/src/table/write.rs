@@ -1,0 +1,123 @@
+//! Writes a plan in each format, so that every value can be read back as itself.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use crate::text::{is_unprintable, markdown, printable};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// A header, then one tab-separated row a line
+    #[default]
+    Tsv,
+    /// An array of objects, as a CI matrix takes
+    Json,
+    /// A table
+    Markdown,
+    /// PICT's `/f:json`: each row is an array of keys and values.
+    #[value(skip)]
+    PictJson,
+}
+
+/// Rows of indices into each column's spellings, so that each spelling is escaped only once.
+pub(crate) struct Table<'a> {
+    pub(crate) header: Vec<&'a str>,
+    pub(crate) spellings: Vec<Vec<Cow<'a, str>>>,
+    pub(crate) rows: Vec<Vec<usize>>,
+}
+
+/// What stands around and between the cells of a row, and between rows.
+struct Layout {
+    open: &'static str,
+    between_cells: &'static str,
+    close: &'static str,
+    between_rows: &'static str,
+}
+
+const TSV: Layout = Layout { open: "", between_cells: "\t", close: "\n", between_rows: "" };
+const MARKDOWN: Layout = Layout { open: "| ", between_cells: " | ", close: " |\n", ..TSV };
+const OBJECTS: Layout =
+    Layout { open: "\n  {", between_cells: ", ", close: "}", between_rows: "," };
+const ARRAYS: Layout = Layout { open: "\n  [", close: "]", ..OBJECTS };
+
+/// A cell of a TSV table that holds a tab or another control character somewhere.
+pub(super) fn escape(text: &str) -> String {
+    printable(&text.replace('\\', r"\\")).into_owned()
+}
+
+impl Table<'_> {
+    /// Whether TSV cannot hold the cells as they are.
+    pub(crate) fn needs_escapes(&self) -> bool {
+        let spellings = self.spellings.iter().flatten().map(|spelling| &**spelling);
+        spellings.chain(self.header.iter().copied()).any(|text| text.contains(is_unprintable))
+    }
+
+    pub(crate) fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        let json = |text: &str| serde_json::Value::from(text).to_string();
+        match format {
+            Format::Tsv if self.needs_escapes() => self.write_with_header(&TSV, "", &escape, out),
+            Format::Tsv => self.write_with_header(&TSV, "", &str::to_owned, out),
+            Format::Markdown => {
+                let rule = format!("|{}\n", "---|".repeat(self.header.len()));
+                self.write_with_header(&MARKDOWN, &rule, &markdown, out)
+            }
+            Format::Json => self.write_array(
+                &OBJECTS,
+                &|name, value| format!("{}: {}", json(name), json(value)),
+                out,
+            ),
+            Format::PictJson => self.write_array(
+                &ARRAYS,
+                &|name, value| format!(r#"{{"key": {}, "value": {}}}"#, json(name), json(value)),
+                out,
+            ),
+        }
+    }
+
+    fn write_with_header(
+        &self,
+        layout: &Layout,
+        under_header: &str,
+        escape: &dyn Fn(&str) -> String,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let names: Vec<String> = self.header.iter().map(|name| escape(name)).collect();
+        let Layout { open, between_cells, close, .. } = layout;
+        write!(out, "{open}{}{close}{under_header}", names.join(between_cells))?;
+        self.write_rows(layout, &|_, value| escape(value), out)
+    }
+
+    fn write_array(
+        &self,
+        layout: &Layout,
+        cell: &dyn Fn(&str, &str) -> String,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        out.write_all(b"[")?;
+        self.write_rows(layout, cell, out)?;
+        out.write_all(b"\n]\n")
+    }
+
+    fn write_rows(
+        &self,
+        layout: &Layout,
+        cell: &dyn Fn(&str, &str) -> String,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let cells: Vec<Vec<String>> = (self.header.iter().zip(&self.spellings))
+            .map(|(name, spellings)| spellings.iter().map(|value| cell(name, value)).collect())
+            .collect();
+        let mut line = String::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            line.clear();
+            line.push_str(if index == 0 { "" } else { layout.between_rows });
+            for (column, &spelling) in row.iter().enumerate() {
+                line.push_str(if column == 0 { layout.open } else { layout.between_cells });
+                line.push_str(&cells[column][spelling]);
+            }
+            line.push_str(layout.close);
+            out.write_all(line.as_bytes())?;
+        }
+        Ok(())
+    }
+}
