@@ -21,7 +21,10 @@
 #![forbid(unsafe_code)]
 
 mod coverage;
+pub mod description;
+pub mod diagnosis;
 mod error;
+pub mod fields;
 mod generate;
 mod model;
 mod random;

@@ -1,0 +1,98 @@
+//! What a failed case adds to its own output.
+
+use pairwise_core::description::Description;
+use pairwise_core::diagnosis::covers;
+
+use super::{combination, pairs, plain};
+use crate::outcome::ShownValue;
+
+/// The pairs of seven arguments are all listed. Past that, [`LISTED_IF_WIDE`] are.
+const LISTED_IN_FULL: usize = 21;
+const LISTED_IF_WIDE: usize = 12;
+
+/// The case's values and the pairs that it touched. `passed` are the cases that have passed so far.
+pub(crate) fn failed_case(
+    name: &str,
+    suite: &Description,
+    index: usize,
+    shown: &[ShownValue],
+    passed: &[usize],
+) -> String {
+    let heading = format!("{name}, case {} of {}\n", index + 1, suite.cases.len());
+    heading + &values(suite, &suite.cases[index].row, shown) + &pairs_touched(suite, index, passed)
+}
+
+/// One line for each argument.
+pub(crate) fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> String {
+    let mut width = 0;
+    for parameter in &suite.parameters {
+        width = width.max(parameter.name.chars().count());
+    }
+    let mut text = String::new();
+    for (index, parameter) in suite.parameters.iter().enumerate() {
+        let value = &parameter.values[row[index]];
+        let mut notes = Vec::new();
+        if let Some(label) = value.label.as_ref().filter(|label| **label != value.source) {
+            notes.push(label.clone());
+        }
+        if suite.model.parameters[index][row[index]].invalid {
+            notes.push("invalid".to_owned());
+        }
+        for hidden in shown {
+            if hidden.parameter == index && hidden.name != parameter.name {
+                notes.push(format!("{} = {}", hidden.name, hidden.text));
+            } else if hidden.parameter == index && !value.source.ends_with(&hidden.text) {
+                notes.push(format!("= {}", hidden.text));
+            }
+        }
+        let notes =
+            if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
+        text += &plain(&format!("  {:width$} = {}{notes}", parameter.name, value.source));
+        text.push('\n');
+    }
+    text
+}
+
+fn pairs_touched(suite: &Description, index: usize, passed: &[usize]) -> String {
+    let pairs = pairs(suite, &suite.cases[index].row);
+    let wide = pairs.len() > LISTED_IN_FULL;
+    // From most to least suspect: in no other case, in no passed case, and the rest.
+    let mut ranks: [Vec<(String, bool)>; 3] = Default::default();
+    for pair in &pairs {
+        let has = |case: usize| case != index && covers(&suite.model, &suite.cases[case].row, pair);
+        let alone = !(0..suite.cases.len()).any(has);
+        let rank = match wide && !alone {
+            true => 1 + usize::from(passed.iter().any(|&case| has(case))),
+            false => 0,
+        };
+        if ranks[rank].len() < LISTED_IN_FULL {
+            ranks[rank].push((combination(suite, pair), alone));
+        }
+    }
+    let [mut listed, mut unproven, mut rest] = ranks;
+    listed.append(&mut unproven);
+    listed.append(&mut rest);
+    listed.truncate(if wide { LISTED_IF_WIDE } else { LISTED_IN_FULL });
+
+    let mut width = 0;
+    for (pair, _) in &listed {
+        width = width.max(pair.chars().count()).min(60);
+    }
+    let mut text = format!("pairs touched ({}):\n", pairs.len());
+    for (pair, alone) in &listed {
+        text += &match alone {
+            true => format!("  {pair:width$}    only in this case\n"),
+            false => format!("  {pair}\n"),
+        };
+    }
+    if wide {
+        let more = pairs.len() - listed.len();
+        text += &format!("  and {more} more, which `cargo pairwise report` lists\n");
+    }
+    text
+}
+
+/// Why a case that stands for a known failure fails once its body passes.
+pub(crate) fn fixed_known_failure(suite: &Description, rule: usize) -> String {
+    format!("this known failure now passes: remove the line {}", plain(&suite.rules[rule]))
+}
