@@ -1,0 +1,69 @@
+//! Compile errors: placing them, collecting them, and suggesting the nearest spelling.
+
+use crate::syntax::{stream, Token};
+
+pub(crate) type Result<T> = std::result::Result<T, syn::Error>;
+
+/// An error that underlines `tokens`.
+pub(crate) fn error(tokens: &[Token], message: &str) -> syn::Error {
+    syn::Error::new_spanned(stream(tokens), message)
+}
+
+/// Independent mistakes, so that one build shows them all.
+#[derive(Default)]
+pub(crate) struct Errors(Option<syn::Error>);
+
+impl Errors {
+    pub(crate) fn push(&mut self, error: syn::Error) {
+        match &mut self.0 {
+            Some(first) => first.combine(error),
+            None => self.0 = Some(error),
+        }
+    }
+
+    pub(crate) fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        match result {
+            Ok(value) => return Some(value),
+            Err(error) => self.push(error),
+        }
+        None
+    }
+
+    /// Fails with everything collected so far.
+    pub(crate) fn check(&mut self) -> Result<()> {
+        self.0.take().map_or(Ok(()), Err)
+    }
+}
+
+/// The remedy for a name that is not among `known`: the nearest one, or else the choice.
+pub(crate) fn suggest(written: &str, known: &[&str]) -> String {
+    const LISTED: usize = 12;
+    let mut nearest = None;
+    let mut limit = written.len().div_ceil(3) + 1;
+    for candidate in known {
+        let distance = edit_distance(&written.to_lowercase(), &candidate.to_lowercase());
+        if distance < limit && distance < written.len() {
+            (nearest, limit) = (Some(candidate), distance);
+        }
+    }
+    match nearest {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "there is none to choose from".to_owned(),
+        None if known.len() > LISTED => format!("use one of `{}`, ...", known[..LISTED].join("`, `")),
+        None => format!("use one of `{}`", known.join("`, `")),
+    }
+}
+
+fn edit_distance(a: &str, b: &str) -> usize {
+    let mut row: Vec<usize> = (0..b.len() + 1).collect();
+    for left in a.bytes() {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (j, right) in b.bytes().enumerate() {
+            let replaced = diagonal + usize::from(left != right);
+            diagonal = row[j + 1];
+            row[j + 1] = replaced.min(diagonal + 1).min(row[j] + 1);
+        }
+    }
+    row[b.len()]
+}
