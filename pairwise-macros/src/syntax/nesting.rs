@@ -69,7 +69,7 @@ fn opens_generics(tokens: &[Token], index: usize, unary: bool) -> bool {
         return !(previous.is("<") && previous.joint);
     }
     let shifts = tokens[index].joint && tokens.get(index + 1).is_some_and(|next| next.is("<"));
-    let is_type = previous.is_camel_case() && previous.text.len() > 2
+    let is_type = previous.is_camel_case() && (previous.text.len() > 2 || previous.is("Rc"))
         || index >= 2 && tokens[index - 2].is_any(&["->", "as", "dyn"]);
     is_type && !shifts && tokens[index..].iter().any(|token| token.is(">"))
 }
