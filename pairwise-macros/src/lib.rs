@@ -1,1 +1,45 @@
-//! The macros of the `pairwise` crate.
+//! The macros of the `pairwise` crate, which documents them.
+//!
+//! Tokens flow one way: `syntax` takes the function apart, `suite` checks its values and options,
+//! `rules` evaluates its conditions, `plan` asks the core for the cases, and `expand` writes the
+//! code. `stages` leads them, and first fetches what only the compiler knows.
+
+#![forbid(unsafe_code)]
+
+mod configuration;
+mod derive;
+mod error;
+mod expand;
+mod plan;
+mod rules;
+mod stages;
+mod suite;
+mod syntax;
+
+use proc_macro::TokenStream;
+
+#[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
+#[proc_macro_attribute]
+pub fn pairwise_test(options: TokenStream, item: TokenStream) -> TokenStream {
+    stages::expand(options.into(), item.into(), None).into()
+}
+
+#[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
+#[proc_macro_derive(Domain, attributes(values, weight, invalid, pairwise))]
+pub fn derive_domain(item: TokenStream) -> TokenStream {
+    derive::domain(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Goes on with a suite once its enums have described themselves.
+#[doc(hidden)]
+#[proc_macro]
+pub fn resume(input: TokenStream) -> TokenStream {
+    stages::resume(input.into()).into()
+}
+
+/// Goes on with a derive once the `#[cfg]`s of its values are known. The item is a copy, and is dropped.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn configured_domain(_: TokenStream, item: TokenStream) -> TokenStream {
+    derive_domain(item)
+}

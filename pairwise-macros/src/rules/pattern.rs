@@ -2,7 +2,7 @@
 
 use pairwise_core::Condition;
 
-use super::subject::{is_plain, Subject, Subjects};
+use super::subject::{Subject, Subjects};
 use crate::error::{error, Result};
 use crate::syntax::{any_token, find_outside, is_path, peel, split, text, Grammar, Kind, Literal, Token};
 
@@ -99,7 +99,7 @@ fn matches_one(subject: &Subject, pattern: &[Token], value: &[Token]) -> Result<
     if let (Some(a), Some(b)) = (Literal::parse(pattern), Literal::parse(value)) {
         return Ok(a.compare(&b).map(|order| order.is_eq()));
     }
-    let (Some((path, patterns)), Some((value_path, fields))) = (constructor(pattern), constructor(value)) else {
+    let (Some((path, patterns)), Some((value_path, fields))) = (constructor(subject, pattern), constructor(subject, value)) else {
         return Ok(None);
     };
     if subject.key(path) != subject.key(value_path) {
@@ -134,12 +134,12 @@ fn in_range(range: &[Token], dots: usize, value: &[Token]) -> Option<bool> {
 }
 
 /// The path and the fields of a variant, a struct, a tuple or an array.
-fn constructor(tokens: &[Token]) -> Option<(&[Token], Option<&Token>)> {
+fn constructor<'a>(subject: &Subject, tokens: &'a [Token]) -> Option<(&'a [Token], Option<&'a Token>)> {
     let (path, fields) = match tokens.split_last()? {
         (fields, path) if fields.kind == Kind::Group => (path, Some(fields)),
         _ => (tokens, None),
     };
-    (path.is_empty() || is_path(path) && is_plain(path)).then_some((path, fields))
+    (path.is_empty() || is_path(path) && subject.is_plain(path)).then_some((path, fields))
 }
 
 type Pairs<'a> = Vec<(&'a [Token], &'a [Token])>;

@@ -2,7 +2,7 @@
 
 use crate::error::{error, suggest, Result};
 use crate::suite::{Origin, Source, Suite, Value};
-use crate::syntax::{is_path, peel, text, type_text, Kind, Literal, Token};
+use crate::syntax::{is_path, is_plain, peel, text, type_text, Kind, Literal, Token};
 
 /// A parameter, or one `#[case]` argument.
 pub(super) struct Subject<'a> {
@@ -158,6 +158,10 @@ impl Subject<'_> {
         Ok(literals)
     }
 
+    pub(super) fn is_plain(&self, tokens: &[Token]) -> bool {
+        is_plain(tokens, self.enum_names)
+    }
+
     pub(super) fn has_removed(&self) -> bool {
         !self.removed.is_empty()
     }
@@ -177,7 +181,7 @@ impl Subject<'_> {
         let names = if self.enum_names.is_empty() { std::slice::from_ref(&base.text) } else { self.enum_names };
         let mut keys = Vec::new();
         for value in &self.values {
-            if !is_plain(&value.tokens) || value.literal.is_some() {
+            if !self.is_plain(&value.tokens) || value.literal.is_some() {
                 return None;
             }
             let mut key = String::new();
@@ -188,21 +192,6 @@ impl Subject<'_> {
         let unambiguous = keys.iter().all(|key| !key.contains(" :: "));
         unambiguous.then(|| (format!("{} {options}", names[0]), keys))
     }
-}
-
-/// Whether `tokens` are made of literals and variants alone, so that other tokens mean another value.
-pub(super) fn is_plain(tokens: &[Token]) -> bool {
-    tokens.iter().enumerate().all(|(index, token)| match token.kind {
-        Kind::Word => {
-            token.is_camel_case()
-                || token.is_any(&["true", "false"])
-                || tokens.get(index + 1).is_some_and(|next| next.is("::") || next.is(":"))
-        }
-        Kind::Punct if token.is("-") => tokens[..index].last().is_none_or(|t| t.is_any(&[",", ":"])),
-        Kind::Punct => token.is_any(&["::", ",", ":", "&"]),
-        Kind::Group => is_plain(&token.inner),
-        Kind::Literal | Kind::Lifetime => true,
-    })
 }
 
 fn write_key(tokens: &[Token], enum_names: &[String], key: &mut String) {

@@ -176,7 +176,7 @@ impl<'a> Suite<'a> {
             return Err(attribute.error("there are no rows: put `#[case(...)]` lines on the function"));
         }
         let column = self.columns();
-        let table = self.parameters.iter().position(|p| matches!(p.origin, Origin::Table));
+        let table = self.table();
         let parameter = table.unwrap_or(self.parameters.len());
         if table.is_none() {
             // A row that panics or is ignored tests nothing else, which is how invalid values are
@@ -237,10 +237,15 @@ impl<'a> Suite<'a> {
         }
     }
 
-    /// The `#[case(...)]` that a row of the plan uses.
-    pub(crate) fn table_row(&self, row: &[usize]) -> Option<&TableRow> {
-        let table = self.parameters.iter().position(|p| matches!(p.origin, Origin::Table))?;
-        Some(&self.attributes.rows[row[table]])
+    /// The parameter `case`, if the suite has `#[case(...)]` rows.
+    pub(crate) fn table(&self) -> Option<usize> {
+        self.parameters.iter().position(|parameter| matches!(parameter.origin, Origin::Table))
+    }
+
+    /// The `#[ignore]` that applies to a row of the plan.
+    pub(crate) fn ignore(&self, row: &[usize]) -> Option<&Attribute> {
+        let own = self.table().and_then(|table| self.attributes.rows[row[table]].expectation.ignore.as_ref());
+        own.or(self.attributes.expectation.ignore.as_ref())
     }
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use proc_macro2::TokenTree;
 use syn::Lit;
 
-use super::{peel, Token};
+use super::{peel, Kind, Token};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Literal {
@@ -78,4 +78,28 @@ impl Literal {
             _ => self.number()?.partial_cmp(&other.number()?),
         }
     }
+}
+
+/// Whether `tokens` are made of literals and variants alone, so that they show what they are worth,
+/// and other tokens are another value. Variants are told from constants by their spelling, unless
+/// they follow one of `enum_names`.
+pub(crate) fn is_plain(tokens: &[Token], enum_names: &[String]) -> bool {
+    tokens.iter().enumerate().all(|(index, token)| match token.kind {
+        Kind::Word => {
+            let is_variant = match &tokens[..index] {
+                [.., name, colons] if colons.is("::") => {
+                    enum_names.contains(&name.text) || token.is_camel_case()
+                }
+                _ => token.is_camel_case() && token.text.contains(char::is_lowercase),
+            };
+            is_variant
+                || token.is_any(&["true", "false"])
+                || tokens.get(index + 1).is_some_and(|next| next.is_any(&["::", ":"]))
+        }
+        Kind::Punct if token.is("-") => tokens[..index].last().is_none_or(|t| t.is_any(&[",", ":"])),
+        Kind::Punct if token.is("&") => index == 0 || tokens[index - 1].kind == Kind::Punct,
+        Kind::Punct => token.is_any(&["::", ",", ":"]),
+        Kind::Group => is_plain(&token.inner, enum_names),
+        Kind::Literal | Kind::Lifetime => true,
+    })
 }

@@ -13,7 +13,7 @@ mod token;
 
 pub(crate) use attribute::{take_attributes, Attribute};
 pub(crate) use item::{take_generics, Argument, Function, Generic, GenericKind};
-pub(crate) use literal::Literal;
+pub(crate) use literal::{is_plain, Literal};
 pub(crate) use nesting::{find_outside, split, Grammar};
 pub(crate) use text::{text, type_text};
-pub(crate) use token::{any_token, is_path, lex, peel, stream, Kind, Token};
+pub(crate) use token::{any_token, is_path, lex, mentions, peel, stream, Kind, Token};

@@ -1,0 +1,109 @@
+//! Writes the code of a suite. For `fn uploads`, that is:
+//!
+//! ```text
+//! fn uploads(os: &str, tls: bool) { ... }    // the user's function, without our attributes
+//! fn __pairwise_uploads(call: &Call) { ... } // the dispatcher: runs it on any row
+//! mod uploads {                              // the description, and a one-line test for each case
+//!     suite!(SUITE, "...", super::__pairwise_uploads);
+//!     #[test] fn case_01_linux_tls() { SUITE.run(0) }
+//! }
+//! ```
+//!
+//! The user's tokens stay outside the module, where their paths and imports mean what they say.
+
+mod binding;
+mod body;
+mod dispatch;
+mod instances;
+
+use std::fmt::Write;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use crate::plan::Plan;
+use crate::suite::domains::DomainType;
+use crate::suite::{Origin, Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
+use crate::syntax::stream;
+pub(crate) use body::body;
+
+/// Everything but the body, unless that goes inside the attribute macros that wrap it.
+pub(crate) fn suite(suite: &Suite, mut plan: Plan) -> TokenStream {
+    let name = &suite.function.name;
+    let dispatcher = Ident::new(&format!("__pairwise_{}", name.unraw()), Span::call_site());
+    let crate_path = suite.options.crate_path.tokens();
+    let private = quote!(#crate_path::__private);
+    let dispatch = dispatch::dispatcher(suite, &mut plan, &dispatcher, &private);
+
+    // A relative path to the crate would not resolve from inside the module.
+    let (alias, private_inside) = match suite.options.crate_path.is_custom() {
+        true => (quote!(#[cfg(test)] use #private as #dispatcher;), quote!(super::#dispatcher)),
+        false => (TokenStream::new(), private),
+    };
+    plan.description.features = enabled_features();
+    let description = plan.description.encode();
+    let register = quote_spanned!(name.span()=> #private_inside::suite!);
+    let tests = tests(suite, &plan);
+    quote! {
+        #dispatch
+        #alias
+        #[cfg(test)]
+        mod #name {
+            #register(SUITE, #description, super::#dispatcher);
+            #tests
+        }
+    }
+}
+
+/// Written as text, which the compiler lexes far faster than an unoptimised macro builds tokens.
+fn tests(suite: &Suite, plan: &Plan) -> TokenStream {
+    // Reading a variable in the code is what makes cargo rebuild when it changes.
+    let mut source = format!(
+        "const _: [::core::option::Option<&str>; 2] = \
+         [::core::option_env!({STRENGTH_VARIABLE:?}), ::core::option_env!({SEED_VARIABLE:?})];"
+    );
+    let mut attributes = String::new();
+    for attribute in &suite.attributes.on_cases {
+        attributes.push_str(&attribute.text());
+    }
+    if !attributes.is_empty() {
+        source.push_str("#[allow(unused_imports)] use super::*;");
+    }
+    attributes.push_str("#[::core::prelude::v1::test]");
+    for (index, case) in plan.description.cases.iter().enumerate() {
+        match (suite.ignore(&case.row), &plan.past_first) {
+            (Some(ignore), _) => source.push_str(&ignore.text()),
+            (_, Some((first, reason))) if index >= *first => _ = write!(source, "#[ignore = {reason:?}]"),
+            _ => {}
+        }
+        _ = write!(source, "{attributes} fn {}() {{ SUITE.run({index}) }}", case.name);
+    }
+    if suite.options.explore.is_some() {
+        source.extend(suite.attributes.expectation.ignore.as_ref().map(|ignore| ignore.text()));
+        _ = write!(source, "{attributes} fn explore() {{ SUITE.explore() }}");
+    }
+    source.parse::<proc_macro::TokenStream>().expect("names are sanitised").into()
+}
+
+/// The features that cargo gave the compiler for this crate, which a `rerun:` line must repeat.
+fn enabled_features() -> Vec<String> {
+    let feature = |argument: std::ffi::OsString| {
+        Some(argument.to_str()?.strip_prefix("feature=\"")?.strip_suffix('"')?.to_owned())
+    };
+    std::env::args_os().filter_map(feature).collect()
+}
+
+/// Gives a type without `#[derive(Domain)]` a better error than that its macro cannot be found.
+pub(crate) fn require_domains(enums: &[DomainType], private: &TokenStream) -> TokenStream {
+    let types = enums.iter().filter(|domain| domain.base.len() == domain.path.len()).map(|domain| stream(domain.base));
+    quote!(#(#[cfg(test)] const _: fn() = #private::require_domain::<#types>;)*)
+}
+
+/// Makes sure that the variants came from this very enum, and not from another of its name.
+fn check_fingerprints(suite: &Suite, parameter: usize, ty: &TokenStream, private: &TokenStream) -> TokenStream {
+    let Origin::Domain(Some(described)) = &suite.parameters[parameter].origin else {
+        return TokenStream::new();
+    };
+    let fingerprint = &described.fingerprint;
+    quote!(const { #private::require_variants::<#ty>(#fingerprint) };)
+}

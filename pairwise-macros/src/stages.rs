@@ -1,0 +1,75 @@
+//! Leads a suite from tokens to code.
+//!
+//! Two things are known only to the compiler: which `#[cfg]`s hold, and the variants of enums. A
+//! suite that needs either is handed back with the question, and starts again here with the answer.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use crate::configuration::Configuration;
+use crate::error::{Errors, Result};
+use crate::suite::domains::{self, Descriptions};
+use crate::suite::{Attributes, Options, Suite};
+use crate::syntax::{lex, Attribute, Function, Token};
+use crate::{expand, plan};
+
+/// `answers` are the descriptions of the suite's enums, once it has asked for them.
+pub(crate) fn expand(options_tokens: TokenStream, item: TokenStream, answers: Option<Vec<Token>>) -> TokenStream {
+    let mut function = match Function::parse(item.clone()) {
+        Ok(function) => function,
+        Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
+    };
+    let mut errors = Errors::default();
+    let options = Options::parse(&lex(options_tokens.clone()), &mut errors);
+    let crate_path = options.crate_path.tokens();
+    if let Some(questions) = Configuration::questions(&all_attributes(&function)) {
+        return quote!(#[#crate_path::pairwise_test(#options_tokens)] #questions #item);
+    }
+    let configuration = Configuration::from_markers(&mut function.attributes);
+    if errors.keep(configuration.apply(&mut function.attributes)) == Some(false) {
+        return TokenStream::new();
+    }
+    errors.keep(configuration.apply_to_signature(&mut function));
+    let attributes = Attributes::sort(&function, &mut errors);
+
+    let enums = domains::enums(&function);
+    let is_resumed = answers.is_some();
+    let rest = if is_resumed || enums.is_empty() {
+        let descriptions = Descriptions::new(&enums, answers.unwrap_or_default());
+        let suite = errors.keep(Suite::new(&function, &options, &attributes, &configuration, &descriptions));
+        errors.check().and_then(|()| suite.map_or(Ok(TokenStream::new()), |suite| cases(&suite)))
+    } else {
+        errors.check().map(|()| {
+            let private = quote!(#crate_path::__private);
+            let required = expand::require_domains(&enums, &private);
+            let question = domains::ask(&enums, quote!(#private::resume), quote!((#options_tokens) { #item }));
+            quote!(#required #[cfg(test)] #question)
+        })
+    };
+
+    // The body is emitted even after a mistake, so that the editor goes on understanding it.
+    let needs_body = if attributes.wrappers.is_empty() { !is_resumed } else { rest.is_err() };
+    let body = needs_body.then(|| expand::body(&function, &attributes));
+    let rest = rest.unwrap_or_else(syn::Error::into_compile_error);
+    quote!(#body #rest)
+}
+
+/// Reads `(options) { item } (description)...`.
+pub(crate) fn resume(input: TokenStream) -> TokenStream {
+    let mut trees = input.into_iter();
+    let (Some(TokenTree::Group(options)), Some(TokenTree::Group(item))) = (trees.next(), trees.next()) else {
+        return quote!(::core::compile_error!("`resume!` is for `#[pairwise_test]` alone"););
+    };
+    expand(options.stream(), item.stream(), Some(lex(trees.collect())))
+}
+
+fn cases(suite: &Suite) -> Result<TokenStream> {
+    Ok(expand::suite(suite, plan::plan(suite)?))
+}
+
+fn all_attributes(function: &Function) -> Vec<&[Attribute]> {
+    let mut lists = vec![&function.attributes[..]];
+    lists.extend(function.generics.iter().map(|generic| &generic.attributes[..]));
+    lists.extend(function.arguments.iter().map(|argument| &argument.attributes[..]));
+    lists
+}
