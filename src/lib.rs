@@ -1,1 +1,133 @@
-//! Tests that cover every pair of values in few cases.
+//! Tests that cover every pair of values in few cases, and name the combination that fails.
+//!
+//! Put [`#[pairwise_test]`](pairwise_test) on a function, list each argument's values, and run
+//! `cargo test`. This suite has 9 cases, where every combination would take 54:
+//!
+//! ```rust,test_harness
+//! use pairwise::{Domain, pairwise_test};
+//!
+//! #[derive(Domain, Clone, Copy, Debug, PartialEq)]
+//! enum Browser { Firefox, Chrome, Safari }
+//!
+//! #[pairwise_test]
+//! fn uploads(
+//!     #[values("linux", "mac", "windows")] os: &str,
+//!     browser: Browser,
+//!     #[values(0, 1, /** huge */ 1 << 30)] upload: u64,
+//!     tls: bool,
+//! ) {
+//!     let agent = format!("{browser:?} on {os}: {upload} bytes, tls {tls}");
+//!     assert!(agent.contains(os));
+//! }
+//! ```
+//!
+//! Each case is an ordinary test, with a name such as `uploads::case_03_mac_safari_huge_no_tls`.
+//! When one fails, the end of the run names the values to blame.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod domain;
+mod support;
+
+pub use domain::Domain;
+pub use pairwise_runner::{Case, skip};
+
+/// Turns a function into a suite: one test for each row of a plan that covers every pair of values.
+///
+/// ```rust,test_harness
+/// #[pairwise::pairwise_test]
+/// #[exclude(radix == 2 && width > 8)]
+/// #[include(number = 255, radix = 16, upper = true)]
+/// fn parses(
+///     #[values(0, 9, 255)] number: u32,
+///     #[values(2, 16)] radix: u32,
+///     #[range(8..=10)] width: usize,
+///     upper: bool,
+/// ) {
+///     let text = match (radix, upper) {
+///         (2, _) => format!("{number:0width$b}"),
+///         (_, true) => format!("{number:0width$X}"),
+///         (_, false) => format!("{number:0width$x}"),
+///     };
+///     assert_eq!(u32::from_str_radix(&text, radix), Ok(number));
+/// }
+/// ```
+///
+/// # Values
+///
+/// | Written | Values |
+/// |---|---|
+/// | `#[values(a, b)] x: T` | Any expressions, which may use earlier arguments. A string literal becomes any `T: FromStr`. |
+/// | `#[range(0..4)]`, `#[range('a'..='c')]` | Each integer or char. |
+/// | `x: bool`, `x: E`, `x: Option<E>` | All of them, for an enum that derives [`Domain`](derive@Domain). |
+/// | `#[case(1, "a")]` on the function, `#[case]` on arguments | The rows, as one parameter called `case`. |
+/// | `<#[types(u8, u64)] T, #[values(1, 8)] const N: usize>` | Types and constants. |
+/// | `#[context] case: Case` | None: the running [`Case`]. |
+///
+/// One value may have `#[weight(3)]`, `#[invalid]`, `#[cfg(...)]`, and a doc comment as its label.
+///
+/// # Attributes below this one
+///
+/// | Attribute | Meaning |
+/// |---|---|
+/// | `#[exclude(COND)]`, `#[require(COND)]` | No case, or every case, satisfies the condition. |
+/// | `#[include(a = 1, b = true)]` | Some case has these values. |
+/// | `#[strength(3, a, b, c, d)]` | These arguments are covered at a higher strength. |
+/// | `#[known_failure(COND)]` | Ordinary cases avoid the condition. One more case satisfies it, and must fail. |
+/// | `#[ignore]`, `#[should_panic]`, `#[tokio::test]`, any other | As on a plain test, for every case. |
+///
+/// A condition is evaluated while compiling. It may use `==`, `!=`, `<`, `<=`, `>`, `>=`, `&&`, `||`,
+/// `!`, `matches!`, `if a { b } else { c }`, a bare `bool` argument, and integer arithmetic.
+///
+/// # Options
+///
+/// | Option | Values |
+/// |---|---|
+/// | `strength` | 1 to 6, or `all` for every combination. The default is 2. |
+/// | `effort` | `quick`, `normal` (the default) or `thorough`: how long to search for a smaller plan. |
+/// | `method` | `auto` (the default), `latin_squares`, `orthogonal_array`, `ipo` or `greedy`. |
+/// | `seed` | An integer: another plan, with the same guarantee. |
+/// | `first` | The number of cases to run, most valuable first. The rest are ignored. |
+/// | `diagnose` | `false`: no extra runs after a failure. |
+/// | `explore`, `explore = N` | Adds a test that searches for uncovered conditions in at most N runs (2,000). Needs the `explore` feature. |
+/// | `crate` | The path to this crate, if it is renamed or re-exported. |
+///
+/// At build time, `PAIRWISE_STRENGTH` raises every suite's strength and `PAIRWISE_SEED` replaces its seed.
+pub use pairwise_macros::pairwise_test;
+
+/// Lets an enum be an argument with no list of values. A new variant then extends every suite.
+///
+/// ```rust,test_harness
+/// #[derive(pairwise::Domain, Debug)]
+/// enum Buffer {
+///     #[weight(3)]
+///     Default,
+///     #[values(1, 4096)]
+///     Fixed(usize),
+///     #[values(Self::Ring { slots: 2, shared: true })]
+///     Ring { slots: usize, shared: bool },
+/// }
+///
+/// #[pairwise::pairwise_test]
+/// #[exclude(matches!(input, Buffer::Ring { .. }) && output == None)]
+/// fn copies(input: Buffer, output: Option<Buffer>) {
+///     assert!(output.is_some() || !matches!(input, Buffer::Ring { .. }));
+/// }
+/// ```
+///
+/// A variant may have `#[weight(3)]` and `#[invalid]`. One with fields lists its instances with
+/// `#[values(...)]`: either whole, or just their fields. If this crate is renamed or re-exported,
+/// put `#[pairwise(crate = path)]` on the enum.
+///
+/// A suite must name the enum itself, by any path or import, and not through a `type` alias.
+pub use pairwise_macros::Domain;
+
+/// What generated code uses. It changes without notice, in step with the macros.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::domain::Domain;
+    pub use crate::support::*;
+    pub use pairwise_macros::{configured_domain, resume};
+    pub use pairwise_runner::__private::*;
+}

@@ -11,7 +11,8 @@ use crate::error::{error, Errors, Result};
 use crate::plan::short_hash;
 use crate::suite::{CratePath, Value, Values};
 use crate::syntax::{
-    any_token, is_path, lex, peel, split, stream, take_attributes, take_generics, text, Attribute, Generic, Grammar, Kind, Literal, Token,
+    any_token, is_path, lex, peel, split, stream, take_attributes, take_generics, text, Attribute,
+    Generic, Grammar, Kind, Literal, Token,
 };
 
 struct Variant<'a> {
@@ -30,7 +31,10 @@ struct Instance {
 pub(crate) fn domain(item: TokenStream) -> Result<TokenStream> {
     let tokens = lex(item.clone());
     let (mut attributes, rest) = take_attributes(&tokens);
-    let keyword = rest.iter().position(|token| token.is_any(&["enum", "struct", "union"])).unwrap_or_default();
+    let keyword = rest
+        .iter()
+        .position(|token| token.is_any(&["enum", "struct", "union"]))
+        .unwrap_or_default();
     let (visibility, rest) = rest.split_at(keyword);
     let [_, name, signature @ .., body] = rest else { return Err(error(rest, "expected an enum")) };
     if !rest[0].is("enum") {
@@ -49,7 +53,9 @@ pub(crate) fn domain(item: TokenStream) -> Result<TokenStream> {
     let mut errors = Errors::default();
     let mut values = Vec::new();
     for variant in &variants {
-        values.extend(errors.keep(variant.instances(name, &configuration, &crate_path)).unwrap_or_default());
+        values.extend(
+            errors.keep(variant.instances(name, &configuration, &crate_path)).unwrap_or_default(),
+        );
     }
     errors.check()?;
     if values.is_empty() {
@@ -58,7 +64,8 @@ pub(crate) fn domain(item: TokenStream) -> Result<TokenStream> {
 
     let description: Vec<TokenStream> = values.iter().map(Instance::description).collect();
     let listing: Vec<&str> = values.iter().map(|instance| instance.value.text.as_str()).collect();
-    let fingerprint = short_hash(&format!("{} {} {}", name.text, text(&body.inner), listing.join(",")));
+    let fingerprint =
+        short_hash(&format!("{} {} {}", name.text, text(&body.inner), listing.join(",")));
     let callback = callback(name, visibility, &quote!((#name #fingerprint #(#description),*)));
     let (generics, where_clause) = take_generics(signature);
     let declarations = generics.iter().map(|generic| stream(&generic.declaration));
@@ -89,7 +96,9 @@ fn crate_path(attributes: &[Attribute]) -> Result<CratePath> {
     for attribute in attributes {
         match attribute.path.as_str() {
             "pairwise" => path = CratePath::parse(attribute.arguments("pairwise(crate = path)")?)?,
-            "values" | "weight" | "invalid" => return Err(attribute.error("this belongs on a variant")),
+            "values" | "weight" | "invalid" => {
+                return Err(attribute.error("this belongs on a variant"))
+            }
             _ => {}
         }
     }
@@ -137,7 +146,12 @@ fn callback(name: &Token, visibility: &[Token], description: &TokenStream) -> To
 }
 
 impl Variant<'_> {
-    fn instances(&self, enum_name: &Token, configuration: &Configuration, crate_path: &TokenStream) -> Result<Vec<Instance>> {
+    fn instances(
+        &self,
+        enum_name: &Token,
+        configuration: &Configuration,
+        crate_path: &TokenStream,
+    ) -> Result<Vec<Instance>> {
         let name = self.name;
         let prefix = lex(quote!(::#name));
         let mut marks = Value::new(prefix.clone());
@@ -150,7 +164,8 @@ impl Variant<'_> {
             }
             marks.mark(attribute)?;
         }
-        let fields = self.fields.map_or(Vec::new(), |fields| split(&fields.inner, ",", Grammar::Type));
+        let fields =
+            self.fields.map_or(Vec::new(), |fields| split(&fields.inner, ",", Grammar::Type));
         let on_fields = fields.iter().flat_map(|field| take_attributes(field).0);
         for attribute in on_fields {
             if ["values", "weight", "invalid", "pairwise"].contains(&attribute.path.as_str()) {
@@ -159,14 +174,23 @@ impl Variant<'_> {
         }
         let list = match (list, fields.is_empty()) {
             (Some(list), false) => list,
-            (Some(list), true) => return Err(list.error("a variant without fields is one value: remove this")),
+            (Some(list), true) => {
+                return Err(list.error("a variant without fields is one value: remove this"))
+            }
             (None, true) => {
                 let fields = self.fields;
                 marks.tokens.extend(fields.cloned());
-                return Ok(vec![Instance { value: marks, expression: quote!(Self::#name #fields) }]);
+                return Ok(vec![Instance {
+                    value: marks,
+                    expression: quote!(Self::#name #fields),
+                }]);
             }
             (None, false) => {
-                let fields = if self.fields.is_some_and(|fields| fields.is("{")) { " { .. }" } else { "(..)" };
+                let fields = if self.fields.is_some_and(|fields| fields.is("{")) {
+                    " { .. }"
+                } else {
+                    "(..)"
+                };
                 let message = format!(
                     "a variant with fields needs its instances: put `#[values(Self::{}{fields}, ...)]` before it",
                     name.text
@@ -187,28 +211,50 @@ impl Variant<'_> {
 
     /// What follows `Enum::` in the source text of `value`, and its expression. It may be the whole
     /// instance, as in `Self::Fixed(1)` or `Fixed(1)`, or just the fields.
-    fn instance(&self, enum_name: &Token, value: &Value, fields: &[&[Token]], crate_path: &TokenStream) -> Result<(Vec<Token>, TokenStream)> {
+    fn instance(
+        &self,
+        enum_name: &Token,
+        value: &Value,
+        fields: &[&[Token]],
+        crate_path: &TokenStream,
+    ) -> Result<(Vec<Token>, TokenStream)> {
         let name = self.name;
         let is_named = self.fields.is_some_and(|fields| fields.is("{"));
         let written = match peel(&value.tokens) {
-            [owner, colons, rest @ ..] if owner.is_any(&["Self", &enum_name.text]) && colons.is("::") => rest.to_vec(),
-            [path @ .., last, group] if last.is(&name.text) && group.kind == Kind::Group
-                && (path.is_empty() || is_path(&value.tokens[..path.len() + 1]) && path.iter().any(|t| t.is(&enum_name.text))) => {
+            [owner, colons, rest @ ..]
+                if owner.is_any(&["Self", &enum_name.text]) && colons.is("::") =>
+            {
+                rest.to_vec()
+            }
+            [path @ .., last, group]
+                if last.is(&name.text)
+                    && group.kind == Kind::Group
+                    && (path.is_empty()
+                        || is_path(&value.tokens[..path.len() + 1])
+                            && path.iter().any(|t| t.is(&enum_name.text))) =>
+            {
                 vec![name.clone(), group.clone()]
             }
-            [group] if is_named && group.is("{") && any_token(&group.inner, &|t| t.is(":")) || !is_named && fields.len() > 1 && group.is("(") => {
+            [group]
+                if is_named && group.is("{") && any_token(&group.inner, &|t| t.is(":"))
+                    || !is_named && fields.len() > 1 && group.is("(") =>
+            {
                 vec![name.clone(), group.clone()]
             }
             _ if !is_named && fields.len() == 1 => {
                 let written = vec![name.clone(), Token::parenthesized(value.tokens.clone())];
                 if let Some(Literal::Text(_)) = value.literal {
                     let (ty, text) = (stream(take_attributes(fields[0]).1), stream(&value.tokens));
-                    return Ok((written, quote!(Self::#name(#crate_path::__private::Text::<#ty>::NEW.convert(#text)))));
+                    return Ok((
+                        written,
+                        quote!(Self::#name(#crate_path::__private::Text::<#ty>::NEW.convert(#text))),
+                    ));
                 }
                 written
             }
             _ => {
-                let message = format!("write the whole instance, starting with `Self::{}`", name.text);
+                let message =
+                    format!("write the whole instance, starting with `Self::{}`", name.text);
                 return Err(error(&value.tokens, &message));
             }
         };

@@ -49,7 +49,9 @@ pub(crate) fn suggest(written: &str, known: &[&str]) -> String {
     match nearest {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None if known.is_empty() => "there is none to choose from".to_owned(),
-        None if known.len() > LISTED => format!("use one of `{}`, ...", known[..LISTED].join("`, `")),
+        None if known.len() > LISTED => {
+            format!("use one of `{}`, ...", known[..LISTED].join("`, `"))
+        }
         None => format!("use one of `{}`", known.join("`, `")),
     }
 }

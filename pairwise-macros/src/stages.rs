@@ -14,7 +14,11 @@ use crate::syntax::{lex, Attribute, Function, Token};
 use crate::{expand, plan};
 
 /// `answers` are the descriptions of the suite's enums, once it has asked for them.
-pub(crate) fn expand(options_tokens: TokenStream, item: TokenStream, answers: Option<Vec<Token>>) -> TokenStream {
+pub(crate) fn expand(
+    options_tokens: TokenStream,
+    item: TokenStream,
+    answers: Option<Vec<Token>>,
+) -> TokenStream {
     let mut function = match Function::parse(item.clone()) {
         Ok(function) => function,
         Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
@@ -36,13 +40,20 @@ pub(crate) fn expand(options_tokens: TokenStream, item: TokenStream, answers: Op
     let is_resumed = answers.is_some();
     let rest = if is_resumed || enums.is_empty() {
         let descriptions = Descriptions::new(&enums, answers.unwrap_or_default());
-        let suite = errors.keep(Suite::new(&function, &options, &attributes, &configuration, &descriptions));
+        let suite = errors.keep(Suite::new(
+            &function,
+            &options,
+            &attributes,
+            &configuration,
+            &descriptions,
+        ));
         errors.check().and_then(|()| suite.map_or(Ok(TokenStream::new()), |suite| cases(&suite)))
     } else {
         errors.check().map(|()| {
             let private = quote!(#crate_path::__private);
             let required = expand::require_domains(&enums, &private);
-            let question = domains::ask(&enums, quote!(#private::resume), quote!((#options_tokens) { #item }));
+            let question =
+                domains::ask(&enums, quote!(#private::resume), quote!((#options_tokens) { #item }));
             quote!(#required #[cfg(test)] #question)
         })
     };
@@ -57,7 +68,9 @@ pub(crate) fn expand(options_tokens: TokenStream, item: TokenStream, answers: Op
 /// Reads `(options) { item } (description)...`.
 pub(crate) fn resume(input: TokenStream) -> TokenStream {
     let mut trees = input.into_iter();
-    let (Some(TokenTree::Group(options)), Some(TokenTree::Group(item))) = (trees.next(), trees.next()) else {
+    let (Some(TokenTree::Group(options)), Some(TokenTree::Group(item))) =
+        (trees.next(), trees.next())
+    else {
         return quote!(::core::compile_error!("`resume!` is for `#[pairwise_test]` alone"););
     };
     expand(options.stream(), item.stream(), Some(lex(trees.collect())))

@@ -4,7 +4,9 @@ use proc_macro2::{Ident, Literal as Number, Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 
 use crate::suite::{Input, Origin, Suite, Value};
-use crate::syntax::{any_token, is_plain, lex, mentions, peel, stream, GenericKind, Kind, Literal, Token};
+use crate::syntax::{
+    any_token, is_plain, lex, mentions, peel, stream, GenericKind, Kind, Literal, Token,
+};
 
 /// Types that borrow nothing, whatever made them.
 const OWNED: [&str; 5] = ["String", "Vec", "Option", "PathBuf", "Duration"];
@@ -40,7 +42,8 @@ pub(super) fn bindings<'a>(suite: &'a Suite<'a>) -> Vec<Binding<'a>> {
             input,
             parameter,
             values: values.unwrap_or_default(),
-            variable: Ident::new(&format!("__pairwise_{index}"), Span::mixed_site()).into_token_stream(),
+            variable: Ident::new(&format!("__pairwise_{index}"), Span::mixed_site())
+                .into_token_stream(),
             ty: spelled_type(suite, &input.argument.ty),
             uses_earlier: false,
         };
@@ -82,7 +85,9 @@ fn elide(tokens: &[Token], lifetimes: &[&str]) -> Vec<Token> {
     for token in tokens {
         match token.kind {
             Kind::Lifetime if token.is_any(lifetimes) => elided.extend(lex(quote!('_))),
-            Kind::Group if !lifetimes.is_empty() => elided.push(token.with_inner(elide(&token.inner, lifetimes))),
+            Kind::Group if !lifetimes.is_empty() => {
+                elided.push(token.with_inner(elide(&token.inner, lifetimes)))
+            }
             _ => elided.push(token.clone()),
         }
     }
@@ -134,7 +139,12 @@ impl<'a> Binding<'a> {
     }
 
     /// Binds the value, which is one of `choices`, for the statements in `rest`.
-    pub(super) fn around(&self, rest: TokenStream, choices: &[usize], scope: &Scope) -> TokenStream {
+    pub(super) fn around(
+        &self,
+        rest: TokenStream,
+        choices: &[usize],
+        scope: &Scope,
+    ) -> TokenStream {
         let Scope { private, call, suite } = scope;
         let variable = &self.variable;
         let ty = self.ty.clone().unwrap_or_else(|| quote!(_));
@@ -151,7 +161,9 @@ impl<'a> Binding<'a> {
         let index = Number::usize_unsuffixed(parameter);
         let chosen = quote!(#call.value(#index));
         let name = &self.input.name;
-        let show = self.is_shown(choices).then(|| quote!(#private::Shown(&#variable).note(#call, #index, #name);));
+        let show = self
+            .is_shown(choices)
+            .then(|| quote!(#private::Shown(&#variable).note(#call, #index, #name);));
 
         let mut arms = TokenStream::new();
         if let Origin::Domain(described) = &suite.parameters[parameter].origin {
@@ -166,7 +178,8 @@ impl<'a> Binding<'a> {
             // The temporaries of a match arm end with the arm. Those of a block's last expression
             // last as long as the enclosing `match`, and `break` skips the blocks not chosen.
             for &choice in choices {
-                let (value, choice) = (self.expression(self.values[choice], scope), Number::usize_unsuffixed(choice));
+                let (value, choice) =
+                    (self.expression(self.values[choice], scope), Number::usize_unsuffixed(choice));
                 arms.extend(quote! {
                     '__pairwise: {
                         if #chosen != #choice { break '__pairwise ::core::option::Option::None; }
@@ -177,7 +190,8 @@ impl<'a> Binding<'a> {
             return quote!(match #private::chosen([#arms]) { #mutable #variable => { #show #rest } };);
         }
         for (position, &choice) in choices.iter().enumerate() {
-            let (value, choice) = (self.expression(self.values[choice], scope), Number::usize_unsuffixed(choice));
+            let (value, choice) =
+                (self.expression(self.values[choice], scope), Number::usize_unsuffixed(choice));
             arms.extend(match choices.len() - position {
                 1 => quote!(_ => #value),
                 _ => quote!(#choice => #value,),
@@ -197,7 +211,12 @@ impl<'a> Binding<'a> {
                 quote!(#private::Text::<#ty>::NEW.#convert(#tokens))
             }
             // A match arm that starts like a statement would end at its first block.
-            (None, _) if first.is_any(&["{", "if", "match", "unsafe", "const", "loop"]) && value.tokens.len() > 1 => quote!((#tokens)),
+            (None, _)
+                if first.is_any(&["{", "if", "match", "unsafe", "const", "loop"])
+                    && value.tokens.len() > 1 =>
+            {
+                quote!((#tokens))
+            }
             _ => tokens,
         }
     }
@@ -205,8 +224,14 @@ impl<'a> Binding<'a> {
     /// Whether a value may borrow from a temporary, as `"x".repeat(3).as_str()` does.
     fn keeps_temporaries(&self, choices: &[usize]) -> bool {
         let ty = self.declared_type();
-        let is_owned = |token: &Token| token.kind != Kind::Word || token.is_any(&OWNED) || token.text.starts_with(char::is_lowercase) && !token.is("impl");
-        let borrows = any_token(ty, &|token| token.kind == Kind::Lifetime || token.is_any(&["&", "&&", "Cow"]));
+        let is_owned = |token: &Token| {
+            token.kind != Kind::Word
+                || token.is_any(&OWNED)
+                || token.text.starts_with(char::is_lowercase) && !token.is("impl")
+        };
+        let borrows = any_token(ty, &|token| {
+            token.kind == Kind::Lifetime || token.is_any(&["&", "&&", "Cow"])
+        });
         let may_borrow = |value: &Value| {
             !is_plain(&value.tokens, &[])
                 && !is_closure(value)
@@ -221,9 +246,14 @@ impl<'a> Binding<'a> {
     fn is_shown(&self, choices: &[usize]) -> bool {
         let is_cell = matches!(self.input.source, crate::suite::Source::Cell { .. });
         let mut values = choices.iter().map(|&choice| self.values[choice]);
-        let is_open = |token: &Token| token.is_any(&OPEN_ENDED) || token.is("[") && token.inner.is_empty();
-        let hides = |value: &Value| !is_closure(value) && (is_cell || value.literal.is_none() && !is_plain(&value.tokens, &[]));
-        values.clone().any(hides) && !(self.decides_types() && values.any(|value| any_token(&value.tokens, &is_open)))
+        let is_open =
+            |token: &Token| token.is_any(&OPEN_ENDED) || token.is("[") && token.inner.is_empty();
+        let hides = |value: &Value| {
+            !is_closure(value)
+                && (is_cell || value.literal.is_none() && !is_plain(&value.tokens, &[]))
+        };
+        values.clone().any(hides)
+            && !(self.decides_types() && values.any(|value| any_token(&value.tokens, &is_open)))
     }
 }
 
@@ -232,6 +262,7 @@ fn is_str(ty: &[Token]) -> bool {
 }
 
 fn is_closure(value: &Value) -> bool {
-    let start = peel(&value.tokens).iter().find(|token| !token.is_any(&["&", "mut", "async", "move"]));
+    let start =
+        peel(&value.tokens).iter().find(|token| !token.is_any(&["&", "mut", "async", "move"]));
     start.is_some_and(|token| token.is_any(&["|", "||"]))
 }

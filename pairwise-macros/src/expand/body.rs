@@ -9,7 +9,11 @@ use crate::syntax::{mentions, stream, Attribute, Function};
 pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream {
     let mut generics = TokenStream::new();
     for generic in &function.generics {
-        generics.extend([for_compiler(&generic.attributes), stream(&generic.declaration), quote!(,)]);
+        generics.extend([
+            for_compiler(&generic.attributes),
+            stream(&generic.declaration),
+            quote!(,),
+        ]);
     }
     let mut arguments = TokenStream::new();
     for (index, argument) in function.arguments.iter().enumerate() {

@@ -10,7 +10,12 @@ use crate::plan::Plan;
 use crate::suite::{Origin, Parameter, Suite, Value};
 use crate::syntax::{any_token, lex, mentions, stream, GenericKind, Kind, Literal, Token};
 
-pub(super) fn dispatcher(suite: &Suite, plan: &mut Plan, name: &Ident, private: &TokenStream) -> TokenStream {
+pub(super) fn dispatcher(
+    suite: &Suite,
+    plan: &mut Plan,
+    name: &Ident,
+    private: &TokenStream,
+) -> TokenStream {
     let scope = Scope { suite, private, call: Ident::new("__pairwise_call", Span::mixed_site()) };
     let call = &scope.call;
     let mut statements = run_row(&scope, plan);
@@ -33,7 +38,9 @@ pub(super) fn dispatcher(suite: &Suite, plan: &mut Plan, name: &Ident, private: 
     }
     let expect_panic = expect_panic(&scope);
     let mut allowed = TokenStream::new();
-    for lint in suite.attributes.lints.iter().filter(|lint| lint.path == "allow" || lint.path == "expect") {
+    for lint in
+        suite.attributes.lints.iter().filter(|lint| lint.path == "allow" || lint.path == "expect")
+    {
         let list = stream(lint.rest());
         allowed.extend(quote!(#[allow #list]));
     }
@@ -52,8 +59,10 @@ pub(super) fn dispatcher(suite: &Suite, plan: &mut Plan, name: &Ident, private: 
 
 fn expect_panic(scope: &Scope) -> TokenStream {
     let Scope { suite, call, .. } = scope;
-    let expect = |message: &String| quote!(#call.should_panic(::core::option::Option::Some(#message)););
-    let mut statements: TokenStream = suite.attributes.expectation.panic.iter().map(expect).collect();
+    let expect =
+        |message: &String| quote!(#call.should_panic(::core::option::Option::Some(#message)););
+    let mut statements: TokenStream =
+        suite.attributes.expectation.panic.iter().map(expect).collect();
     let table = suite.table();
     for (index, row) in suite.attributes.rows.iter().enumerate() {
         if let Some(statement) = row.expectation.panic.as_ref().map(expect) {
@@ -73,7 +82,9 @@ fn run_row(scope: &Scope, plan: &mut Plan) -> TokenStream {
     let mut arms = TokenStream::new();
     let mut statements = TokenStream::new();
     'instances: for instance in instances.list.clone() {
-        for (index, binding) in bindings.iter().enumerate().filter(|(index, _)| per_instance[*index]) {
+        for (index, binding) in
+            bindings.iter().enumerate().filter(|(index, _)| per_instance[*index])
+        {
             let Some(parameter) = binding.parameter else { continue };
             choices[index] = all_values(binding);
             choices[index].retain(|&value| instances.allows(&instance, parameter, value));
@@ -87,7 +98,8 @@ fn run_row(scope: &Scope, plan: &mut Plan) -> TokenStream {
         }
         let (mut pattern, mut aliases) = (TokenStream::new(), TokenStream::new());
         for (axis, &class) in instances.axes.iter().zip(&instance) {
-            let (parameter, class) = (&scope.suite.parameters[axis.parameter], &axis.classes[class]);
+            let (parameter, class) =
+                (&scope.suite.parameters[axis.parameter], &axis.classes[class]);
             let values = class.iter().map(|&value| Number::usize_unsuffixed(value));
             pattern.extend(quote!(#(#values)|*,));
             aliases.extend(alias(parameter, &parameter.values.present[class[0]]));
@@ -99,7 +111,8 @@ fn run_row(scope: &Scope, plan: &mut Plan) -> TokenStream {
     if !instances.axes.is_empty() {
         let Scope { call, private, .. } = scope;
         let parameters = instances.axes.iter().map(|axis| axis.parameter);
-        statements = quote!(match (#(#call.value(#parameters),)*) { #arms _ => #private::not_compiled() };);
+        statements =
+            quote!(match (#(#call.value(#parameters),)*) { #arms _ => #private::not_compiled() };);
     }
     for index in (0..bindings.len()).rev().filter(|&index| !per_instance[index]) {
         statements = bindings[index].around(statements, &choices[index], scope);
@@ -111,10 +124,13 @@ fn call_body(scope: &Scope, bindings: &[Binding], choices: &[Vec<usize>]) -> Tok
     let Scope { suite, private, call } = scope;
     let function = suite.function;
     let name = &function.name;
-    let arguments = bindings.iter().zip(choices).map(|(binding, choices)| binding.argument(choices, scope));
+    let arguments =
+        bindings.iter().zip(choices).map(|(binding, choices)| binding.argument(choices, scope));
     let mut turbofish = TokenStream::new();
     if chosen_generics(suite).next().is_some() {
-        for generic in function.generics.iter().filter(|generic| generic.kind != GenericKind::Lifetime) {
+        for generic in
+            function.generics.iter().filter(|generic| generic.kind != GenericKind::Lifetime)
+        {
             let name = &generic.name;
             let is_chosen = chosen_generics(suite).any(|chosen| chosen.name == name.text);
             turbofish.extend(if is_chosen { quote!(#name,) } else { quote!(_,) });
@@ -126,12 +142,16 @@ fn call_body(scope: &Scope, bindings: &[Binding], choices: &[Vec<usize>]) -> Tok
     if !function.has_return_type() {
         return quote!(#result;);
     }
-    let result = quote_spanned!(function.ending[1].span().resolved_at(Span::call_site())=> { #result });
+    let result =
+        quote_spanned!(function.ending[1].span().resolved_at(Span::call_site())=> { #result });
     quote!(#private::Returned::new(#result).check(#call);)
 }
 
 fn chosen_generics<'a>(suite: &'a Suite) -> impl Iterator<Item = &'a Parameter> {
-    suite.parameters.iter().take_while(|parameter| matches!(parameter.origin, Origin::Type | Origin::Const))
+    suite
+        .parameters
+        .iter()
+        .take_while(|parameter| matches!(parameter.origin, Origin::Type | Origin::Const))
 }
 
 /// Which arguments are bound inside each instance. The others are written once, before them all.
@@ -140,7 +160,9 @@ fn per_instance(suite: &Suite, bindings: &[Binding]) -> Vec<bool> {
     for (index, binding) in bindings.iter().enumerate() {
         // Moving ahead of another argument must change no order of effects, and hide no name.
         let stays_behind = |earlier: usize| {
-            inside[earlier] && (!binding.is_plain() || binding.name().is_some_and(|name| bindings[earlier].mentions(name)))
+            inside[earlier]
+                && (!binding.is_plain()
+                    || binding.name().is_some_and(|name| bindings[earlier].mentions(name)))
         };
         let is_inside = suite.is_generic(binding.declared_type())
             || chosen_generics(suite).any(|generic| binding.mentions(&generic.at[0]))
@@ -154,18 +176,27 @@ fn axes(suite: &Suite, bindings: &[Binding], plan: &Plan) -> Vec<Axis> {
     let mut axes = Vec::new();
     for (index, parameter) in suite.parameters.iter().enumerate() {
         let is_chosen = matches!(parameter.origin, Origin::Type | Origin::Const);
-        let deciding: Vec<&Binding> =
-            bindings.iter().filter(|binding| binding.parameter == Some(index) && binding.decides_types()).collect();
+        let deciding: Vec<&Binding> = bindings
+            .iter()
+            .filter(|binding| binding.parameter == Some(index) && binding.decides_types())
+            .collect();
         if !is_chosen && deciding.is_empty() {
             continue;
         }
         // Rules may be what makes the values of two arguments agree on a type that they share.
-        let shares_type = |binding: &&Binding| suite.function.generics.iter().any(|generic| mentions(binding.declared_type(), &generic.name));
+        let shares_type = |binding: &&Binding| {
+            suite
+                .function
+                .generics
+                .iter()
+                .any(|generic| mentions(binding.declared_type(), &generic.name))
+        };
         let may_merge = !is_chosen && !(plan.constraints > 0 && deciding.iter().any(shares_type));
         let mut shapes: Vec<Option<String>> = Vec::new();
         let mut classes: Vec<Vec<usize>> = Vec::new();
         for value in 0..parameter.values.present.len() {
-            let shape: Option<String> = deciding.iter().map(|binding| shape(binding.values[value])).collect();
+            let shape: Option<String> =
+                deciding.iter().map(|binding| shape(binding.values[value])).collect();
             match shapes.iter().position(|known| may_merge && known.is_some() && *known == shape) {
                 Some(class) => classes[class].push(value),
                 None => {
@@ -191,7 +222,8 @@ fn shape(value: &Value) -> Option<String> {
         None => {
             // Calls such as `Path::new("a")`, which differ in their strings alone.
             let has_own_type = |token: &Token| token.is_any(&["|", "||", "{", "!"]);
-            return (!any_token(&value.tokens, &has_own_type)).then(|| without_strings(&value.tokens) + ";");
+            return (!any_token(&value.tokens, &has_own_type))
+                .then(|| without_strings(&value.tokens) + ";");
         }
     };
     Some(format!("{kind} {};", Literal::suffix(&value.tokens)))

@@ -30,7 +30,9 @@ pub(super) struct Instances {
 
 impl Instances {
     pub(super) fn new(axes: Vec<Axis>, plan: &mut Plan) -> Self {
-        let checker = (!axes.is_empty() && plan.constraints > 0).then(|| Checker::new(&loosened(plan)).ok()).flatten();
+        let checker = (!axes.is_empty() && plan.constraints > 0)
+            .then(|| Checker::new(&loosened(plan)).ok())
+            .flatten();
         let mut instances = Instances { axes, list: Vec::new(), checker };
         instances.extend(&mut Instance::new());
         if instances.list.len() > MAX_INSTANCES {
@@ -40,10 +42,14 @@ impl Instances {
     }
 
     fn extend(&mut self, partial: &mut Instance) {
-        let Some(axis) = self.axes.get(partial.len()) else { return self.list.push(partial.clone()) };
+        let Some(axis) = self.axes.get(partial.len()) else {
+            return self.list.push(partial.clone());
+        };
         let parameter = axis.parameter;
         for (class, values) in axis.classes.clone().iter().enumerate() {
-            if self.list.len() <= MAX_INSTANCES && values.iter().any(|&value| self.allows(partial, parameter, value)) {
+            if self.list.len() <= MAX_INSTANCES
+                && values.iter().any(|&value| self.allows(partial, parameter, value))
+            {
                 partial.push(class);
                 self.extend(partial);
                 partial.pop();
@@ -54,18 +60,31 @@ impl Instances {
     fn keep_to(&mut self, plan: &mut Plan) {
         let description = &mut plan.description;
         let class = |axis: &Axis, row: &[usize]| {
-            axis.classes.iter().position(|class| class.contains(&row[axis.parameter])).unwrap_or_default()
+            axis.classes
+                .iter()
+                .position(|class| class.contains(&row[axis.parameter]))
+                .unwrap_or_default()
         };
-        self.list = description.cases.iter().map(|case| self.axes.iter().map(|axis| class(axis, &case.row)).collect()).collect();
+        self.list = description
+            .cases
+            .iter()
+            .map(|case| self.axes.iter().map(|axis| class(axis, &case.row)).collect())
+            .collect();
         self.list.sort_unstable();
         self.list.dedup();
         let mut compiled = Vec::new();
         for instance in &self.list {
-            let of_class = |(axis, &class): (&Axis, &usize)| Condition::one_of(axis.parameter, axis.classes[class].clone());
-            compiled.push(Condition::all(self.axes.iter().zip(instance).map(of_class).collect::<Vec<_>>()));
+            let of_class = |(axis, &class): (&Axis, &usize)| {
+                Condition::one_of(axis.parameter, axis.classes[class].clone())
+            };
+            compiled.push(Condition::all(
+                self.axes.iter().zip(instance).map(of_class).collect::<Vec<_>>(),
+            ));
         }
         description.model.rules.push(Condition::any(compiled));
-        description.rules.push("only the combinations of types that the plan uses are compiled".to_owned());
+        description
+            .rules
+            .push("only the combinations of types that the plan uses are compiled".to_owned());
     }
 
     /// Whether a row of `instance`, which may be partial, may have this value.
@@ -73,7 +92,9 @@ impl Instances {
         let mut fixed = vec![(parameter, value)];
         for (axis, &class) in self.axes.iter().zip(instance) {
             match axis.classes[class][..] {
-                _ if axis.parameter == parameter && !axis.classes[class].contains(&value) => return false,
+                _ if axis.parameter == parameter && !axis.classes[class].contains(&value) => {
+                    return false
+                }
                 [only] if axis.parameter != parameter => fixed.push((axis.parameter, only)),
                 _ => {}
             }

@@ -27,6 +27,10 @@ use crate::suite::{Origin, Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
 use crate::syntax::stream;
 pub(crate) use body::body;
 
+/// Where a panic ends the process, libtest too passes over the tests that must panic.
+const NEEDS_UNWINDING: &str =
+    r#"#[cfg_attr(not(panic = "unwind"), ignore = "panics cannot be caught")]"#;
+
 /// Everything but the body, unless that goes inside the attribute macros that wrap it.
 pub(crate) fn suite(suite: &Suite, mut plan: Plan) -> TokenStream {
     let name = &suite.function.name;
@@ -73,7 +77,12 @@ fn tests(suite: &Suite, plan: &Plan) -> TokenStream {
     for (index, case) in plan.description.cases.iter().enumerate() {
         match (suite.ignore(&case.row), &plan.past_first) {
             (Some(ignore), _) => source.push_str(&ignore.text()),
-            (_, Some((first, reason))) if index >= *first => _ = write!(source, "#[ignore = {reason:?}]"),
+            (_, Some((first, reason))) if index >= *first => {
+                _ = write!(source, "#[ignore = {reason:?}]")
+            }
+            _ if case.known_failure.is_some() || suite.must_panic(&case.row) => {
+                source.push_str(NEEDS_UNWINDING)
+            }
             _ => {}
         }
         _ = write!(source, "{attributes} fn {}() {{ SUITE.run({index}) }}", case.name);
@@ -95,12 +104,20 @@ fn enabled_features() -> Vec<String> {
 
 /// Gives a type without `#[derive(Domain)]` a better error than that its macro cannot be found.
 pub(crate) fn require_domains(enums: &[DomainType], private: &TokenStream) -> TokenStream {
-    let types = enums.iter().filter(|domain| domain.base.len() == domain.path.len()).map(|domain| stream(domain.base));
+    let types = enums
+        .iter()
+        .filter(|domain| domain.base.len() == domain.path.len())
+        .map(|domain| stream(domain.base));
     quote!(#(#[cfg(test)] const _: fn() = #private::require_domain::<#types>;)*)
 }
 
 /// Makes sure that the variants came from this very enum, and not from another of its name.
-fn check_fingerprints(suite: &Suite, parameter: usize, ty: &TokenStream, private: &TokenStream) -> TokenStream {
+fn check_fingerprints(
+    suite: &Suite,
+    parameter: usize,
+    ty: &TokenStream,
+    private: &TokenStream,
+) -> TokenStream {
     let Origin::Domain(Some(described)) = &suite.parameters[parameter].origin else {
         return TokenStream::new();
     };

@@ -17,12 +17,19 @@ pub(super) struct KnownFailures {
 /// `planner` holds the constraints, and not yet the known failures.
 pub(super) fn sort_out(planner: &Planner, rules: &Rules) -> Result<KnownFailures> {
     let failures = &rules.known_failures;
-    let mut known = KnownFailures { rows: Vec::new(), ordinary_includes: Vec::new(), leave_ordinary_cases: true };
+    let mut known = KnownFailures {
+        rows: Vec::new(),
+        ordinary_includes: Vec::new(),
+        leave_ordinary_cases: true,
+    };
     if failures.is_empty() {
-        known.ordinary_includes = rules.includes.iter().map(|include| include.values.clone()).collect();
+        known.ordinary_includes =
+            rules.includes.iter().map(|include| include.values.clone()).collect();
         return Ok(known);
     }
-    let find = |condition: &Condition, fixed: &[(usize, usize)]| planner.find_row(&planner.model, condition, fixed);
+    let find = |condition: &Condition, fixed: &[(usize, usize)]| {
+        planner.find_row(&planner.model, condition, fixed)
+    };
     let avoiding = |except: Option<usize>| {
         let others = (0..failures.len()).filter(|&other| Some(other) != except);
         Condition::all(others.map(|other| failures[other].condition.clone()).collect::<Vec<_>>())
@@ -36,7 +43,9 @@ pub(super) fn sort_out(planner: &Planner, rules: &Rules) -> Result<KnownFailures
         }
     };
 
-    let is_valid = |row: &Row| row.iter().zip(&planner.model.parameters).all(|(&v, values)| !values[v].invalid);
+    let is_valid = |row: &Row| {
+        row.iter().zip(&planner.model.parameters).all(|(&v, values)| !values[v].invalid)
+    };
     known.leave_ordinary_cases = find(&avoiding(None), &[])?.is_some_and(|row| is_valid(&row));
     for include in &rules.includes {
         if find(&avoiding(None), &include.values)?.is_some() {
@@ -66,7 +75,11 @@ pub(super) fn sort_out(planner: &Planner, rules: &Rules) -> Result<KnownFailures
         match failing_row(index, &[])? {
             Some(row) => known.rows.push((index, row)),
             None if failure.names_removed => {}
-            None => errors.push(failure.attribute.error("no case that the rules allow satisfies this: correct it, or remove it")),
+            None => errors.push(
+                failure
+                    .attribute
+                    .error("no case that the rules allow satisfies this: correct it, or remove it"),
+            ),
         }
     }
     errors.check()?;

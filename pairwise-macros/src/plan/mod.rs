@@ -4,7 +4,9 @@ mod known_failures;
 mod names;
 
 use pairwise_core::description::{Description, Parameter, PlannedCase, ValueText};
-use pairwise_core::{forbidding_rules, generate, measure, Checker, Condition, Error, Method, Model, Row};
+use pairwise_core::{
+    forbidding_rules, generate, measure, Checker, Condition, Error, Method, Model, Row,
+};
 
 use crate::error::{error, Errors, Result};
 use crate::rules::{picking, Include, Rule, Rules};
@@ -42,7 +44,8 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     planner.add(&rules.known_failures);
     planner.model.includes = known.ordinary_includes;
 
-    let (rows, lower_bound) = if known.leave_ordinary_cases { planner.generate()? } else { (Vec::new(), 0) };
+    let (rows, lower_bound) =
+        if known.leave_ordinary_cases { planner.generate()? } else { (Vec::new(), 0) };
     let ordinary = rows.len();
     let mut cases: Vec<PlannedCase> =
         rows.into_iter().map(|row| PlannedCase { row, ..PlannedCase::default() }).collect();
@@ -52,11 +55,14 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     }
     names::name_cases(suite, &mut cases);
     let past_first = match suite.options.first {
-        Some(first) if first < cases.len() => Some((first, planner.reason_to_ignore(first, &cases[..first.min(ordinary)]))),
+        Some(first) if first < cases.len() => {
+            Some((first, planner.reason_to_ignore(first, &cases[..first.min(ordinary)])))
+        }
         _ => None,
     };
     for (index, case) in cases.iter_mut().enumerate() {
-        case.ignored = suite.ignore(&case.row).is_some() || suite.options.first.is_some_and(|first| index >= first);
+        case.ignored = suite.ignore(&case.row).is_some()
+            || suite.options.first.is_some_and(|first| index >= first);
     }
 
     let mut description = Description::new(planner.model);
@@ -73,7 +79,8 @@ fn parameters(suite: &Suite) -> Model {
     let mut model = Model::new(Vec::new());
     for parameter in &suite.parameters {
         let values = parameter.values.present.iter();
-        let values = values.map(|value| pairwise_core::Value { weight: value.weight, invalid: value.invalid });
+        let values = values
+            .map(|value| pairwise_core::Value { weight: value.weight, invalid: value.invalid });
         model.parameters.push(values.collect());
     }
     model.strength = suite.options.raised_strength.unwrap_or(suite.options.strength);
@@ -103,7 +110,8 @@ impl<'a> Planner<'a> {
             for hazard in &rule.hazards {
                 let mut model = self.model.clone();
                 for (condition, source) in model.rules.iter_mut().zip(&self.sources) {
-                    let mut undecided: Vec<Condition> = source.hazards.iter().map(|h| h.rows.clone()).collect();
+                    let mut undecided: Vec<Condition> =
+                        source.hazards.iter().map(|h| h.rows.clone()).collect();
                     undecided.push(condition.clone());
                     *condition = Condition::any(undecided);
                 }
@@ -125,7 +133,10 @@ impl<'a> Planner<'a> {
             for cell in dead.map_err(|error| self.refusal(&error))? {
                 let rules = self.forbidding(&[cell])?.unwrap_or_default();
                 // One rule may remove a value on purpose, and so may a configuration.
-                if rules.len() > 1 && !blamed.contains(&rules) && !rules.iter().any(|&rule| self.sources[rule].names_removed) {
+                if rules.len() > 1
+                    && !blamed.contains(&rules)
+                    && !rules.iter().any(|&rule| self.sources[rule].names_removed)
+                {
                     errors.push(self.dead_value(cell, &rules));
                     blamed.push(rules);
                 }
@@ -178,16 +189,27 @@ impl<'a> Planner<'a> {
         let Ok(coverage) = measure(&self.model, &rows) else { return format!("first = {first}") };
         // Rounded down, so that 100% is never claimed for less.
         let percent = coverage.covered * 100 / coverage.feasible.max(1);
-        let what = if self.model.strength == 2 && self.model.groups.is_empty() { "pairs" } else { "combinations" };
+        let what = if self.model.strength == 2 && self.model.groups.is_empty() {
+            "pairs"
+        } else {
+            "combinations"
+        };
         format!("first = {first}: the cases that run cover {percent}% of the {what}")
     }
 
     /// A row of `model` that has the `fixed` values and satisfies `condition`, of valid values if
     /// there is one.
-    fn find_row(&self, model: &Model, condition: &Condition, fixed: &[(usize, usize)]) -> Result<Option<Row>> {
+    fn find_row(
+        &self,
+        model: &Model,
+        condition: &Condition,
+        fixed: &[(usize, usize)],
+    ) -> Result<Option<Row>> {
         let mut invalid = Vec::new();
         for (parameter, values) in model.parameters.iter().enumerate() {
-            invalid.extend((0..values.len()).filter(|&v| values[v].invalid).map(|v| Some((parameter, v))));
+            invalid.extend(
+                (0..values.len()).filter(|&v| values[v].invalid).map(|v| Some((parameter, v))),
+            );
         }
         let admissions = match invalid.iter().flatten().find(|cell| fixed.contains(cell)) {
             Some(&cell) => vec![Some(cell)],
@@ -213,7 +235,10 @@ impl<'a> Planner<'a> {
     }
 
     fn quote(&self, rules: &[usize]) -> String {
-        let quoted: Vec<String> = rules.iter().map(|&rule| format!("`{}`", self.sources[rule].attribute.text())).collect();
+        let quoted: Vec<String> = rules
+            .iter()
+            .map(|&rule| format!("`{}`", self.sources[rule].attribute.text()))
+            .collect();
         quoted.join(" and ")
     }
 
@@ -231,7 +256,9 @@ impl<'a> Planner<'a> {
                     _ => format!("this contradicts {}: loosen one of them", self.quote(others)),
                 });
             }
-            Error::Unsupported { .. } => return error(&options.method_tokens, &refusal.to_string()),
+            Error::Unsupported { .. } => {
+                return error(&options.method_tokens, &refusal.to_string())
+            }
             Error::TooManyRows { at_least: rows, .. } | Error::TooManyCombinations { rows, .. }
                 if *rows > MAX_CASES as u128 =>
             {

@@ -58,7 +58,9 @@ fn readings(name: &str, slugs: &[Slugs]) -> usize {
     for parameter in slugs {
         let mut next: Vec<(usize, usize)> = Vec::new();
         for &(start, ways) in &reached {
-            for slug in parameter.of_values.iter().filter(|slug| starts_with_words(&name[start..], slug)) {
+            for slug in
+                parameter.of_values.iter().filter(|slug| starts_with_words(&name[start..], slug))
+            {
                 match next.iter_mut().find(|(end, _)| *end == start + slug.len()) {
                     Some((_, known)) => *known = known.saturating_add(ways),
                     None => next.push((start + slug.len(), ways)),
@@ -78,14 +80,17 @@ impl Slugs {
     fn new(parameter: &Parameter) -> Slugs {
         let values = parameter.values.present.iter().chain(&parameter.values.removed);
         let mut of_values: Vec<String> = values.map(|value| slug(parameter, value)).collect();
-        if let ([only], [value], Origin::Listed) = (&mut of_values[..], &parameter.values.present[..], &parameter.origin) {
+        if let ([only], [value], Origin::Listed) =
+            (&mut of_values[..], &parameter.values.present[..], &parameter.origin)
+        {
             let is_fixture = value.label.is_none() && !is_plain(&value.tokens, &[]);
             if is_fixture {
                 only.clear();
             }
         }
         // With `_` as the lowest character, a slug sorts next to those that start with its words.
-        let mut sorted: Vec<String> = of_values.iter().map(|slug| slug.replace('_', " ") + " ").collect();
+        let mut sorted: Vec<String> =
+            of_values.iter().map(|slug| slug.replace('_', " ") + " ").collect();
         sorted.sort_unstable();
         let overlap = sorted.windows(2).any(|pair| pair[1].starts_with(&pair[0]));
         Slugs { of_values, overlap }
@@ -165,7 +170,8 @@ fn push_text(text: &str, slug: &mut String) {
     for byte in text.bytes() {
         if byte.is_ascii_alphanumeric() {
             if !in_word {
-                let is_negative = slug.len() == start && byte.is_ascii_digit() && text.starts_with('-');
+                let is_negative =
+                    slug.len() == start && byte.is_ascii_digit() && text.starts_with('-');
                 slug.push_str(if is_negative { "_minus_" } else { "_" });
             }
             slug.push(char::from(byte.to_ascii_lowercase()));

@@ -6,13 +6,17 @@ use crate::error::{error, Result};
 use crate::syntax::{peel, Kind, Literal, Token};
 
 /// From the loosest binding to the tightest. `<` and `>` stand for the shifts.
-const PRECEDENCE: [&[&str]; 6] = [&["|"], &["^"], &["&"], &["<", ">"], &["+", "-"], &["*", "/", "%"]];
+const PRECEDENCE: [&[&str]; 6] =
+    [&["|"], &["^"], &["&"], &["<", ">"], &["+", "-"], &["*", "/", "%"]];
 const INTEGER_TYPES: [&str; 12] =
     ["u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize"];
 
 pub(super) enum Term {
     Constant(Literal),
-    Argument { parameter: usize, values: Vec<Literal> },
+    Argument {
+        parameter: usize,
+        values: Vec<Literal>,
+    },
     /// The operator's first character, and its operands.
     Operation(char, Box<[Term; 2]>),
 }
@@ -28,7 +32,10 @@ impl Term {
             let term = Term::parse(part, subjects, "arithmetic")?;
             match term.samples().iter().all(|sample| matches!(sample, Literal::Integer(_))) {
                 true => Ok(term),
-                false => Err(error(part, "arithmetic in a rule is for integers only: name the values that you mean")),
+                false => Err(error(
+                    part,
+                    "arithmetic in a rule is for integers only: name the values that you mean",
+                )),
             }
         };
         if let Some((left, operator, right)) = loosest_operator(tokens) {
@@ -37,11 +44,15 @@ impl Term {
         match tokens {
             [name] if name.kind == Kind::Word => {
                 let subject = subjects.get(name)?;
-                Ok(Term::Argument { parameter: subject.parameter, values: subject.literals(tokens, purpose)? })
+                Ok(Term::Argument {
+                    parameter: subject.parameter,
+                    values: subject.literals(tokens, purpose)?,
+                })
             }
-            [minus, rest @ ..] if minus.is("-") && !rest.is_empty() => {
-                Ok(Term::Operation('-', Box::new([Term::Constant(Literal::Integer(0)), operand(rest)?])))
-            }
+            [minus, rest @ ..] if minus.is("-") && !rest.is_empty() => Ok(Term::Operation(
+                '-',
+                Box::new([Term::Constant(Literal::Integer(0)), operand(rest)?]),
+            )),
             [_, .., cast, ty] if cast.is("as") && ty.is_any(&INTEGER_TYPES) => {
                 Err(error(tokens, "integers in a rule are exact and have no type: remove the cast"))
             }
@@ -75,7 +86,9 @@ impl Term {
         match self {
             Term::Constant(_) => {}
             Term::Argument { parameter, .. } => found.push(*parameter),
-            Term::Operation(_, operands) => operands.iter().for_each(|operand| operand.parameters(found)),
+            Term::Operation(_, operands) => {
+                operands.iter().for_each(|operand| operand.parameters(found))
+            }
         }
     }
 
@@ -84,11 +97,16 @@ impl Term {
         let (operator, operands) = match self {
             Term::Constant(literal) => return Some(literal.clone()),
             Term::Argument { parameter, values } => {
-                return chosen.iter().find(|(p, _)| p == parameter).map(|&(_, v)| values[v].clone());
+                return chosen
+                    .iter()
+                    .find(|(p, _)| p == parameter)
+                    .map(|&(_, v)| values[v].clone());
             }
             Term::Operation(operator, operands) => (operator, operands),
         };
-        let (Literal::Integer(a), Literal::Integer(b)) = (operands[0].value(chosen)?, operands[1].value(chosen)?) else {
+        let (Literal::Integer(a), Literal::Integer(b)) =
+            (operands[0].value(chosen)?, operands[1].value(chosen)?)
+        else {
             return None;
         };
         let result = match operator {
@@ -116,7 +134,9 @@ fn loosest_operator(tokens: &[Token]) -> Option<(&[Token], char, &[Token])> {
                 continue;
             }
             let is_shift = token.is_any(&["<", ">"]);
-            let right = tokens.get(index + 1 + usize::from(is_shift)..).filter(|right| !right.is_empty())?;
+            let right = tokens
+                .get(index + 1 + usize::from(is_shift)..)
+                .filter(|right| !right.is_empty())?;
             if !is_shift || tokens[index + 1].is(&token.text) {
                 return Some((&tokens[..index], token.text.chars().next()?, right));
             }

@@ -37,7 +37,8 @@ pub(crate) fn picking(parameter: &Parameter, value: &Value) -> String {
     let is_bool = |value: &Value| matches!(value.literal, Some(Literal::Bool(_)));
     // Anything that could run into the `&&` of a longer condition.
     let loose = ["&&", "||", "|", "==", "!=", "..", "..=", "<", "="];
-    let is_loose = !matches!(parameter.origin, Origin::Type) && value.tokens.iter().any(|token| token.is_any(&loose));
+    let is_loose = !matches!(parameter.origin, Origin::Type)
+        && value.tokens.iter().any(|token| token.is_any(&loose));
     match value.literal {
         Some(Literal::Bool(truth)) if parameter.values.present.iter().all(is_bool) => {
             format!("{}{name}", if truth { "" } else { "!" })
@@ -49,13 +50,21 @@ pub(crate) fn picking(parameter: &Parameter, value: &Value) -> String {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(subjects: &'a Subjects<'a>, model: &'a Model) -> Self {
-        Reader { subjects, model, guards: Vec::new(), depth: 0, hazards: Vec::new(), names_removed: false }
+        Reader {
+            subjects,
+            model,
+            guards: Vec::new(),
+            depth: 0,
+            hazards: Vec::new(),
+            names_removed: false,
+        }
     }
 
     /// `around` is what to underline if `tokens` are empty.
     pub(super) fn condition(&mut self, tokens: &[Token], around: &[Token]) -> Result<Condition> {
         if self.depth == MAX_NESTING {
-            let message = format!("a rule may nest {MAX_NESTING} levels deep: split it into several");
+            let message =
+                format!("a rule may nest {MAX_NESTING} levels deep: split it into several");
             return Err(error(around, &message));
         }
         if tokens.is_empty() {
@@ -81,10 +90,18 @@ impl<'a> Reader<'a> {
             let mut conditions = Vec::new();
             for part in parts {
                 let condition = self.condition(part, tokens)?;
-                self.guards.push(if operator == "&&" { condition.clone() } else { !condition.clone() });
+                self.guards.push(if operator == "&&" {
+                    condition.clone()
+                } else {
+                    !condition.clone()
+                });
                 conditions.push(condition);
             }
-            return Ok(if operator == "&&" { Condition::all(conditions) } else { Condition::any(conditions) });
+            return Ok(if operator == "&&" {
+                Condition::all(conditions)
+            } else {
+                Condition::any(conditions)
+            });
         }
         if let Some(operator) = comparison_operator(tokens) {
             return self.comparison(tokens, operator);
@@ -92,7 +109,9 @@ impl<'a> Reader<'a> {
         match tokens {
             [not, operand @ ..] if not.is("!") => Ok(!self.condition(operand, tokens)?),
             [block] if block.is("{") => self.condition(&block.inner, tokens),
-            [.., name, bang, arguments] if name.is("matches") && bang.is("!") => self.matches(arguments),
+            [.., name, bang, arguments] if name.is("matches") && bang.is("!") => {
+                self.matches(arguments)
+            }
             [word] if word.is_any(&["true", "false"]) => Ok(Condition::constant(word.is("true"))),
             [name] if name.kind == Kind::Word => truth(self.subjects.get(name)?, tokens),
             [_, equals, ..] if equals.is("=") => Err(error(equals.alone(), "compare with `==`")),
@@ -133,7 +152,8 @@ impl<'a> Reader<'a> {
         if scrutinee.is_empty() || pattern.is_empty() {
             return Err(usage());
         }
-        let matched = pattern::condition(self.subjects, scrutinee, pattern, &mut self.names_removed)?;
+        let matched =
+            pattern::condition(self.subjects, scrutinee, pattern, &mut self.names_removed)?;
         let Some(guard) = guard else { return Ok(matched) };
         self.guards.push(matched.clone());
         Ok(Condition::all(vec![matched, self.condition(&rest[guard + 1..], rest)?]))
@@ -156,14 +176,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Equality that needs no literals: with a listed value, or between variants.
-    fn equality(&mut self, left: &[Token], right: &[Token], whole: &[Token]) -> Result<Option<Condition>> {
+    fn equality(
+        &mut self,
+        left: &[Token],
+        right: &[Token],
+        whole: &[Token],
+    ) -> Result<Option<Condition>> {
         let (first, second) = (self.subjects.find(left), self.subjects.find(right));
         for (subject, other) in [(first, right), (second, left)] {
             let Some(subject) = subject else { continue };
             let mut found = subject.lookup(other);
             if found.is_none() && !any_token(other, &|t| self.subjects.find(t.alone()).is_some()) {
                 // `2 + 3` may still be a listed `5`.
-                let constant = Term::parse(other, self.subjects, "").ok().and_then(|term| term.value(&[]));
+                let constant =
+                    Term::parse(other, self.subjects, "").ok().and_then(|term| term.value(&[]));
                 found = constant.and_then(|constant| subject.equal_to(&constant));
                 if found.is_none() {
                     return Err(subject.not_listed(other));
@@ -179,25 +205,42 @@ impl<'a> Reader<'a> {
             return Ok(None);
         };
         if a != b {
-            let message = format!("`{}` and `{}` are not of one enum: compare each with a value", first.name, second.name);
+            let message = format!(
+                "`{}` and `{}` are not of one enum: compare each with a value",
+                first.name, second.name
+            );
             return Err(error(whole, &message));
         }
         let mut pairs = Vec::new();
         for (value, key) in a_keys.iter().enumerate() {
-            let equal: Vec<usize> = (0..b_keys.len()).filter(|&other| b_keys[other] == *key).collect();
-            let both = vec![Condition::is(first.parameter, value), Condition::one_of(second.parameter, equal)];
+            let equal: Vec<usize> =
+                (0..b_keys.len()).filter(|&other| b_keys[other] == *key).collect();
+            let both = vec![
+                Condition::is(first.parameter, value),
+                Condition::one_of(second.parameter, equal),
+            ];
             pairs.push(Condition::all(both));
         }
         Ok(Some(Condition::any(pairs)))
     }
 
     /// A comparison that is worked out for each combination of the values that it mentions.
-    fn computed(&mut self, left: &[Token], operator: &str, right: &[Token], whole: &[Token]) -> Result<Condition> {
-        let purpose = if matches!(operator, "==" | "!=") { "comparing arguments" } else { "ordering" };
+    fn computed(
+        &mut self,
+        left: &[Token],
+        operator: &str,
+        right: &[Token],
+        whole: &[Token],
+    ) -> Result<Condition> {
+        let purpose =
+            if matches!(operator, "==" | "!=") { "comparing arguments" } else { "ordering" };
         let left = Term::parse(left, self.subjects, purpose)?;
         let right = Term::parse(right, self.subjects, purpose)?;
         if !left.is_comparable_with(&right) {
-            return Err(error(whole, "the two sides are of different types: compare like with like"));
+            return Err(error(
+                whole,
+                "the two sides are of different types: compare like with like",
+            ));
         }
         let mut parameters = Vec::new();
         left.parameters(&mut parameters);
@@ -206,11 +249,17 @@ impl<'a> Reader<'a> {
         parameters.dedup();
         let tabulate = |accepts: &dyn Fn(Option<Ordering>) -> bool| {
             let holds = |values: &[usize]| {
-                let chosen: Vec<(usize, usize)> = parameters.iter().copied().zip(values.iter().copied()).collect();
-                accepts(left.value(&chosen).zip(right.value(&chosen)).and_then(|(a, b)| a.compare(&b)))
+                let chosen: Vec<(usize, usize)> =
+                    parameters.iter().copied().zip(values.iter().copied()).collect();
+                accepts(
+                    left.value(&chosen).zip(right.value(&chosen)).and_then(|(a, b)| a.compare(&b)),
+                )
             };
             Condition::from_fn(self.model, &parameters, holds).map_err(|_| {
-                error(whole, "this comparison spans too many combinations of values: split it into several")
+                error(
+                    whole,
+                    "this comparison spans too many combinations of values: split it into several",
+                )
             })
         };
         if left.may_fail() || right.may_fail() {
@@ -250,9 +299,14 @@ fn truth(subject: &Subject, at: &[Token]) -> Result<Condition> {
 /// Equality first, since the listed value beside it may hold anything, such as `1 << 30`.
 fn comparison_operator(tokens: &[Token]) -> Option<usize> {
     find_outside(tokens, &["==", "!="], Grammar::Expression).or_else(|| {
-        let is_shift = |index: usize| tokens[index].joint && tokens.get(index + 1).is_some_and(|next| next.is(&tokens[index].text));
+        let is_shift = |index: usize| {
+            tokens[index].joint
+                && tokens.get(index + 1).is_some_and(|next| next.is(&tokens[index].text))
+        };
         (0..tokens.len()).find(|&index| {
-            tokens[index].is_any(&["<", "<=", ">", ">="]) && !is_shift(index) && !(index > 0 && is_shift(index - 1))
+            tokens[index].is_any(&["<", "<=", ">", ">="])
+                && !is_shift(index)
+                && !(index > 0 && is_shift(index - 1))
         })
     })
 }

@@ -63,7 +63,8 @@ impl<'a> Rules<'a> {
             "strength" => self.groups.push(group(attribute, subjects)?),
             _ => {
                 let usage = format!("{path}(a == 1 && !b)");
-                let tokens = match split(attribute.arguments(&usage)?, ",", Grammar::Expression)[..] {
+                let tokens = match split(attribute.arguments(&usage)?, ",", Grammar::Expression)[..]
+                {
                     [tokens] if !tokens.is_empty() => tokens,
                     _ => return Err(attribute.misused(&usage)),
                 };

@@ -4,7 +4,9 @@ use pairwise_core::Condition;
 
 use super::subject::{Subject, Subjects};
 use crate::error::{error, Result};
-use crate::syntax::{any_token, find_outside, is_path, peel, split, text, Grammar, Kind, Literal, Token};
+use crate::syntax::{
+    any_token, find_outside, is_path, peel, split, text, Grammar, Kind, Literal, Token,
+};
 
 /// When `scrutinee`, an argument or a tuple of them, matches `pattern`.
 pub(super) fn condition(
@@ -32,7 +34,12 @@ pub(super) fn condition(
                 }
                 Condition::all(parts)
             }
-            _ => return Err(error(scrutinee, "match an argument, or a tuple of arguments against tuples")),
+            _ => {
+                return Err(error(
+                    scrutinee,
+                    "match an argument, or a tuple of arguments against tuples",
+                ))
+            }
         });
     }
     Ok(Condition::any(conditions))
@@ -99,7 +106,9 @@ fn matches_one(subject: &Subject, pattern: &[Token], value: &[Token]) -> Result<
     if let (Some(a), Some(b)) = (Literal::parse(pattern), Literal::parse(value)) {
         return Ok(a.compare(&b).map(|order| order.is_eq()));
     }
-    let (Some((path, patterns)), Some((value_path, fields))) = (constructor(subject, pattern), constructor(subject, value)) else {
+    let (Some((path, patterns)), Some((value_path, fields))) =
+        (constructor(subject, pattern), constructor(subject, value))
+    else {
         return Ok(None);
     };
     if subject.key(path) != subject.key(value_path) {
@@ -134,7 +143,10 @@ fn in_range(range: &[Token], dots: usize, value: &[Token]) -> Option<bool> {
 }
 
 /// The path and the fields of a variant, a struct, a tuple or an array.
-fn constructor<'a>(subject: &Subject, tokens: &'a [Token]) -> Option<(&'a [Token], Option<&'a Token>)> {
+fn constructor<'a>(
+    subject: &Subject,
+    tokens: &'a [Token],
+) -> Option<(&'a [Token], Option<&'a Token>)> {
     let (path, fields) = match tokens.split_last()? {
         (fields, path) if fields.kind == Kind::Group => (path, Some(fields)),
         _ => (tokens, None),

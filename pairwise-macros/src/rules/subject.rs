@@ -46,7 +46,8 @@ impl<'a> Subjects<'a> {
                 kind,
             });
         }
-        for input in suite.inputs.iter().filter(|input| matches!(input.source, Source::Cell { .. })) {
+        for input in suite.inputs.iter().filter(|input| matches!(input.source, Source::Cell { .. }))
+        {
             subjects.extend(suite.values_of(input).map(|(parameter, values)| Subject {
                 name: &input.name,
                 parameter,
@@ -70,7 +71,10 @@ impl<'a> Subjects<'a> {
         self.find(name.alone()).ok_or_else(|| {
             let names: Vec<&str> = self.0.iter().map(|subject| subject.name).collect();
             let remedy = suggest(&name.text, &names);
-            error(name.alone(), &format!("`{}` is not an argument with values: {remedy}", name.text))
+            error(
+                name.alone(),
+                &format!("`{}` is not an argument with values: {remedy}", name.text),
+            )
         })
     }
 
@@ -97,13 +101,15 @@ impl Subject<'_> {
             (None, None) => self.key(&value.tokens) == key,
             _ => false,
         };
-        let mut found: Vec<usize> = (0..self.values.len()).filter(|&v| same_value(self.values[v])).collect();
+        let mut found: Vec<usize> =
+            (0..self.values.len()).filter(|&v| same_value(self.values[v])).collect();
         // `1u8` and `1u16`, or `0.0` and `-0.0`, are equal but may both be listed.
         if self.kind == SubjectKind::Value && found.iter().any(|&v| same_spelling(self.values[v])) {
             found.retain(|&v| same_spelling(self.values[v]));
         }
         if found.is_empty() && self.kind == SubjectKind::Name && self.name == "case" {
-            let number = spelling.strip_prefix("case_").and_then(|number| number.parse::<usize>().ok());
+            let number =
+                spelling.strip_prefix("case_").and_then(|number| number.parse::<usize>().ok());
             found.extend(number.filter(|n| (1..=self.values.len()).contains(n)).map(|n| n - 1));
         }
         (!found.is_empty() || self.removed.iter().any(same_value)).then_some(found)
@@ -111,7 +117,9 @@ impl Subject<'_> {
 
     /// The values that are literals equal to `constant`, if there are any.
     pub(super) fn equal_to(&self, constant: &Literal) -> Option<Vec<usize>> {
-        let equal = |value: &Value| value.literal.as_ref().and_then(|l| l.compare(constant)).is_some_and(|o| o.is_eq());
+        let equal = |value: &Value| {
+            value.literal.as_ref().and_then(|l| l.compare(constant)).is_some_and(|o| o.is_eq())
+        };
         let found: Vec<usize> = (0..self.values.len()).filter(|&v| equal(self.values[v])).collect();
         (!found.is_empty()).then_some(found)
     }
@@ -178,7 +186,11 @@ impl Subject<'_> {
         let written = peel(self.ty);
         let base = written.iter().rfind(|token| token.kind == Kind::Word)?;
         let options = written.iter().filter(|token| token.is("Option")).count();
-        let names = if self.enum_names.is_empty() { std::slice::from_ref(&base.text) } else { self.enum_names };
+        let names = if self.enum_names.is_empty() {
+            std::slice::from_ref(&base.text)
+        } else {
+            self.enum_names
+        };
         let mut keys = Vec::new();
         for value in &self.values {
             if !self.is_plain(&value.tokens) || value.literal.is_some() {

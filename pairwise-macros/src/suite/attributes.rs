@@ -49,7 +49,9 @@ pub(crate) fn is_lint(attribute: &Attribute) -> bool {
 
 /// Whether `attribute` only speaks to the compiler or its tools.
 pub(crate) fn is_for_compiler(attribute: &Attribute) -> bool {
-    is_lint(attribute) || attribute.path.starts_with("rustfmt::") || attribute.path.starts_with("clippy::")
+    is_lint(attribute)
+        || attribute.path.starts_with("rustfmt::")
+        || attribute.path.starts_with("clippy::")
 }
 
 impl Attributes {
@@ -77,7 +79,8 @@ impl Attributes {
             errors.push(error(keyword.alone(), message));
         }
         if let Some(keyword) = function.qualifier("unsafe") {
-            errors.push(error(keyword.alone(), "a test cannot be `unsafe`: use a block in its body"));
+            errors
+                .push(error(keyword.alone(), "a test cannot be `unsafe`: use a block in its body"));
         }
         sorted
     }
@@ -132,7 +135,11 @@ impl Expectation {
             }
             "ignore" => return Err(attribute.misused("ignore = \"reason\"")),
             "should_panic" => self.panic = Some(expected_message(attribute)?),
-            _ => return Err(attribute.error("this belongs before a value, or before a `#[case(...)]`")),
+            _ => {
+                return Err(
+                    attribute.error("this belongs before a value, or before a `#[case(...)]`")
+                )
+            }
         }
         Ok(())
     }
@@ -159,7 +166,8 @@ fn expected_message(attribute: &Attribute) -> Result<String> {
 
 impl TableRow {
     fn parse(attribute: &Attribute, marks: &[&Attribute], earlier: &[TableRow]) -> Result<Self> {
-        let numbered = Token::word(&format!("case_{}", earlier.len() + 1), attribute.tokens[1].span());
+        let numbered =
+            Token::word(&format!("case_{}", earlier.len() + 1), attribute.tokens[1].span());
         let name = match attribute.path_tokens() {
             [_] => numbered,
             // rstest lets rows share a name, so later ones go by their numbers.
@@ -175,10 +183,13 @@ impl TableRow {
             }
         }
         let mut cells = Vec::new();
-        let written = if attribute.rest().is_empty() { &[] } else { attribute.arguments("case(1, 2)")? };
+        let written =
+            if attribute.rest().is_empty() { &[] } else { attribute.arguments("case(1, 2)")? };
         for cell in split(written, ",", Grammar::Expression) {
             if let Some(misplaced) = take_attributes(cell).0.first() {
-                return Err(misplaced.error("a row is one value: put this before its `#[case(...)]`"));
+                return Err(
+                    misplaced.error("a row is one value: put this before its `#[case(...)]`")
+                );
             }
             if cell.is_empty() {
                 return Err(attribute.error("a value is missing here: remove the extra comma"));

@@ -40,7 +40,8 @@ pub(crate) struct Descriptions(pub(crate) Vec<(String, Token)>);
 impl<'a> DomainType<'a> {
     pub(crate) fn of(ty: &'a [Token], function: &Function) -> Option<Self> {
         let base = peel(ty);
-        let (path, generics) = base.split_at(base.iter().position(|t| t.is("<")).unwrap_or(base.len()));
+        let (path, generics) =
+            base.split_at(base.iter().position(|t| t.is("<")).unwrap_or(base.len()));
         let name = path.last().filter(|_| is_path(path))?;
         if let (true, [_, inner @ .., _]) = (name.is("Option"), generics) {
             let inner = DomainType::of(split(inner, ",", Grammar::Type).first()?, function)?;
@@ -50,7 +51,11 @@ impl<'a> DomainType<'a> {
         let may_be_enum = !name.text.starts_with(char::is_lowercase)
             && !name.is_any(&NOT_ENUMS)
             && !path.iter().any(|segment| segment.is_any(&["std", "pairwise"]));
-        (name.is("bool") || may_be_enum && !is_generic).then_some(DomainType { base, path, options: 0 })
+        (name.is("bool") || may_be_enum && !is_generic).then_some(DomainType {
+            base,
+            path,
+            options: 0,
+        })
     }
 
     fn name(&self) -> &Token {
@@ -69,7 +74,8 @@ impl<'a> DomainType<'a> {
         };
         for _ in 0..self.options {
             for value in &mut present {
-                let some = vec![Token::word("Some", span), Token::parenthesized(value.tokens.clone())];
+                let some =
+                    vec![Token::word("Some", span), Token::parenthesized(value.tokens.clone())];
                 let Value { tokens, text, literal, .. } = Value::new(some);
                 (value.tokens, value.text, value.literal) = (tokens, text, literal);
             }
@@ -82,7 +88,8 @@ impl<'a> DomainType<'a> {
     fn variants(&self, descriptions: &Descriptions) -> Result<(Vec<Value>, Enum)> {
         let path = type_text(self.path);
         let description = descriptions.0.iter().find(|(asked, _)| *asked == path);
-        let Some([name, fingerprint, list @ ..]) = description.map(|(_, group)| &group.inner[..]) else {
+        let Some([name, fingerprint, list @ ..]) = description.map(|(_, group)| &group.inner[..])
+        else {
             return Err(error(self.path, "this type needs `#[derive(Domain)]`"));
         };
         let mut values = Vec::new();

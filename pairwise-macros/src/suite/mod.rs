@@ -11,7 +11,10 @@ pub(crate) use values::{Value, Values};
 
 use crate::configuration::Configuration;
 use crate::error::{error, suggest, Errors, Result};
-use crate::syntax::{any_token, type_text, Argument, Attribute, Function, Generic, GenericKind, Token};
+use crate::syntax::{
+    any_token, type_text, Argument, Attribute, Function, Generic, GenericKind, Token,
+};
+use attributes::Expectation;
 use domains::{Descriptions, DomainType, Enum};
 
 const FUTURE_REMEDY: &str = "values of an async suite are evaluated in its runtime: \
@@ -102,10 +105,19 @@ impl<'a> Suite<'a> {
         let values = match domain_attribute(&generic.attributes, known)? {
             Some(attribute) if attribute.path == "range" => Values::range(attribute)?,
             Some(attribute) => Values::listed(attribute, true, configuration)?,
-            None if generic.kind == GenericKind::Lifetime || self.is_inferred(generic) => return Ok(()),
+            None if generic.kind == GenericKind::Lifetime || self.is_inferred(generic) => {
+                return Ok(())
+            }
             None => {
-                let example = if generic.kind == GenericKind::Type { "types(u8, u64)" } else { "values(1, 8)" };
-                let message = format!("no argument decides `{}`: put `#[{example}]` before it", generic.name.text);
+                let example = if generic.kind == GenericKind::Type {
+                    "types(u8, u64)"
+                } else {
+                    "values(1, 8)"
+                };
+                let message = format!(
+                    "no argument decides `{}`: put `#[{example}]` before it",
+                    generic.name.text
+                );
                 return Err(error(generic.name.alone(), &message));
             }
         };
@@ -143,7 +155,8 @@ impl<'a> Suite<'a> {
         match attribute {
             Some(attribute) if attribute.path == "values" => {
                 let of_one_type = !self.is_generic(&argument.ty);
-                listed = Some((Values::listed(attribute, of_one_type, configuration)?, Origin::Listed));
+                listed =
+                    Some((Values::listed(attribute, of_one_type, configuration)?, Origin::Listed));
             }
             Some(attribute) if attribute.path == "range" => {
                 listed = Some((Values::range(attribute)?, Origin::Listed));
@@ -173,7 +186,9 @@ impl<'a> Suite<'a> {
         attribute.expect_bare()?;
         let rows = &self.attributes.rows;
         if rows.is_empty() {
-            return Err(attribute.error("there are no rows: put `#[case(...)]` lines on the function"));
+            return Err(
+                attribute.error("there are no rows: put `#[case(...)]` lines on the function")
+            );
         }
         let column = self.columns();
         let table = self.table();
@@ -181,7 +196,9 @@ impl<'a> Suite<'a> {
         if table.is_none() {
             // A row that panics or is ignored tests nothing else, which is how invalid values are
             // planned: the other rows then cover the remaining pairs.
-            let runs = |row: &TableRow| row.expectation.panic.is_none() && row.expectation.ignore.is_none();
+            let runs = |row: &TableRow| {
+                row.expectation.panic.is_none() && row.expectation.ignore.is_none()
+            };
             let some_run = rows.iter().any(|row| runs(row) && !row.value.invalid);
             let value = |row: &TableRow| Value {
                 invalid: row.value.invalid || some_run && !runs(row),
@@ -206,7 +223,9 @@ impl<'a> Suite<'a> {
         let columns = self.columns();
         for row in &self.attributes.rows {
             if columns == 0 {
-                return errors.push(row.attribute.error("mark the arguments that this fills with `#[case]`"));
+                return errors.push(
+                    row.attribute.error("mark the arguments that this fills with `#[case]`"),
+                );
             }
             if row.cells.len() != columns {
                 errors.push(row.attribute.error(&format!(
@@ -222,17 +241,22 @@ impl<'a> Suite<'a> {
         let generics = &self.function.generics;
         any_token(ty, &|token| {
             token.is("impl")
-                || generics.iter().any(|g| g.kind != GenericKind::Lifetime && token.is(&g.name.text))
+                || generics
+                    .iter()
+                    .any(|g| g.kind != GenericKind::Lifetime && token.is(&g.name.text))
         })
     }
 
     /// The parameter that decides `input`, and what `input` is for each of that parameter's values.
     pub(crate) fn values_of(&self, input: &Input) -> Option<(usize, Vec<&Value>)> {
         match input.source {
-            Source::Parameter(index) => Some((index, self.parameters[index].values.present.iter().collect())),
-            Source::Cell { parameter, column } => {
-                Some((parameter, self.attributes.rows.iter().map(|row| &row.cells[column]).collect()))
+            Source::Parameter(index) => {
+                Some((index, self.parameters[index].values.present.iter().collect()))
             }
+            Source::Cell { parameter, column } => Some((
+                parameter,
+                self.attributes.rows.iter().map(|row| &row.cells[column]).collect(),
+            )),
             Source::Context => None,
         }
     }
@@ -244,13 +268,27 @@ impl<'a> Suite<'a> {
 
     /// The `#[ignore]` that applies to a row of the plan.
     pub(crate) fn ignore(&self, row: &[usize]) -> Option<&Attribute> {
-        let own = self.table().and_then(|table| self.attributes.rows[row[table]].expectation.ignore.as_ref());
-        own.or(self.attributes.expectation.ignore.as_ref())
+        self.own_expectation(row).ignore.as_ref().or(self.attributes.expectation.ignore.as_ref())
+    }
+
+    pub(crate) fn must_panic(&self, row: &[usize]) -> bool {
+        self.own_expectation(row).panic.is_some() || self.attributes.expectation.panic.is_some()
+    }
+
+    /// That of the row's `#[case(...)]`, if it has one.
+    fn own_expectation(&self, row: &[usize]) -> &Expectation {
+        match self.table() {
+            Some(table) => &self.attributes.rows[row[table]].expectation,
+            None => &self.attributes.expectation,
+        }
     }
 }
 
 /// The one attribute of an argument or generic that gives it values. It must be among `known`.
-fn domain_attribute<'a>(attributes: &'a [Attribute], known: &[&str]) -> Result<Option<&'a Attribute>> {
+fn domain_attribute<'a>(
+    attributes: &'a [Attribute],
+    known: &[&str],
+) -> Result<Option<&'a Attribute>> {
     let mut found: Option<&Attribute> = None;
     for attribute in attributes.iter().filter(|attribute| !is_for_compiler(attribute)) {
         let path = attribute.path.as_str();
@@ -264,16 +302,21 @@ fn domain_attribute<'a>(attributes: &'a [Attribute], known: &[&str]) -> Result<O
             }
             ("future", _) => FUTURE_REMEDY.to_owned(),
             ("from" | "with" | "default", _) => {
-                "a fixture is one value, so call it, as in `#[values(database(\"name\"))]`".to_owned()
+                "a fixture is one value, so call it, as in `#[values(database(\"name\"))]`"
+                    .to_owned()
             }
             ("files" | "base_dir" | "mode" | "dirs" | "include_dot_files", _) => {
                 "list the paths, as in `#[values(\"a.txt\", \"b.txt\")] path: PathBuf`".to_owned()
             }
-            ("notrace", _) => "a failed case prints every value that it can, so remove this".to_owned(),
+            ("notrace", _) => {
+                "a failed case prints every value that it can, so remove this".to_owned()
+            }
             ("ignore", _) => "no other macro can fill an argument, so make the value in the body \
                               or in `#[values(...)]`"
                 .to_owned(),
-            ("weight" | "invalid" | "doc", _) => "put it before one value, inside the list".to_owned(),
+            ("weight" | "invalid" | "doc", _) => {
+                "put it before one value, inside the list".to_owned()
+            }
             ("exclude" | "require" | "include" | "strength" | "known_failure", _) => {
                 "put it on the function, below `#[pairwise_test]`".to_owned()
             }

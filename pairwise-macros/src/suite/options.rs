@@ -98,8 +98,8 @@ impl Options {
         };
         match name {
             "strength" => {
-                self.strength =
-                    strength(&written).ok_or_else(|| wrong("1 to 6, or `all`, as in `strength = 3`"))?;
+                self.strength = strength(&written)
+                    .ok_or_else(|| wrong("1 to 6, or `all`, as in `strength = 3`"))?;
             }
             "effort" => {
                 self.effort = Effort::from_name(&written)

@@ -72,7 +72,9 @@ impl Value {
                         .to_owned(),
                     _ => suggest(path, &["weight", "invalid", "cfg"]),
                 };
-                return Err(attribute.error(&format!("`#[{path}]` cannot stand on a value: {remedy}")));
+                return Err(
+                    attribute.error(&format!("`#[{path}]` cannot stand on a value: {remedy}"))
+                );
             }
         }
         Ok(())
@@ -113,7 +115,9 @@ impl Values {
             let (mut attributes, tokens) = take_attributes(tokens);
             if tokens.is_empty() {
                 let at = attributes.last().unwrap_or(attribute);
-                errors.push(at.error("a value is missing here: add it, or remove what stands for it"));
+                errors.push(
+                    at.error("a value is missing here: add it, or remove what stands for it"),
+                );
                 continue;
             }
             let exists = errors.keep(configuration.apply(&mut attributes)).unwrap_or(true);
@@ -136,7 +140,9 @@ impl Values {
         }
         errors.check()?;
         if values.present.is_empty() && values.removed.is_empty() {
-            return Err(attribute.error(&format!("this list is empty: fill it, as in `#[{usage}]`")));
+            return Err(
+                attribute.error(&format!("this list is empty: fill it, as in `#[{usage}]`"))
+            );
         }
         Ok(values)
     }
@@ -150,7 +156,8 @@ impl Values {
                  list anything else with `#[values(...)]`",
             )
         };
-        let dots = find_outside(range, &["..", "..="], Grammar::Expression).ok_or_else(not_literal)?;
+        let dots =
+            find_outside(range, &["..", "..="], Grammar::Expression).ok_or_else(not_literal)?;
         let (start, end) = (&range[..dots], &range[dots + 1..]);
         let (first, bound, is_char) = match (Literal::parse(start), Literal::parse(end)) {
             (Some(Literal::Integer(a)), Some(Literal::Integer(b))) => (a, b, false),
@@ -159,10 +166,14 @@ impl Values {
         };
         let last = if range[dots].is("..") { bound.saturating_sub(1) } else { bound };
         if last < first {
-            return Err(error(range, "this range is empty: raise its end, or include it with `..=`"));
+            return Err(error(
+                range,
+                "this range is empty: raise its end, or include it with `..=`",
+            ));
         }
         if last.saturating_sub(first) >= MAX_CASES as i128 {
-            let message = "this range has more values than the 10,000 cases that a suite may have: \
+            let message =
+                "this range has more values than the 10,000 cases that a suite may have: \
                            list the ones that matter with `#[values(...)]`";
             return Err(error(range, message));
         }

@@ -96,7 +96,9 @@ pub(crate) fn is_plain(tokens: &[Token], enum_names: &[String]) -> bool {
                 || token.is_any(&["true", "false"])
                 || tokens.get(index + 1).is_some_and(|next| next.is_any(&["::", ":"]))
         }
-        Kind::Punct if token.is("-") => tokens[..index].last().is_none_or(|t| t.is_any(&[",", ":"])),
+        Kind::Punct if token.is("-") => {
+            tokens[..index].last().is_none_or(|t| t.is_any(&[",", ":"]))
+        }
         Kind::Punct if token.is("&") => index == 0 || tokens[index - 1].kind == Kind::Punct,
         Kind::Punct => token.is_any(&["::", ",", ":"]),
         Kind::Group => is_plain(&token.inner, enum_names),

@@ -81,7 +81,11 @@ pub(crate) fn find_outside(tokens: &[Token], wanted: &[&str], grammar: Grammar) 
 }
 
 /// The parts between each `separator` that is outside all brackets. The last may be followed by one.
-pub(crate) fn split<'a>(tokens: &'a [Token], separator: &str, grammar: Grammar) -> Vec<&'a [Token]> {
+pub(crate) fn split<'a>(
+    tokens: &'a [Token],
+    separator: &str,
+    grammar: Grammar,
+) -> Vec<&'a [Token]> {
     let mut parts = Vec::new();
     let mut start = 0;
     for (index, place) in places(tokens, grammar).iter().enumerate() {

@@ -42,7 +42,9 @@ fn write_group(group: &Token, grammar: Grammar, output: &mut String) {
     };
     let inner = match group.inner.split_last() {
         // The comma of `(1,)` is what makes it a tuple.
-        Some((last, rest)) if last.is(",") && (open != "(" || rest.iter().any(|t| t.is(","))) => rest,
+        Some((last, rest)) if last.is(",") && (open != "(" || rest.iter().any(|t| t.is(","))) => {
+            rest
+        }
         _ => &group.inner,
     };
     output.push_str(open);

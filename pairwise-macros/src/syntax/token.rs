@@ -214,11 +214,15 @@ pub(crate) fn is_path(tokens: &[Token]) -> bool {
 /// Whether `tokens` may use the variable or generic `name`, in code or in a format string.
 pub(crate) fn mentions(tokens: &[Token], name: &Token) -> bool {
     tokens.iter().enumerate().any(|(index, token)| match token.kind {
-        Kind::Word => token.is(&name.text) && (index == 0 || !tokens[index - 1].is_any(&[".", "::"])),
+        Kind::Word => {
+            token.is(&name.text) && (index == 0 || !tokens[index - 1].is_any(&[".", "::"]))
+        }
         Kind::Literal => {
             let name = name.unraw();
             token.text.contains('{')
-                && [format!("{{{name}"), format!("{name}$")].iter().any(|use_| token.text.contains(use_))
+                && [format!("{{{name}"), format!("{name}$")]
+                    .iter()
+                    .any(|use_| token.text.contains(use_))
         }
         _ => mentions(&token.inner, name),
     })

@@ -1,0 +1,107 @@
+//! Small conversions and checks that keep generated code thin.
+
+use core::any::type_name;
+use core::fmt::Debug;
+use core::marker::PhantomData;
+use core::ops::Deref;
+use core::str::FromStr;
+
+use crate::Domain;
+
+/// Compiles only for a domain.
+pub fn require_domain<T: Domain>() {}
+
+/// Evaluated while compiling. A macro is found by its name, which a `type` alias or an enum without
+/// the derive may share with some other enum.
+pub const fn require_variants<T: Domain>(fingerprint: u32) {
+    assert!(
+        T::FINGERPRINT == fingerprint,
+        "the variants came from another enum of this name: write the path to the one that is meant"
+    );
+}
+
+/// The end of a `Domain::value` that was asked for too high an index.
+#[track_caller]
+pub fn past_the_end(index: usize, count: usize) -> ! {
+    panic!("there is no value {index} in a domain of {count}")
+}
+
+/// The end of a dispatcher that was asked for types that the rules exclude.
+pub fn not_compiled() -> ! {
+    unreachable!("the suite's rules exclude this row")
+}
+
+/// The one candidate that was evaluated.
+pub fn chosen<T, const N: usize>(mut candidates: [Option<T>; N]) -> T {
+    for candidate in &mut candidates {
+        if let Some(value) = candidate.take() {
+            return value;
+        }
+    }
+    not_compiled()
+}
+
+// `Text` chooses by type on stable Rust: where its own method does not apply, method lookup goes on
+// to the one behind `Deref`.
+
+/// Turns a string literal into a `T`: itself for an alias of `&str`, and otherwise by `FromStr`.
+pub struct Text<T>(Parsed<T>);
+
+/// The fallback of [`Text`], for a type whose error can be shown.
+pub struct Parsed<T>(ParsedQuietly<T>);
+
+/// The fallback of [`Parsed`].
+pub struct ParsedQuietly<T>(PhantomData<fn() -> T>);
+
+impl<T> Text<T> {
+    /// The converter to `T`.
+    pub const NEW: Self = Text(Parsed(ParsedQuietly(PhantomData)));
+}
+
+impl Text<&str> {
+    /// Returns `text`.
+    pub fn convert(&self, text: &'static str) -> &'static str {
+        text
+    }
+}
+
+impl<T: FromStr<Err: Debug>> Parsed<T> {
+    /// Parses `text`, or fails the case with the parser's error.
+    #[track_caller]
+    pub fn convert(&self, text: &str) -> T {
+        match text.parse() {
+            Ok(value) => value,
+            Err(error) => panic!("the value {text:?} is not a `{}`: {error:?}", type_name::<T>()),
+        }
+    }
+}
+
+impl<T> ParsedQuietly<T> {
+    /// Parses `text`, or fails the case.
+    #[track_caller]
+    pub fn convert(&self, text: &str) -> T
+    where
+        T: FromStr,
+    {
+        match text.parse() {
+            Ok(value) => value,
+            Err(_) => panic!("the value {text:?} is not a `{}`", type_name::<T>()),
+        }
+    }
+}
+
+impl<T> Deref for Text<T> {
+    type Target = Parsed<T>;
+
+    fn deref(&self) -> &Parsed<T> {
+        &self.0
+    }
+}
+
+impl<T> Deref for Parsed<T> {
+    type Target = ParsedQuietly<T>;
+
+    fn deref(&self) -> &ParsedQuietly<T> {
+        &self.0
+    }
+}
