@@ -28,6 +28,8 @@
 #![forbid(unsafe_code)]
 
 mod domain;
+#[cfg(doctest)]
+mod manual;
 mod support;
 
 pub use domain::Domain;

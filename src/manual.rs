@@ -1,0 +1,10 @@
+//! The README and the pages of the manual, so that their examples run as doctests.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(#[doc = include_str!(concat!("../", $path))] mod $name {})*
+    };
+}
+
+pages! {
+}
