@@ -9,7 +9,8 @@ use pairwise_core::{Effort, Method, Options};
 
 use crate::pict::flags::{self, Flags};
 use crate::planning::Strength;
-use crate::problem::{Exit, Problem, Result};
+use crate::problem::{Exit, Failure, Problem, Result};
+use crate::report;
 use crate::table::Format;
 
 #[derive(Parser)]
@@ -21,6 +22,37 @@ pub(crate) enum Command {
     /// Show what a table's rows cover and miss; exit with 1 if they miss anything
     #[command(override_usage = "cargo pairwise measure MODEL ROWS [OPTIONS]", after_help = flags::HELP)]
     Measure(MeasureOptions),
+    /// Show each suite's size and plan; build the tests, and run none
+    #[command(override_usage = "cargo pairwise list [OPTIONS] [CARGO_OPTIONS]...")]
+    List(ListOptions),
+    /// Show the last run's causes, failed cases and pairs, across binaries and shards
+    Report(ReportOptions),
+}
+
+#[derive(Args)]
+pub(crate) struct ListOptions {
+    /// Show each suite's cases too
+    #[arg(long, alias = "plans")]
+    pub(crate) plan: bool,
+    /// Show only the suites with TEXT in their name
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) suite: Option<String>,
+    /// Options of `cargo test` that choose what to build, such as `--workspace` or `--test csv`
+    #[arg(value_name = "CARGO_OPTIONS")]
+    pub(crate) cargo: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub(crate) struct ReportOptions {
+    /// Folders that were a run's or a shard's `PAIRWISE_DIR` [default: that variable, or target/pairwise]
+    #[arg(value_name = "DIR")]
+    pub(crate) folders: Vec<PathBuf>,
+    /// How to write the report
+    #[arg(long, default_value = "text")]
+    pub(crate) format: report::Format,
+    /// In text and Markdown, list the pairs that passed too
+    #[arg(long)]
+    pub(crate) all_pairs: bool,
 }
 
 #[derive(Args)]
@@ -73,8 +105,10 @@ impl Command {
         if arguments.first().is_some_and(|first| first == "pairwise") {
             arguments.remove(0);
         }
-        if arguments.first().is_some_and(|name| name == "generate" || name == "measure") {
-            shield_dashed_flags(&mut arguments);
+        match arguments.first().and_then(|name| name.to_str()) {
+            Some("generate" | "measure") => shield_dashed_flags(&mut arguments),
+            Some("list") => shield_cargo_options(&mut arguments),
+            _ => {}
         }
         Self::try_parse_from([OsString::new()].into_iter().chain(arguments))
     }
@@ -98,6 +132,21 @@ fn shield_dashed_flags(arguments: &mut Vec<OsString>) {
         arguments.push("--".into());
         arguments.extend(dashed);
     }
+}
+
+/// Moves all but `list`'s own options behind `--`, so that the two kinds may come in any order.
+fn shield_cargo_options(arguments: &mut Vec<OsString>) {
+    let mut is_value = false;
+    let is_cargos = |argument: &mut OsString| {
+        let name = argument.to_str().and_then(|text| text.split('=').next());
+        let is_ours =
+            is_value || matches!(name, Some("--plan" | "--plans" | "--suite" | "--help" | "-h"));
+        is_value = argument == "--suite";
+        !is_ours
+    };
+    let cargos: Vec<OsString> = arguments.extract_if(1.., is_cargos).collect();
+    arguments.push("--".into());
+    arguments.extend(cargos.into_iter().filter(|argument| argument != "--"));
 }
 
 /// What `generate` or `measure` was asked for, in either spelling.
@@ -171,6 +220,6 @@ fn once<T>(
     Ok(by_flag.or(by_option))
 }
 
-fn usage(message: &str, help: &str) -> crate::problem::Failure {
+fn usage(message: &str, help: &str) -> Failure {
     Problem::new(message).help(help).fail(Exit::Usage)
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crate::cli::Request;
 use crate::pict::Pict;
-use crate::planning::{Planner, seeds};
+use crate::planning::{Planner, Spelling, seeds};
 use crate::problem::{Exit, Problem, Result, tell, warn};
 use crate::source::Source;
 use crate::table;
@@ -42,7 +42,7 @@ pub(crate) fn run(
         let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
         writeln!(out, "Generation time:\t{hours}:{minutes:02}:{:02}", seconds % 60)?;
     } else {
-        planner.write(rows, request.format, out)?;
+        Spelling::new(&planner).write(rows, request.format, out)?;
     }
     Ok(Exit::Success)
 }

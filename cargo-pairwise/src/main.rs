@@ -1,12 +1,15 @@
 //! `cargo pairwise`: plans and measures for PICT models, and reports on pairwise test runs.
 
+mod cargo;
 mod cli;
 mod generate;
+mod list;
 mod measure;
 mod pict;
 mod planning;
 mod problem;
 mod progress;
+mod report;
 mod source;
 mod table;
 mod text;
@@ -40,6 +43,8 @@ fn run(command: &Command, warnings: &mut Vec<Problem>) -> Result<Exit> {
         Command::Measure(options) => {
             measure::run(&options.request(warnings)?, options, out, warnings)?
         }
+        Command::List(options) => list::run(options, out)?,
+        Command::Report(options) => report::run(options, out, warnings)?,
     };
     out.flush()?;
     Ok(exit)

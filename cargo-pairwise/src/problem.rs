@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::text::printable;
+use pairwise_runner::text::plain;
 
 /// Exit statuses. From 2 up they are PICT's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,14 +59,14 @@ impl Problem {
     }
 
     fn render(&self, level: Level<'_>, renderer: &Renderer) -> String {
-        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
+        let mut group = Group::with_title(level.primary_title(plain(&self.message)));
         for place in &self.places {
             let mark = AnnotationKind::Primary.span(place.marked.clone());
             let snippet = Snippet::source(&place.excerpt).line_start(place.line);
-            group = group.element(snippet.path(printable(&place.path)).annotation(mark));
+            group = group.element(snippet.path(plain(&place.path)).annotation(mark));
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(printable(help)));
+            group = group.element(Level::HELP.message(plain(help)));
         }
         renderer.render(&[group])
     }

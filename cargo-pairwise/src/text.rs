@@ -1,31 +1,11 @@
 //! Small jobs on users' text: keeping it text in each kind of output, and wording around it.
 
-use std::borrow::Cow;
-
-/// Spells out what a terminal would obey: control characters and changes of writing direction.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
-        return Cow::Borrowed(text);
-    }
-    let mut shown = String::new();
-    for character in text.chars() {
-        if is_unprintable(character) {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    Cow::Owned(shown)
-}
-
-pub(crate) fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
+use pairwise_runner::text::plain;
 
 /// `text` as it must be written to stay itself in a Markdown paragraph or table cell.
 pub(crate) fn markdown(text: &str) -> String {
     let mut escaped = String::new();
-    for character in printable(text).chars() {
+    for character in plain(text).chars() {
         match character {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
@@ -69,4 +49,24 @@ pub(crate) fn percent(part: u64, whole: u64) -> String {
     }
     let hundredths = u128::from(part) * 10_000 / u128::from(whole);
     format!("{}.{:02}%", hundredths / 100, hundredths % 100)
+}
+
+/// `rows` as lines of columns that line up, each line after `indent`.
+pub(crate) fn aligned(indent: &str, rows: Vec<Vec<String>>) -> String {
+    // One long cell must not push its whole column out of sight.
+    const WIDEST: usize = 48;
+    let rows: Vec<Vec<String>> =
+        rows.iter().map(|row| row.iter().map(|cell| plain(cell)).collect()).collect();
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in &rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().clamp(*width, WIDEST);
+        }
+    }
+    let line = |row: &Vec<String>| {
+        let cells: String =
+            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect();
+        format!("{indent}{}\n", cells.trim_end())
+    };
+    rows.iter().map(line).collect()
 }

@@ -1,21 +1,19 @@
-//! From a parsed model and the flags to a table of rows, with the core's errors put in the
+//! From a parsed model and the flags to rows, with the core's errors put in the
 //! model's own words.
 
 mod orders;
 pub(crate) mod seeds;
+mod spelling;
 mod sub_models;
 
-use std::borrow::Cow;
-use std::collections::HashSet;
-use std::io::Write;
-
-use pairwise_core::{Checker, Combination, Error, Model, Options, Row};
+use pairwise_core::{Combination, Error, Model, Options, Row};
 
 use self::orders::Unit;
+pub(crate) use self::spelling::Spelling;
 use crate::pict::Pict;
-use crate::problem::{Exit, Failure, Problem, Result, warn};
+use crate::problem::{Exit, Failure, Problem, Result};
 use crate::progress::ProgressLine;
-use crate::table::{Format, Table};
+
 use crate::text::counted;
 
 /// How many parameters' values are combined.
@@ -95,75 +93,6 @@ impl<'s> Planner<'s> {
             counted(unused.len(), "value")
         );
         (!unused.is_empty()).then(|| Problem::new(message))
-    }
-
-    pub(crate) fn write(&self, rows: Vec<Row>, format: Format, out: &mut dyn Write) -> Result<()> {
-        let table = self.table(rows).map_err(|error| self.explain(error))?;
-        if format == Format::Tsv && table.needs_escapes() {
-            let message = r"a name or value holds a tab or another control character, so this table has escapes: `\t` for a tab, `\\` for a backslash";
-            warn(&mut vec![Problem::new(message).help("`--format json` needs no such care")]);
-        }
-        Ok(table.write(format, out)?)
-    }
-
-    /// Spells `rows` out: aliases take turns, and a result that the rules leave open is `?`.
-    fn table(&self, mut rows: Vec<Row>) -> std::result::Result<Table<'s>, Error> {
-        let parameters = &self.pict.parameters;
-        self.mark_open_results(&mut rows)?;
-        let mut spellings = Vec::with_capacity(parameters.list.len());
-        for (column, parameter) in parameters.list.iter().enumerate() {
-            let (mut spelled, mut firsts) = (Vec::<Cow<'s, str>>::new(), Vec::new());
-            for (index, value) in parameter.values.iter().enumerate() {
-                firsts.push(spelled.len());
-                spelled.extend(
-                    (0..value.names.len()).map(|turn| parameters.spell(column, index, turn)),
-                );
-            }
-            if spelled.len() > firsts.len() {
-                let mut turns = vec![0; firsts.len()];
-                for cell in rows.iter_mut().map(|row| &mut row[column]) {
-                    let Some(value) = parameter.values.get(*cell) else {
-                        *cell = spelled.len();
-                        continue;
-                    };
-                    let turn = turns[*cell];
-                    turns[*cell] = (turn + 1) % value.names.len();
-                    *cell = firsts[*cell] + turn;
-                }
-            }
-            spelled.push("?".into());
-            spellings.push(spelled);
-        }
-        Ok(Table { header: parameters.list.iter().map(|p| p.name).collect(), spellings, rows })
-    }
-
-    /// Sets each result that could be another value to one past its parameter's last value.
-    fn mark_open_results(&self, rows: &mut Vec<Row>) -> std::result::Result<(), Error> {
-        let list = &self.pict.parameters.list;
-        let (results, inputs): (Vec<usize>, Vec<usize>) =
-            (0..list.len()).partition(|&p| list[p].is_result());
-        if results.is_empty() {
-            return Ok(());
-        }
-        let mut checker = Checker::new(self.model())?;
-        for row in rows.iter_mut() {
-            let given: Combination = inputs.iter().map(|&input| (input, row[input])).collect();
-            for &result in &results {
-                let (size, chosen) = (list[result].values.len(), row[result]);
-                for other in (0..size).filter(|&other| other != chosen) {
-                    let mut cells = given.clone();
-                    cells.insert(cells.partition_point(|cell| cell.0 < result), (result, other));
-                    if checker.feasible(&cells)? {
-                        row[result] = size;
-                        break;
-                    }
-                }
-            }
-        }
-        // Rows that differed only in an open result now read the same.
-        let mut seen = HashSet::new();
-        rows.retain(|row| seen.insert(row.clone()));
-        Ok(())
     }
 
     pub(crate) fn explain(&self, error: Error) -> Failure {

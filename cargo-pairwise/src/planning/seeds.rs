@@ -80,7 +80,10 @@ pub(crate) fn usable(
     }
     let mut judge = Judge::new(planner)?;
     let mut seeds = Vec::new();
-    for row in sheet.rows {
+    for mut row in sheet.rows {
+        // Results follow from the other cells, and may be out of date.
+        row.cells.retain(|cell| !parameters.list[cell.0].is_result());
+        row.strays.retain(|cell| !parameters.list[cell.0].is_result());
         let line = source.line_of(row.span.start);
         for stray in &row.strays {
             let consequence = format!("that cell of the seed on line {line} is left free");

@@ -33,8 +33,10 @@ pub(crate) struct Sheet {
 pub(crate) struct SheetRow {
     /// The row's first line.
     pub(crate) span: Span,
-    /// Blank cells and results are left out.
+    /// Blank cells are left out, and so is a result's `?`.
     pub(crate) cells: Combination,
+    /// For each of those cells, which of its value's names it has.
+    pub(crate) turns: Vec<usize>,
     /// Cells that hold none of their parameter's values.
     pub(crate) strays: Vec<(usize, String)>,
 }
@@ -136,9 +138,7 @@ impl<'a> Reader<'a> {
             match self.column_of(heading) {
                 Some(parameter) if !has_column[parameter] => {
                     has_column[parameter] = true;
-                    if !self.parameters.list[parameter].is_result() {
-                        columns.push((position, parameter));
-                    }
+                    columns.push((position, parameter));
                 }
                 _ if heading.trim().is_empty() => {}
                 Some(parameter) => sheet.repeated = Some(parameter),
@@ -147,16 +147,18 @@ impl<'a> Reader<'a> {
         }
         sheet.present = (0..has_column.len()).filter(|&parameter| has_column[parameter]).collect();
         for record in records {
-            let mut row =
-                SheetRow { span: self.span_of(&record), cells: Vec::new(), strays: Vec::new() };
+            let (mut found, mut strays) = (Vec::new(), Vec::new());
             let cells = columns.iter().map_while(|&(at, p)| Some((record.get(at)?.trim(), p)));
             for (cell, parameter) in cells.filter(|(cell, _)| !cell.is_empty()) {
                 match self.lookups[parameter].find(cell, self.parameters) {
-                    Some(value) => row.cells.push((parameter, value)),
-                    None => row.strays.push((parameter, cell.to_owned())),
+                    Some((value, turn)) => found.push(((parameter, value), turn)),
+                    None if cell == "?" && self.parameters.list[parameter].is_result() => {}
+                    None => strays.push((parameter, cell.to_owned())),
                 }
             }
-            row.cells.sort_unstable();
+            found.sort_unstable();
+            let (cells, turns) = found.into_iter().unzip();
+            let row = SheetRow { span: self.span_of(&record), cells, turns, strays };
             // Tables that were joined end to end repeat their header.
             if row.strays.is_empty() || record != header {
                 sheet.rows.push(row);
@@ -182,41 +184,44 @@ fn unquoted(cell: &str) -> &str {
 /// share at one level finds neither there.
 #[derive(Default)]
 struct Lookup {
-    exact: HashMap<String, usize>,
-    loose: HashMap<String, Option<usize>>,
+    exact: HashMap<String, Name>,
+    loose: HashMap<String, Option<Name>>,
     /// A spreadsheet saves `0.50` as `0.5`, or as `0,5`.
-    numbers: HashMap<u64, Option<usize>>,
+    numbers: HashMap<u64, Option<Name>>,
 }
+
+/// A value, and one of its names.
+type Name = (usize, usize);
 
 impl Lookup {
     fn new(parameters: &Parameters<'_>, parameter: usize) -> Self {
-        fn claim<K: Eq + std::hash::Hash>(
-            map: &mut HashMap<K, Option<usize>>,
-            key: K,
-            value: usize,
-        ) {
-            let owner = map.entry(key).or_insert(Some(value));
-            *owner = owner.filter(|&owner| owner == value);
+        fn claim<K: Eq + std::hash::Hash>(map: &mut HashMap<K, Option<Name>>, key: K, name: Name) {
+            let owner = map.entry(key).or_insert(Some(name));
+            *owner = owner.filter(|owner| owner.0 == name.0);
         }
         let (mut lookup, values) = (Self::default(), &parameters.list[parameter].values);
         for (index, value) in values.iter().enumerate() {
             // A first name wins over another value's alias.
-            lookup.exact.insert(parameters.spell(parameter, index, 0).into_owned(), index);
+            lookup.exact.insert(parameters.spell(parameter, index, 0).into_owned(), (index, 0));
             for (turn, name) in value.names.iter().enumerate() {
                 let spelled = parameters.spell(parameter, index, turn);
                 for form in [&*spelled, name, unquoted(name), &escape(&spelled)] {
-                    claim(&mut lookup.loose, parameters.syntax.key(form).into_owned(), index);
+                    claim(
+                        &mut lookup.loose,
+                        parameters.syntax.key(form).into_owned(),
+                        (index, turn),
+                    );
                 }
-                lookup.exact.entry(spelled.into_owned()).or_insert(index);
+                lookup.exact.entry(spelled.into_owned()).or_insert((index, turn));
                 if let Some(key) = number_key(name) {
-                    claim(&mut lookup.numbers, key, index);
+                    claim(&mut lookup.numbers, key, (index, turn));
                 }
             }
         }
         lookup
     }
 
-    fn find(&self, cell: &str, parameters: &Parameters<'_>) -> Option<usize> {
+    fn find(&self, cell: &str, parameters: &Parameters<'_>) -> Option<Name> {
         let loose = |text: &str| *self.loose.get(&*parameters.syntax.key(text))?;
         let number = || {
             // `1,000` may be one or a thousand, so it stays unread.

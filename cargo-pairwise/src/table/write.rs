@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::text::{is_unprintable, markdown, printable};
+use pairwise_runner::text::plain;
+
+use crate::text::markdown;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -42,14 +44,14 @@ const ARRAYS: Layout = Layout { open: "\n  [", close: "]", ..OBJECTS };
 
 /// A cell of a TSV table that holds a tab or another control character somewhere.
 pub(super) fn escape(text: &str) -> String {
-    printable(&text.replace('\\', r"\\")).into_owned()
+    plain(&text.replace('\\', r"\\"))
 }
 
 impl Table<'_> {
     /// Whether TSV cannot hold the cells as they are.
     pub(crate) fn needs_escapes(&self) -> bool {
         let spellings = self.spellings.iter().flatten().map(|spelling| &**spelling);
-        spellings.chain(self.header.iter().copied()).any(|text| text.contains(is_unprintable))
+        spellings.chain(self.header.iter().copied()).any(|text| plain(text) != text)
     }
 
     pub(crate) fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {

@@ -23,7 +23,7 @@ pub(crate) fn failed_case(
 }
 
 /// One line for each argument.
-pub(crate) fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> String {
+pub fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> String {
     let mut width = 0;
     for parameter in &suite.parameters {
         width = width.max(parameter.name.chars().count());

@@ -1,0 +1,120 @@
+//! `cargo pairwise list`: every suite of a project, from the registry in its test binaries.
+
+use std::fs;
+use std::io::{self, Write};
+
+use pairwise_core::description::{Description, PlannedCase};
+use pairwise_core::{Model, Row};
+use pairwise_runner::record::{LIST_VARIABLE, SuiteRecord, read_list};
+use pairwise_runner::text::plain;
+
+use crate::cargo::{self, TestBinary};
+use crate::cli::ListOptions;
+use crate::measure::is_cheap_to_measure;
+use crate::problem::{Exit, Problem, Result};
+use crate::text::{aligned, counted, percent};
+
+pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
+    let mut suites = Vec::new();
+    for binary in cargo::test_binaries(&options.cargo)? {
+        suites.extend(suites_of(&binary).map_err(|error| {
+            let message =
+                format!("cannot list the suites of {}: {error}", binary.executable.display());
+            Problem::new(message).fail(Exit::Generation)
+        })?);
+    }
+    suites.retain(|suite| options.suite.as_ref().is_none_or(|part| suite.path.contains(part)));
+    suites.sort_by(|a, b| (&a.package, &a.target, &a.path).cmp(&(&b.package, &b.target, &b.path)));
+
+    for binary in suites.chunk_by(|a, b| (&a.package, &a.target) == (&b.package, &b.target)) {
+        writeln!(out, "{}", plain(&format!("{} {}", binary[0].package, binary[0].target)))?;
+        let header = [
+            "suite",
+            "cases",
+            "full product",
+            "lower bound",
+            "strength",
+            "next strength",
+            "source",
+        ];
+        let rows =
+            std::iter::once(header.map(String::from).to_vec()).chain(binary.iter().map(sizes));
+        writeln!(out, "{}", aligned("  ", rows.collect()))?;
+        for suite in binary.iter().filter(|_| options.plan) {
+            writeln!(
+                out,
+                "  {}:\n{}",
+                plain(&suite.path),
+                aligned("    ", plan(&suite.description))
+            )?;
+        }
+    }
+    let cases = suites.iter().map(|suite| suite.description.cases.len()).sum();
+    writeln!(out, "{}, {}", counted(suites.len(), "suite"), counted(cases, "case"))?;
+    Ok(Exit::Success)
+}
+
+fn suites_of(binary: &TestBinary) -> io::Result<Vec<SuiteRecord>> {
+    // A binary with a harness of its own might answer `--list` by running its tests.
+    if memchr::memmem::find(&fs::read(&binary.executable)?, LIST_VARIABLE.as_bytes()).is_none() {
+        return Ok(Vec::new());
+    }
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("suites");
+    let output = binary.command().arg("--list").env(LIST_VARIABLE, &file).output()?;
+    if !output.status.success() {
+        let said = String::from_utf8_lossy(&output.stderr);
+        return Err(io::Error::other(format!("it ended with {}: {}", output.status, said.trim())));
+    }
+    if file.exists() { read_list(&file) } else { Ok(Vec::new()) }
+}
+
+fn sizes(suite: &SuiteRecord) -> Vec<String> {
+    let Description { model, cases, lower_bound, .. } = &suite.description;
+    let product = match u64::try_from(model.product()) {
+        Ok(product) if product < 1_000_000_000_000 => product.to_string(),
+        _ => {
+            let digits: f64 = model.sizes().iter().map(|&size| (size as f64).log10()).sum();
+            format!("{:.1}e{}", 10f64.powf(digits.fract()), digits.trunc())
+        }
+    };
+    let is_full = model.strength >= model.parameters.len();
+    vec![
+        suite.path.clone(),
+        cases.len().to_string(),
+        product,
+        lower_bound.to_string(),
+        if is_full { "all".to_owned() } else { model.strength.to_string() },
+        if is_full { "-".to_owned() } else { next_strength(model, cases) },
+        suite.source.clone(),
+    ]
+}
+
+fn next_strength(model: &Model, cases: &[PlannedCase]) -> String {
+    let ordinary = cases.iter().filter(|case| case.known_failure.is_none());
+    let rows: Vec<Row> = ordinary.map(|case| case.row.clone()).collect();
+    let next = Model { strength: model.strength + 1, groups: Vec::new(), ..model.clone() };
+    let coverage =
+        is_cheap_to_measure(&next, rows.len()).then(|| pairwise_core::measure(&next, &rows));
+    match coverage {
+        Some(Ok(coverage)) => {
+            format!("{} at {}", percent(coverage.covered, coverage.feasible), next.strength)
+        }
+        _ => "too many to count".to_owned(),
+    }
+}
+
+fn plan(suite: &Description) -> Vec<Vec<String>> {
+    let names = suite.parameters.iter().map(|parameter| parameter.name.clone());
+    let mut table = vec![std::iter::once("#".to_owned()).chain(names).collect()];
+    for (index, case) in suite.cases.iter().enumerate() {
+        let mut line = vec![(index + 1).to_string()];
+        line.extend(
+            suite.parameters.iter().zip(&case.row).map(|(p, &v)| p.values[v].source.clone()),
+        );
+        line.extend(case.known_failure.map(|_| "(known failure)".to_owned()));
+        line.extend(case.ignored.then(|| "(ignored)".to_owned()));
+        table.push(line);
+    }
+    table
+}

@@ -1,0 +1,85 @@
+//! Sorts a table's rows by what they count for.
+
+use pairwise_core::{Combination, Row};
+
+use crate::planning::Planner;
+use crate::planning::seeds::{Judge, stray_cell};
+use crate::problem::{Problem, Result};
+use crate::source::Source;
+use crate::table::read::Sheet;
+
+#[derive(Default)]
+pub(super) struct SortedRows {
+    /// Rows that are whole and allowed, and their lines.
+    pub(super) whole: Vec<Row>,
+    pub(super) lines: Vec<usize>,
+    /// The lines of allowed rows with a blank cell.
+    pub(super) with_blanks: Vec<usize>,
+    /// The rows of both kinds, in the table's order.
+    pub(super) usable: Vec<Combination>,
+    /// For each of those, the alias that each of its cells was written with.
+    pub(super) turns: Vec<Vec<usize>>,
+    /// Lines, and what is wrong with each.
+    pub(super) refused: Vec<(usize, String)>,
+}
+
+impl SortedRows {
+    pub(super) fn new(
+        planner: &Planner<'_>,
+        source: &Source,
+        sheet: &Sheet,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self> {
+        let list = &planner.pict.parameters.list;
+        let inputs = list.iter().filter(|parameter| !parameter.is_result()).count();
+        // Here a blank cell is the empty value, where there is one. In a seed it is free.
+        let empty_value = |&parameter: &usize| {
+            let values =
+                list[parameter].values.iter().enumerate().filter(|(_, value)| !value.negative);
+            let mut empty = values
+                .filter_map(|(v, value)| Some((v, value.names.iter().position(|n| n.is_empty())?)));
+            empty.next().map(|(value, turn)| (parameter, value, turn))
+        };
+        let empty_values: Vec<_> = sheet.present.iter().filter_map(empty_value).collect();
+        let (mut sorted, mut judge) = (Self::default(), Judge::new(planner)?);
+        for row in &sheet.rows {
+            let line = source.line_of(row.span.start);
+            for stray in &row.strays {
+                warnings.push(stray_cell(
+                    planner,
+                    source,
+                    row,
+                    stray,
+                    "the row does not count",
+                    warnings.len(),
+                ));
+            }
+            let (mut cells, mut turns) = (row.cells.clone(), row.turns.clone());
+            for &(parameter, value, turn) in &empty_values {
+                if let Err(at) = cells.binary_search_by_key(&parameter, |cell| cell.0) {
+                    cells.insert(at, (parameter, value));
+                    turns.insert(at, turn);
+                }
+            }
+            let objection = match row.strays.first() {
+                Some((p, text)) => {
+                    Some(format!("has `{text}`, which is no value of `{}`", list[*p].name))
+                }
+                None => judge.objection(&cells)?,
+            };
+            if let Some(objection) = objection {
+                sorted.refused.push((line, objection));
+            } else if !cells.is_empty() {
+                if cells.iter().filter(|cell| !list[cell.0].is_result()).count() < inputs {
+                    sorted.with_blanks.push(line);
+                } else if let Some(whole) = judge.with_results(&cells)? {
+                    sorted.whole.push(whole);
+                    sorted.lines.push(line);
+                }
+                sorted.usable.push(cells);
+                sorted.turns.push(turns);
+            }
+        }
+        Ok(sorted)
+    }
+}

@@ -1,0 +1,150 @@
+//! The report as JSON. `docs/reports.md` describes each field; fields may be added, and any other
+//! change needs a new version.
+
+use std::io::{self, Write};
+
+use pairwise_runner::record::Finding;
+use pairwise_runner::text::{accept_line, combination};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::{Value, json};
+
+use super::pairs::{Pair, PairTable, Status};
+use super::summary::{Fate, Report, Suite};
+
+const VERSION: u32 = 1;
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut serializer = serde_json::Serializer::new(&mut *out);
+    let mut top = serializer.serialize_map(None)?;
+    top.serialize_entry("version", &VERSION)?;
+    top.serialize_entry("suites", &report.suites)?;
+    top.end()?;
+    writeln!(out)
+}
+
+/// An array that is made while it is written, since a wide suite has millions of pairs.
+struct Streamed<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+impl Serialize for Suite {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (record, model) = (&self.record, &self.description().model);
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("name", &record.path)?;
+        map.serialize_entry("package", &record.package)?;
+        map.serialize_entry("target", &record.target)?;
+        map.serialize_entry("source", &record.source)?;
+        map.serialize_entry("run", &record.run)?;
+        map.serialize_entry("started_ms", &record.time)?;
+        map.serialize_entry("age", &self.age)?;
+        map.serialize_entry("strength", &model.strength.min(model.parameters.len()))?;
+        let combinations = self.combinations.or(self.pairs_reached());
+        map.serialize_entry(
+            "coverage",
+            &json!({ "pairs": self.pairs_reached(), "combinations": combinations }),
+        )?;
+        for (key, confirmed) in [("causes", true), ("suspects", false)] {
+            let findings =
+                self.findings.iter().filter(|finding| finding.doubt.is_none() == confirmed);
+            map.serialize_entry(
+                key,
+                &findings.map(|found| finding(self, found)).collect::<Vec<_>>(),
+            )?;
+        }
+        map.serialize_entry("parameters", &parameters(self))?;
+        map.serialize_entry(
+            "cases",
+            &Streamed(|| (0..self.fates.len()).map(|index| case(self, index))),
+        )?;
+        map.serialize_entry(
+            "pairs",
+            &self.pairs.as_ref().map(|table| Streamed(|| pairs(self, table))),
+        )?;
+        map.end()
+    }
+}
+
+fn parameters(suite: &Suite) -> Vec<Value> {
+    let description = suite.description();
+    let parameters = description.parameters.iter().zip(&description.model.parameters);
+    let describe = parameters.map(|(parameter, values)| {
+        let values = parameter.values.iter().zip(values).map(|(text, value)| {
+            json!({ "source": text.source, "label": text.label, "invalid": value.invalid })
+        });
+        json!({ "name": parameter.name, "values": values.collect::<Vec<_>>() })
+    });
+    describe.collect()
+}
+
+fn finding(suite: &Suite, finding: &Finding) -> Value {
+    let leader = finding.combinations.first();
+    json!({
+        "text": leader.map(|cells| combination(suite.description(), cells)),
+        "values": leader,
+        "alternatives": finding.combinations.get(1..).unwrap_or_default(),
+        "doubt": finding.doubt,
+        "place": finding.failure.place,
+        "message": finding.failure.message,
+        "cases": finding.cases.iter().map(|case| case + 1).collect::<Vec<_>>(),
+        "extra_runs": finding.runs,
+        "indifferent": finding.indifferent,
+        "tied": finding.tied,
+        "rerun": suite.rerun(finding.cases.first().copied()),
+        "accept": accept_line(suite.description(), finding),
+    })
+}
+
+#[derive(serde::Serialize)]
+struct Case<'a> {
+    number: usize,
+    name: &'a str,
+    outcome: Fate,
+    values: &'a [usize],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rerun: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pairs_touched: Option<Vec<usize>>,
+}
+
+fn case(suite: &Suite, index: usize) -> Case<'_> {
+    let (description, outcome, failure) =
+        (suite.description(), suite.fates[index], suite.failure(index));
+    let planned = &description.cases[index];
+    let touched = |table: &PairTable| {
+        table.touched(description, &planned.row).map(|pair| table.index(pair)).collect()
+    };
+    Case {
+        number: index + 1,
+        name: &planned.name,
+        outcome,
+        values: &planned.row,
+        place: failure.map(|failure| &*failure.place),
+        message: failure.map(|failure| &*failure.message).or(suite.skip_reason(index)),
+        rerun: outcome.is_trouble().then(|| suite.rerun(Some(index))),
+        pairs_touched: suite.pairs.as_ref().filter(|_| outcome.is_trouble()).map(touched),
+    }
+}
+
+fn pairs(suite: &Suite, table: &PairTable) -> impl Iterator<Item: Serialize> {
+    #[derive(serde::Serialize)]
+    struct Entry {
+        text: String,
+        values: Pair,
+        status: Status,
+    }
+    let entry = |(values, &status): (Pair, _)| Entry {
+        text: combination(suite.description(), &values),
+        values,
+        status,
+    };
+    table.pairs().zip(&table.statuses).map(entry)
+}

@@ -1,0 +1,145 @@
+//! What became of each pair of values in a run.
+
+use pairwise_core::description::Description;
+use pairwise_core::{Checker, Error};
+use serde::Serialize;
+
+/// A suite with more gets no table.
+pub(super) const MAX_PAIRS: usize = 20_000_000;
+
+/// A later status replaces an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Status {
+    Forbidden,
+    NotRun,
+    OnlyInFailures,
+    Passed,
+}
+
+impl Status {
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::Forbidden => "forbidden",
+            Self::NotRun => "not run",
+            Self::OnlyInFailures => "seen only in failures",
+            Self::Passed => "passed",
+        }
+    }
+}
+
+/// Two `(parameter, value)` cells, in parameter order.
+pub(super) type Pair = [(usize, usize); 2];
+
+/// The statuses lie value by value: each value against those of all later parameters.
+pub(super) struct PairTable {
+    /// The parameters that have several values. A fixture is in every case, so it is in no pair.
+    pub(super) varying: Vec<usize>,
+    sizes: Vec<usize>,
+    /// For each parameter, how many values the varying ones before it have.
+    values_before: Vec<usize>,
+    /// For each parameter, where its first value's pairs start, and how many each value has.
+    blocks: Vec<(usize, usize)>,
+    pub(super) statuses: Vec<Status>,
+    /// After each case, the pairs that have passed, and the pairs that the plan has held.
+    pub(super) curve: Vec<(usize, usize)>,
+}
+
+impl PairTable {
+    /// `verdicts` has what each case says of its pairs. None past [`MAX_PAIRS`].
+    pub(super) fn new(suite: &Description, verdicts: &[Status]) -> Option<Self> {
+        let mut table = Self::blank(suite.model.sizes())?;
+        let (mut passed, mut planned) = (0, 0);
+        let mut statuses = std::mem::take(&mut table.statuses);
+        let mut curve = Vec::with_capacity(suite.cases.len());
+        for (case, &verdict) in suite.cases.iter().zip(verdicts) {
+            // The row of a known failure breaks the rule that keeps other cases from it.
+            if case.known_failure.is_none() {
+                for pair in table.touched(suite, &case.row) {
+                    let status = &mut statuses[table.index(pair)];
+                    planned += usize::from(*status == Status::Forbidden);
+                    passed += usize::from(*status != Status::Passed && verdict == Status::Passed);
+                    *status = verdict.max(*status);
+                }
+            }
+            curve.push((passed, planned));
+        }
+        // From strength 2 up, a pair that the plan lacks is one that the rules forbid.
+        if suite.model.strength < 2 {
+            table.find_feasible(suite, &mut statuses).ok()?;
+        }
+        Some(Self { statuses, curve, ..table })
+    }
+
+    fn blank(sizes: Vec<usize>) -> Option<Self> {
+        let counted = |size: usize| if size > 1 { size } else { 0 };
+        let total: usize = sizes.iter().map(|&size| counted(size)).sum();
+        let (mut values_before, mut blocks, mut values, mut pairs) =
+            (Vec::new(), Vec::new(), 0, 0usize);
+        for &size in &sizes {
+            values_before.push(values);
+            values += counted(size);
+            blocks.push((pairs, total - values));
+            pairs = pairs.saturating_add(counted(size).saturating_mul(total - values));
+        }
+        (pairs <= MAX_PAIRS).then(|| Self {
+            varying: (0..sizes.len()).filter(|&parameter| sizes[parameter] > 1).collect(),
+            sizes,
+            values_before,
+            blocks,
+            statuses: vec![Status::Forbidden; pairs],
+            curve: Vec::new(),
+        })
+    }
+
+    fn find_feasible(&self, suite: &Description, statuses: &mut [Status]) -> Result<(), Error> {
+        let mut checker = Checker::new(&suite.model)?;
+        for (pair, status) in self.pairs().zip(statuses) {
+            if *status == Status::Forbidden && checker.feasible(&pair)? {
+                *status = Status::NotRun;
+            }
+        }
+        Ok(())
+    }
+
+    /// A pair's place among the statuses.
+    pub(super) fn index(&self, [(first, a), (second, b)]: Pair) -> usize {
+        let (start, width) = self.blocks[first];
+        start + a * width + self.values_before[second] + b
+            - self.values_before[first]
+            - self.sizes[first]
+    }
+
+    pub(super) fn status(&self, pair: Pair) -> Status {
+        self.statuses[self.index(pair)]
+    }
+
+    pub(super) fn count(&self, status: Status) -> usize {
+        self.statuses.iter().filter(|&&other| other == status).count()
+    }
+
+    /// Every pair, in the order of the statuses.
+    pub(super) fn pairs(&self) -> impl Iterator<Item = Pair> {
+        let cells = |from: usize| {
+            self.varying[from..].iter().flat_map(|&p| (0..self.sizes[p]).map(move |v| (p, v)))
+        };
+        self.varying.iter().enumerate().flat_map(move |(position, &first)| {
+            (0..self.sizes[first])
+                .flat_map(move |a| cells(position + 1).map(move |cell| [(first, a), cell]))
+        })
+    }
+
+    /// The pairs that `row` speaks for: with an invalid value, only those that hold it.
+    pub(super) fn touched<'a>(
+        &'a self,
+        suite: &Description,
+        row: &'a [usize],
+    ) -> impl Iterator<Item = Pair> + use<'a> {
+        let invalid = suite.invalid_parameter(row);
+        self.varying.iter().enumerate().flat_map(move |(position, &first)| {
+            (self.varying[position + 1..].iter())
+                .filter(move |&&second| invalid.is_none_or(|p| p == first || p == second))
+                .map(move |&second| [(first, row[first]), (second, row[second])])
+        })
+    }
+}
