@@ -6,5 +6,4 @@ macro_rules! pages {
     };
 }
 
-pages! {
-}
+pages! {}

@@ -25,7 +25,8 @@ struct Variant<'a> {
 struct Instance {
     /// Its `tokens` follow the enum's name, as in `::Fixed(1)`.
     value: Value,
-    expression: TokenStream,
+    /// `None` when `#[cfg]` removed it. Rules may still name it.
+    expression: Option<TokenStream>,
 }
 
 pub(crate) fn domain(item: TokenStream) -> Result<TokenStream> {
@@ -58,20 +59,19 @@ pub(crate) fn domain(item: TokenStream) -> Result<TokenStream> {
         );
     }
     errors.check()?;
-    if values.is_empty() {
+    let expressions: Vec<&TokenStream> =
+        values.iter().filter_map(|instance| instance.expression.as_ref()).collect();
+    if expressions.is_empty() {
         return Err(error(name.alone(), "a domain needs a value: add a variant"));
     }
 
     let description: Vec<TokenStream> = values.iter().map(Instance::description).collect();
-    let listing: Vec<&str> = values.iter().map(|instance| instance.value.text.as_str()).collect();
-    let fingerprint =
-        short_hash(&format!("{} {} {}", name.text, text(&body.inner), listing.join(",")));
+    let fingerprint = short_hash(&format!("{} {}", name.text, text(&body.inner)));
     let callback = callback(name, visibility, &quote!((#name #fingerprint #(#description),*)));
     let (generics, where_clause) = take_generics(signature);
     let declarations = generics.iter().map(|generic| stream(&generic.declaration));
     let names = generics.iter().map(|generic: &Generic| &generic.name);
-    let (count, indices) = (values.len(), 0..values.len());
-    let expressions = values.iter().map(|instance| &instance.expression);
+    let (count, indices) = (expressions.len(), 0..expressions.len());
     let index = Ident::new("__pairwise_index", Span::mixed_site());
     Ok(quote! {
         #[automatically_derived]
@@ -182,7 +182,7 @@ impl Variant<'_> {
                 marks.tokens.extend(fields.cloned());
                 return Ok(vec![Instance {
                     value: marks,
-                    expression: quote!(Self::#name #fields),
+                    expression: Some(quote!(Self::#name #fields)),
                 }]);
             }
             (None, false) => {
@@ -199,12 +199,17 @@ impl Variant<'_> {
             }
         };
         let mut instances = Vec::new();
-        for mut value in Values::listed(list, true, configuration)?.present {
+        let Values { present, removed } = Values::listed(list, true, configuration)?;
+        let existing = present.len();
+        for mut value in present.into_iter().chain(removed) {
             let (written, expression) = self.instance(enum_name, &value, &fields, crate_path)?;
             value.weight *= marks.weight;
             value.invalid |= marks.invalid;
             value.tokens = [&prefix[..1], &written].concat();
-            instances.push(Instance { value, expression });
+            instances.push(Instance {
+                value,
+                expression: (instances.len() < existing).then_some(expression),
+            });
         }
         Ok(instances)
     }
@@ -270,6 +275,7 @@ impl Instance {
         let label = label.iter();
         let weight = (*weight != 1.0).then(|| quote!(#[weight(#weight)]));
         let invalid = invalid.then(|| quote!(#[invalid]));
-        quote!(#(#[doc = #label])* #weight #invalid #(#tokens)*)
+        let removed = self.expression.is_none().then(|| quote!(#[cfg(false)]));
+        quote!(#removed #(#[doc = #label])* #weight #invalid #(#tokens)*)
     }
 }

@@ -66,38 +66,43 @@ impl<'a> DomainType<'a> {
     pub(crate) fn values(&self, descriptions: &Descriptions) -> Result<(Values, Option<Enum>)> {
         let span = self.name().span();
         let word = |text| vec![Token::word(text, span)];
-        let (mut present, described) = if self.name().is("bool") {
-            (vec![Value::new(word("false")), Value::new(word("true"))], None)
+        let (mut values, described) = if self.name().is("bool") {
+            let present = vec![Value::new(word("false")), Value::new(word("true"))];
+            (Values { present, removed: Vec::new() }, None)
         } else {
             let (values, described) = self.variants(descriptions)?;
             (values, Some(described))
         };
         for _ in 0..self.options {
-            for value in &mut present {
+            for value in values.present.iter_mut().chain(&mut values.removed) {
                 let some =
                     vec![Token::word("Some", span), Token::parenthesized(value.tokens.clone())];
                 let Value { tokens, text, literal, .. } = Value::new(some);
                 (value.tokens, value.text, value.literal) = (tokens, text, literal);
             }
-            present.insert(0, Value::new(word("None")));
+            values.present.insert(0, Value::new(word("None")));
         }
-        Ok((Values { present, removed: Vec::new() }, described))
+        Ok((values, described))
     }
 
     /// Reads `(Name fingerprint ::A, #[weight(2)] ::B(1), ...)`.
-    fn variants(&self, descriptions: &Descriptions) -> Result<(Vec<Value>, Enum)> {
+    fn variants(&self, descriptions: &Descriptions) -> Result<(Values, Enum)> {
         let path = type_text(self.path);
         let description = descriptions.0.iter().find(|(asked, _)| *asked == path);
         let Some([name, fingerprint, list @ ..]) = description.map(|(_, group)| &group.inner[..])
         else {
             return Err(error(self.path, "this type needs `#[derive(Domain)]`"));
         };
-        let mut values = Vec::new();
+        let mut values = Values::default();
         for variant in split(list, ",", Grammar::Expression) {
             let (attributes, variant) = take_attributes(variant);
             let mut value = Value::new([self.name().alone(), variant].concat());
-            value.annotate(&attributes)?;
-            values.push(value);
+            if attributes.first().is_some_and(|attribute| attribute.path == "cfg") {
+                values.removed.push(value);
+            } else {
+                value.annotate(&attributes)?;
+                values.present.push(value);
+            }
         }
         let names = [name.text.clone(), self.name().text.clone()];
         Ok((values, Enum { names, fingerprint: fingerprint.clone() }))

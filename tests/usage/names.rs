@@ -1,0 +1,74 @@
+//! The names of cases.
+
+use pairwise::pairwise_test;
+
+use crate::observe::names;
+
+/// The names without their numbers, sorted.
+fn endings(suite: &str) -> Vec<String> {
+    let mut endings: Vec<String> =
+        names(suite).iter().map(|name| name["case_01_".len()..].to_owned()).collect();
+    endings.sort();
+    endings
+}
+
+fn has_hash(name: &str) -> bool {
+    let last = name.rsplit('_').next().unwrap();
+    last.len() == 8 && last.chars().all(|digit| digit.is_ascii_hexdigit())
+}
+
+#[pairwise_test]
+fn kinds(
+    #[values(
+        -1, 2.5, true, false, b';', "", "C:\\dir", "é", /** Very big */ 1 << 30, Some(3), u8::MAX,
+        std::cmp::Ordering::Less,
+    )]
+    _size: impl Sized,
+    #[values(String::new())] _fixture: String,
+) {
+}
+
+#[test]
+fn names_are_readable() {
+    let expected = [
+        "c_dir",
+        "empty",
+        "less",
+        "no_size",
+        "semicolon",
+        "size",
+        "size_2_5",
+        "size_minus_1",
+        "size_some_3",
+        "u00e9",
+        "u8_max",
+        "very_big",
+    ];
+    assert_eq!(endings("names::kinds"), expected);
+}
+
+#[pairwise_test]
+fn alike(#[values("a b", "a_b", "c")] _text: &str) {}
+
+#[pairwise_test]
+fn run_together(#[values("a", "a b")] _left: &str, #[values("b c", "c")] _right: &str) {}
+
+#[pairwise_test]
+fn long(
+    #[values("a text that is so very long that no name of a case has the room to hold all of it")]
+    _text: &str,
+    _flag: bool,
+) {
+}
+
+#[test]
+fn only_a_name_that_could_mean_another_row_has_a_hash() {
+    for (suite, hashed) in [("alike", 2), ("run_together", 2), ("long", 2)] {
+        let suite = format!("names::{suite}");
+        let mut endings = endings(&suite);
+        assert_eq!(endings.iter().filter(|name| has_hash(name)).count(), hashed, "{endings:?}");
+        endings.dedup();
+        assert_eq!(endings.len(), names(&suite).len());
+    }
+    assert!(names("names::long").iter().all(|name| name.len() <= 80));
+}

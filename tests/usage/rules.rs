@@ -1,0 +1,138 @@
+//! Conditions are checked against what Rust itself makes of them.
+
+use pairwise::pairwise_test;
+
+use crate::observe::{combinations, distinct, rows};
+
+/// A suite of the whole product that `require`s each condition, and a test that it ran just the
+/// rows for which the same tokens are true as Rust.
+macro_rules! agree_with_rust {
+    ($($name:ident: |$a:ident, $b:ident, $s:ident, $o:ident, $f:ident| ($($condition:tt)*),)*) => {$(
+        mod $name {
+            #[pairwise::pairwise_test(strength = all)]
+            #[require($($condition)*)]
+            fn suite(
+                #[values(-2, 0, 0x3)] $a: i32,
+                #[range(0..3)] $b: i32,
+                #[values("", r"x\y")] $s: &str,
+                #[values(None, Some((1, 'a')), Some((2, 'b')))] $o: Option<(u8, char)>,
+                $f: bool,
+            ) {
+                saw!($a, $b, $s, $o, $f);
+            }
+
+            #[test]
+            #[allow(clippy::all)]
+            fn agrees() {
+                let mut expected = Vec::new();
+                for $a in [-2, 0, 3] { for $b in 0..3 { for $s in ["", "x\\y"] {
+                    for $o in [None, Some((1, 'a')), Some((2, 'b'))] { for $f in [false, true] {
+                        if $($condition)* {
+                            expected.push(format!("{:?} {:?} {:?} {:?} {:?}", $a, $b, $s, $o, $f));
+                        }
+                    }}
+                }}}
+                expected.sort();
+                let suite = concat!("rules::", stringify!($name), "::suite");
+                assert_eq!(crate::observe::distinct(suite), expected);
+            }
+        }
+    )*};
+}
+
+agree_with_rust! {
+    precedence: |a, b, s, o, f| (f || a == 3 && !(b != 1) || !f && s == "x\\y"),
+    ordering: |a, b, s, o, f| (a < b && b <= 1 || -1 > a || s >= "a"),
+    arithmetic: |a, b, s, o, f| (a - b - 1 < -2 * b + 1 && (a + b) % 2 != 1 || -a == 1 << b),
+    bits: |a, b, s, o, f| (a & 1 | b >> 1 ^ 1 == 1),
+    guarded: |a, b, s, o, f| (b != 0 && a / b > 1 || b == 0 || 4 % b == 1),
+    constants: |a, b, s, o, f| (a == 1 + 2 || 2 == b || f == false),
+    branches: |a, b, s, o, f| (if a == 0 { f } else if b > 1 { !f } else { s == "" }),
+    alternatives: |a, b, s, o, f| (matches!(a, -2 | 3) && !matches!(b, 1..=2)),
+    nested: |a, b, s, o, f| (matches!(o, Some((1, _)) | None if f) || matches!(o, Some((.., 'b'..='z')))),
+    tuples: |a, b, s, o, f| (matches!((a, f), (0, true) | (3.., _)) || o == Some((0x2, 'b'))),
+}
+
+#[derive(Debug)]
+enum Mode {
+    Read,
+    Write,
+}
+
+#[pairwise_test]
+#[require(first != second)]
+#[exclude(_3 == (1, 2) && size == 1 << 4)]
+#[exclude(pick == (|a, _| a) && range == (1..))]
+fn by_tokens(
+    #[values(Mode::Read, Mode::Write)] first: Mode,
+    #[values(Mode::Write, Mode::Read)] second: Mode,
+    #[values((1, 2), (3, 4))] (x, _): (u8, u8),
+    #[values(1 << 4, u8::MAX)] size: u8,
+    #[values(|a, _| a, |_, b| b)] pick: fn(u8, u8) -> u8,
+    #[values(1.., 2..)] range: std::ops::RangeFrom<u8>,
+) {
+    saw!(first, second, x, size, pick(0, 1), range);
+}
+
+#[test]
+fn other_expressions_match_by_their_tokens() {
+    let rows = rows("rules::by_tokens");
+    assert_eq!(combinations(&rows, &[0, 1]), ["Read Write", "Write Read"]);
+    assert_eq!(combinations(&rows, &[2, 3]), ["1 255", "3 16", "3 255"]);
+    assert_eq!(combinations(&rows, &[4, 5]), ["0 2..", "1 1..", "1 2.."]);
+}
+
+#[pairwise_test]
+#[exclude(b == 0)]
+#[exclude(a % b == 0)]
+fn divided(#[values(3, 4)] a: u8, #[values(0, 2, 3)] b: u8) {
+    saw!(a, b);
+}
+
+#[test]
+fn one_rule_may_guard_another() {
+    assert_eq!(distinct("rules::divided"), ["3 2", "4 3"]);
+}
+
+#[pairwise_test(strength = 1)]
+#[include(a = true, b = false, c = true, d = false, e = true)]
+#[strength(3, b, c, d)]
+fn grouped(a: bool, b: bool, c: bool, d: bool, e: bool) {
+    saw!(a, b, c, d, e);
+}
+
+#[test]
+fn includes_come_first_and_groups_are_covered() {
+    let rows = rows("rules::grouped");
+    assert_eq!(rows[0].join(" "), "true false true false true");
+    assert_eq!(combinations(&rows, &[1, 2, 3]).len(), 8);
+}
+
+#[pairwise_test]
+#[known_failure(a == 2 && b)]
+#[known_failure(a == 0)]
+#[include(a = 2, b = true, c = true)]
+#[include(a = 2, b = true, c = false)]
+#[include(a = 2)]
+fn buggy(#[values(1, 2, #[invalid] 0)] a: u8, b: bool, c: bool) {
+    let fails = a == 2 && b || a == 0;
+    saw!(fails, a, b, c);
+    assert!(!fails);
+}
+
+#[test]
+fn known_failures_have_their_own_cases_and_hide_no_pair() {
+    let (failing, ordinary): (Vec<_>, Vec<_>) =
+        rows("rules::buggy").into_iter().partition(|row| row[0] == "true");
+    assert_eq!(combinations(&failing, &[1]), ["0", "2"]);
+    assert_eq!(failing.len(), 3, "one for each include, and one for the invalid value");
+    assert_eq!(combinations(&ordinary, &[1, 2]), ["1 false", "1 true", "2 false"]);
+    assert_eq!(combinations(&ordinary, &[1, 3]).len(), 4);
+    assert_eq!(combinations(&ordinary, &[2, 3]).len(), 4);
+}
+
+#[pairwise_test]
+#[known_failure(flag || !flag)]
+fn every_row_may_be_a_known_failure(flag: bool) {
+    panic!("broken with {flag}");
+}
