@@ -1,0 +1,276 @@
+//! What suites cost to build, beside rstest, test-case and hand-written tests.
+//!
+//! Makes small crates in a temporary folder and times `cargo test --no-run` in each, in CPU seconds
+//! and with default profiles. The peers come from the registry.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clap::{Parser, ValueEnum};
+use pairwise_benches::{median, timed};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+#[derive(Parser)]
+struct Arguments {
+    /// What to measure. All of them by default.
+    parts: Vec<Part>,
+    /// Decides the numbers of arguments and values.
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Each figure is the median of this many builds.
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
+    runs: u8,
+    /// Make the crates here and keep them, to profile one.
+    #[arg(long)]
+    folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// A crate with one suite, from nothing.
+    Cold,
+    /// A file of 40 small suites, after an edit.
+    Rebuild,
+    /// One suite of 10, 30 and 100 arguments, after an edit.
+    Wide,
+    /// One suite of 12 arguments at normal and at quick effort, after an edit.
+    Effort,
+}
+
+/// How a crate writes its tests.
+#[derive(Clone, Copy)]
+enum Style {
+    Pairwise {
+        options: &'static str,
+    },
+    Rstest,
+    TestCase,
+    /// One-line tests that call the body, as many for each suite as pairwise has cases.
+    ByHand,
+}
+
+const PAIRWISE: Style = Style::Pairwise { options: "" };
+
+/// The number of values of each argument.
+type Suite = Vec<usize>;
+
+struct Project {
+    folder: PathBuf,
+    /// With `EDIT` where an edit changes a number.
+    source: String,
+    edits: usize,
+}
+
+fn main() {
+    let arguments = Arguments::parse();
+    let temporary = tempfile::tempdir().expect("a temporary folder");
+    let root = arguments.folder.as_deref().unwrap_or(temporary.path());
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(arguments.seed);
+    let small: Vec<Suite> = (0..40)
+        .map(|_| (0..random.random_range(3..=4)).map(|_| random.random_range(2..=5)).collect())
+        .collect();
+    let large: Suite = (0..100).map(|_| random.random_range(2..=6)).collect();
+    let wanted = |part| arguments.parts.is_empty() || arguments.parts.contains(&part);
+    let runs = arguments.runs;
+
+    if wanted(Part::Cold) {
+        let styles =
+            [("pairwise", PAIRWISE), ("rstest", Style::Rstest), ("test-case", Style::TestCase)];
+        let mut projects = styles
+            .map(|(name, style)| Project::new(root, &format!("cold-{name}"), style, &small[..1]));
+        let times = in_turns(&mut projects, runs, Project::build_cold);
+        println!("cold build of one suite");
+        compare(&styles.map(|(name, _)| name), &times);
+    }
+    if wanted(Part::Rebuild) {
+        let styles = [
+            ("pairwise", PAIRWISE),
+            ("rstest", Style::Rstest),
+            ("test-case", Style::TestCase),
+            ("by-hand", Style::ByHand),
+        ];
+        let mut projects = styles
+            .map(|(name, style)| Project::new(root, &format!("rebuild-{name}"), style, &small));
+        let tests = projects.each_mut().map(Project::count_tests);
+        let times = in_turns(&mut projects, runs, Project::rebuild);
+        println!("rebuild of 40 suites ({} cases; {} in the full product)", tests[0], tests[1]);
+        compare(&styles.map(|(name, _)| name), &times);
+    }
+    if wanted(Part::Wide) {
+        let widths = [10, 30, 100];
+        let mut projects = widths.map(|width| {
+            Project::new(root, &format!("wide-{width}"), PAIRWISE, &[large[..width].to_vec()])
+        });
+        let cases = projects.each_mut().map(Project::count_tests);
+        let times = in_turns(&mut projects, runs, Project::rebuild);
+        println!("rebuild of one wide suite");
+        for ((width, cases), time) in widths.iter().zip(cases).zip(times) {
+            let each = time * 1000.0 / (width * cases) as f64;
+            println!(
+                "  {width:>3} arguments, {cases} cases: {time:.2} s, {each:.2} ms for each argument of each case"
+            );
+        }
+    }
+    if wanted(Part::Effort) {
+        let efforts = [("normal", "effort = normal"), ("quick", "effort = quick")];
+        let mut projects = efforts.map(|(name, options)| {
+            Project::new(
+                root,
+                &format!("effort-{name}"),
+                Style::Pairwise { options },
+                &[large[..12].to_vec()],
+            )
+        });
+        let cases = projects.each_mut().map(Project::count_tests);
+        let times = in_turns(&mut projects, runs, Project::rebuild);
+        println!(
+            "rebuild of one suite of 12 arguments ({} cases, and {} when quick)",
+            cases[0], cases[1]
+        );
+        compare(&efforts.map(|(name, _)| name), &times);
+    }
+}
+
+/// The median time of each project. They take turns, so that other work on the machine slows all alike.
+fn in_turns(projects: &mut [Project], runs: u8, measure: fn(&mut Project) -> f64) -> Vec<f64> {
+    let mut samples = vec![Vec::new(); projects.len()];
+    for _ in 0..runs {
+        for (project, samples) in projects.iter_mut().zip(&mut samples) {
+            samples.push(measure(project));
+        }
+    }
+    samples.into_iter().map(median).collect()
+}
+
+fn compare(names: &[&str], times: &[f64]) {
+    println!("  {:<10} {:>6.2} s", names[0], times[0]);
+    for (name, time) in names.iter().zip(times).skip(1) {
+        println!("  {name:<10} {time:>6.2} s   {} takes {:.2} of that", names[0], times[0] / time);
+    }
+}
+
+impl Project {
+    fn new(root: &Path, name: &str, style: Style, suites: &[Suite]) -> Project {
+        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the workspace");
+        let (dependency, import) = match style {
+            Style::Pairwise { .. } => {
+                (format!("pairwise = {{ path = {workspace:?} }}"), "use pairwise::pairwise_test;")
+            }
+            Style::Rstest => ("rstest = \"0.29\"".to_owned(), "use rstest::rstest;"),
+            Style::TestCase => ("test-case = \"3\"".to_owned(), "use test_case::test_matrix;"),
+            Style::ByHand => (String::new(), ""),
+        };
+        let folder = root.join(name);
+        fs::create_dir_all(folder.join("src")).expect("a writable folder");
+        let manifest = format!(
+            "[package]\nname = \"subject\"\nedition = \"2024\"\n[workspace]\n[dev-dependencies]\n{dependency}\n"
+        );
+        fs::write(folder.join("Cargo.toml"), manifest).expect("a writable folder");
+        let mut source = format!("#![cfg(test)]\n{import}\n");
+        for (index, suite) in suites.iter().enumerate() {
+            source += &write_suite(index, suite, style);
+        }
+        let mut project = Project { folder, source, edits: 0 };
+        project.edit();
+        project.run(project.cargo().arg("fetch"));
+        project
+    }
+
+    fn edit(&mut self) {
+        self.edits += 1;
+        let source = self.source.replacen("EDIT", &self.edits.to_string(), 1).replace("EDIT", "0");
+        fs::write(self.folder.join("src/lib.rs"), source).expect("a writable folder");
+    }
+
+    fn build_cold(&mut self) -> f64 {
+        self.run(self.cargo().arg("clean"));
+        // Cargo compiles a published dependency without incremental state, but ours is a path here.
+        self.run(
+            self.cargo()
+                .args(["test", "--lib", "--no-run", "--offline"])
+                .env("CARGO_INCREMENTAL", "0"),
+        )
+        .1
+    }
+
+    fn rebuild(&mut self) -> f64 {
+        self.edit();
+        self.run(self.cargo().args(["test", "--lib", "--no-run", "--offline"])).1
+    }
+
+    fn count_tests(&mut self) -> usize {
+        self.run(self.cargo().args(["test", "--lib", "--", "--list"])).0.matches(": test").count()
+    }
+
+    fn cargo(&self) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(&self.folder).env("CARGO_TARGET_DIR", self.folder.join("target"));
+        cargo
+    }
+
+    fn run(&self, command: &mut Command) -> (String, f64) {
+        let (output, seconds) = timed(command);
+        assert!(
+            output.status.success(),
+            "in {:?}: {}",
+            self.folder,
+            String::from_utf8_lossy(&output.stderr)
+        );
+        (String::from_utf8_lossy(&output.stdout).into_owned(), seconds)
+    }
+}
+
+/// The type and the values of an argument: numbers, strings and chars in turn.
+fn domain(argument: usize, size: usize) -> (&'static str, Vec<String>) {
+    let values = |write: fn(usize) -> String| (0..size).map(write).collect();
+    match argument % 3 {
+        0 => ("u32", values(|value| (value * 7).to_string())),
+        1 => ("&str", values(|value| format!("\"text {value}\""))),
+        _ => ("char", values(|value| format!("{:?}", char::from(b'a' + value as u8)))),
+    }
+}
+
+fn write_suite(index: usize, suite: &Suite, style: Style) -> String {
+    let domains: Vec<_> =
+        suite.iter().enumerate().map(|(argument, &size)| domain(argument, size)).collect();
+    let mut source = match style {
+        Style::Pairwise { options } => format!("#[pairwise_test({options})]\n"),
+        Style::Rstest => "#[rstest]\n".to_owned(),
+        Style::TestCase => {
+            let lists: Vec<String> =
+                domains.iter().map(|(_, values)| format!("[{}]", values.join(", "))).collect();
+            format!("#[test_matrix({})]\n", lists.join(", "))
+        }
+        Style::ByHand => String::new(),
+    };
+    let mut uses = String::new();
+    _ = writeln!(source, "fn suite_{index}(");
+    for (argument, (ty, values)) in domains.iter().enumerate() {
+        if matches!(style, Style::Pairwise { .. } | Style::Rstest) {
+            _ = write!(source, "    #[values({})]", values.join(", "));
+        }
+        _ = writeln!(source, " a{argument}: {ty},");
+        _ = write!(uses, "{{a{argument}}}");
+    }
+    _ = writeln!(source, ") {{\n    assert_ne!(format!({uses:?}).len(), 1000 + EDIT);\n}}");
+    if let Style::ByHand = style {
+        let plan =
+            pairwise_core::generate(&pairwise_core::Model::new(suite.clone()), &Default::default());
+        for (case, row) in plan.expect("a small plan").rows.iter().enumerate() {
+            let values: Vec<&str> = row
+                .iter()
+                .zip(&domains)
+                .map(|(&value, (_, values))| values[value].as_str())
+                .collect();
+            _ = writeln!(
+                source,
+                "#[test] fn suite_{index}_{case}() {{ suite_{index}({}) }}",
+                values.join(", ")
+            );
+        }
+    }
+    source
+}

@@ -1,0 +1,66 @@
+use pairwise::pairwise_test;
+
+#[pairwise_test]
+#[exclude(sytem == "mac")]
+#[exclude(system == "linx")]
+#[exclude(matches!(size, 1 | 7))]
+#[include(size = 3)]
+#[include(flags = true)]
+fn not_listed(#[values("linux", "mac")] system: &str, #[values(1, 2)] size: u8, flag: bool) {}
+
+#[pairwise_test]
+#[exclude(constant > 1)]
+#[exclude(constant + 1 == 2)]
+#[exclude(parsed < "2")]
+#[exclude(constant == size)]
+#[exclude(size == text)]
+#[exclude(size * 0.5 > 1)]
+#[exclude(size as u64 > 1)]
+#[exclude(matches!(constant, 0..=1))]
+#[exclude(matches!(optional, Some(_)))]
+#[exclude(mode == side)]
+fn never_guessed(
+    #[values(1, u8::MAX)] constant: u8,
+    #[values("1", "10")] parsed: u8,
+    #[values(1, 2)] size: u8,
+    #[values("a")] text: &str,
+    #[values(None, first())] optional: Option<u8>,
+    #[values(Mode::Read)] mode: Mode,
+    #[values(Side::Left)] side: Side,
+) {
+}
+
+#[pairwise_test]
+#[exclude()]
+#[exclude(flag, size == 1)]
+#[exclude(flag &&)]
+#[exclude(size = 1)]
+#[exclude(size ==)]
+#[exclude(size)]
+#[exclude(size.is_power_of_two())]
+#[exclude(size.pow(2) > 1)]
+#[require(if flag)]
+#[exclude(matches!(size))]
+#[exclude(matches!(size, 1 |))]
+#[exclude(matches!(size + 1, 2))]
+#[exclude(matches!((size, flag), (1, true, 3)))]
+#[include(size == 1)]
+#[include(size = 1, size = 2)]
+#[strength(3)]
+#[strength(size, flag)]
+#[strength(2, size, size)]
+fn malformed(#[values(1, 2)] size: u8, flag: bool) {}
+
+#[pairwise_test]
+#[exclude(4 / size == 2)]
+fn undefined(#[values(0, 2)] size: u8) {}
+
+#[pairwise_test]
+#[exclude(a + b + c + d == 9)]
+fn too_wide(#[range(0..60)] a: u8, #[range(0..60)] b: u8, #[range(0..60)] c: u8, #[range(0..60)] d: u8) {}
+
+#[pairwise_test]
+#[exclude(!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!a)]
+fn too_deep(a: bool) {}
+
+fn main() {}
