@@ -5,16 +5,14 @@ use crate::Combination;
 use crate::subsets::for_each_subset;
 
 /// Larger subsets are left to halving, which takes more runs and no memory.
-pub(super) const LARGEST: usize = 4;
+const LARGEST: usize = 4;
 /// Every probe weighs all subsets again, in unoptimised code.
 const MOST_SUBSETS: f64 = 50_000.0;
-/// How much rarer a cause is for each value that it takes.
-const RARITY: f64 = 4.0;
-/// How much likelier a candidate is for each case that has it and failed alike. It is no proof,
-/// as the case may have another fault.
-const CASE_ODDS: f64 = 5.0;
-/// The same for an extra run. Those stay close to a passed row, so they meet fewer other faults.
-const EXTRA_ODDS: f64 = 30.0;
+/// How common causes of each size are taken to be, from one value up.
+const COMMONNESS: [f64; LARGEST] = [1.0, 1.0, 0.3, 0.03];
+/// How much likelier a candidate is for each row that has it and failed alike. That is no proof,
+/// as the row may have another fault.
+const ODDS_PER_FAILURE: f64 = 200.0;
 
 /// Parameters whose values in the failed row may be the cause.
 #[derive(Clone, Copy)]
@@ -98,20 +96,18 @@ impl Inquiry<'_> {
         rows
     }
 
-    /// The subsets of the trial at `seed` that no passed row has: those of up to three values, or
-    /// of four if there are none.
+    /// The subsets of the trial at `seed` that no passed row has.
     pub(super) fn candidates(&self, seed: usize) -> Vec<Candidate> {
         let (row, failure) = (&self.trials[seed].row, self.trials[seed].failure());
-        let (mut cases, mut extras) = (Vec::new(), Vec::new());
-        for (index, trial) in self.trials.iter().enumerate() {
+        let mut failed = Vec::new();
+        for trial in &self.trials {
             if trial.failure() == failure && !self.is_explained(trial) {
-                let is_case = self.cases.get(index).is_some_and(|case| case.verdict.is_some());
-                if is_case { &mut cases } else { &mut extras }.push(&trial.row[..]);
+                failed.push(&trial.row[..]);
             }
         }
-        let passed = Agreement::new(row, &self.witnesses(seed));
-        let (cases, extras) = (Agreement::new(row, &cases), Agreement::new(row, &extras));
-        let (case_odds, extra_odds) = (CASE_ODDS.ln(), EXTRA_ODDS.ln());
+        let (passed, failed) =
+            (Agreement::new(row, &self.witnesses(seed)), Agreement::new(row, &failed));
+        let odds = ODDS_PER_FAILURE.ln();
 
         // Weights start as logarithms, since hundreds of failed cases would overflow them.
         let free = self.free_parameters(seed);
@@ -119,15 +115,13 @@ impl Inquiry<'_> {
         let (mut subsets, mut heaviest) = (1.0, f64::MIN);
         for size in 1..=LARGEST.min(free.len()) {
             subsets *= (free.len() + 1 - size) as f64 / size as f64;
-            if subsets > MOST_SUBSETS || (size == LARGEST && !candidates.is_empty()) {
+            if subsets > MOST_SUBSETS {
                 break;
             }
-            let prior = -subsets.ln() - RARITY.ln() * size as f64;
+            let prior = (COMMONNESS[size - 1] / subsets).ln();
             for_each_subset(&free, size, &mut |subset| {
                 if passed.count(subset) == 0 {
-                    let weight = prior
-                        + case_odds * cases.count(subset) as f64
-                        + extra_odds * extras.count(subset) as f64;
+                    let weight = prior + odds * failed.count(subset) as f64;
                     heaviest = heaviest.max(weight);
                     let mut members = [0; LARGEST];
                     members[..size].copy_from_slice(subset);

@@ -1,9 +1,8 @@
 //! Decides which claims are strong enough to be causes, and names suspects for the other cases.
 
 use super::candidates::{cells_of, heaviest};
-use super::inquiry::{Claim, Inquiry};
+use super::inquiry::{Claim, Inquiry, Scrutiny};
 use super::probes::has_parameter;
-use super::search::CONFIRMATIONS;
 use super::{Cause, Diagnosis, Doubt, Suspect, Verdict, holds};
 use crate::Combination;
 
@@ -20,7 +19,7 @@ impl Inquiry<'_> {
         if self.has_valid_pass() && self.lacks_control() && stop.is_none() {
             doubt = Doubt::NoControl;
         }
-        self.claim_any_values(&open, stop);
+        self.claim_any_values(&open);
 
         let mut diagnosis = Diagnosis::default();
         let stands: Vec<bool> = self.claims.iter().map(|claim| self.stands(claim)).collect();
@@ -50,7 +49,7 @@ impl Inquiry<'_> {
     }
 
     /// Any values are to blame if no valid row passed, and the whole plan has had its chance.
-    fn claim_any_values(&mut self, open: &[usize], stop: Option<Doubt>) {
+    fn claim_any_values(&mut self, open: &[usize]) {
         let plan = &self.trials[..self.cases.len()];
         if let Some(failure) = open.first().and_then(|&case| self.trials[case].failure())
             && !self.has_valid_pass()
@@ -58,19 +57,9 @@ impl Inquiry<'_> {
             && plan.iter().all(|trial| trial.verdict.is_some() || trial.invalid.is_some())
             && plan.iter().any(|trial| trial.extra_failures > 0)
         {
-            let challenged = stop.is_none();
-            self.claims.push(Claim { cells: Vec::new(), failure, challenged, known: None });
+            let withstood = Scrutiny::Plain;
+            self.claims.push(Claim { cells: Vec::new(), failure, withstood, known: None });
         }
-    }
-
-    fn stands(&self, claim: &Claim) -> bool {
-        let runs = self.support(&claim.cells, claim.failure).runs;
-        if claim.known.is_some() || claim.cells.is_empty() {
-            return claim.known.is_some() || runs >= CONFIRMATIONS;
-        }
-        !self.lacks_control()
-            && runs >= self.runs_against_chance(claim, 0.01)
-            && (claim.challenged || !self.erratic.contains(&claim.failure))
     }
 
     fn cause(&mut self, claim: usize, open: &[usize]) -> Cause {

@@ -58,11 +58,25 @@ impl Trial {
     }
 }
 
+/// How hard a claim is tried.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Scrutiny {
+    /// Not at all.
+    None,
+    /// Enough where the claim accounts for every failure of its kind.
+    Plain,
+    /// Enough where other rows fail that way too, so that its own may have failed for their reason.
+    Wary,
+    /// Enough where a row has been seen to fail that way at random.
+    Severe,
+}
+
 /// A cause that stands until a row that has it passes.
 pub(super) struct Claim {
     pub(super) cells: Combination,
     pub(super) failure: usize,
-    pub(super) challenged: bool,
+    /// The scrutiny that it has withstood.
+    pub(super) withstood: Scrutiny,
     /// Its place among the causes that were known from the start.
     pub(super) known: Option<usize>,
 }
@@ -91,6 +105,8 @@ pub(super) struct Inquiry<'a> {
     pub(super) misleading: Vec<usize>,
     /// The rows of the sweep, and those that it wanted but that a cause rules out.
     pub(super) swept: Vec<Row>,
+    /// The controls that challenges have added.
+    pub(super) controls: usize,
     run: Run<'a>,
 }
 
@@ -113,6 +129,7 @@ impl<'a> Inquiry<'a> {
             erratic: Vec::new(),
             misleading: Vec::new(),
             swept: Vec::new(),
+            controls: 0,
             run,
         };
         for values in &model.parameters {
@@ -130,7 +147,8 @@ impl<'a> Inquiry<'a> {
             model.validate_combination(&cause.combination)?;
             let (cells, failure) = (cause.combination.clone(), cause.failure);
             if !inquiry.is_cleared(&cells) {
-                inquiry.claims.push(Claim { cells, failure, challenged: true, known: Some(index) });
+                let (withstood, known) = (Scrutiny::Severe, Some(index));
+                inquiry.claims.push(Claim { cells, failure, withstood, known });
             }
         }
         Ok(inquiry)
@@ -145,10 +163,10 @@ impl<'a> Inquiry<'a> {
         self.control()?;
         let mut extra_searches = 0;
         loop {
-            if let Some(seed) = self.unexplained(0..self.cases.len()) {
-                self.search(seed)?;
-            } else if let Some(claim) = self.claims.iter().position(|claim| !claim.challenged) {
+            if let Some(claim) = self.claims.iter().position(|claim| self.needs_challenge(claim)) {
                 self.challenge(claim)?;
+            } else if let Some(seed) = self.unexplained(0..self.cases.len()) {
+                self.search(seed)?;
             } else if let Some(seed) = self.unexplained(self.cases.len()..self.trials.len())
                 && extra_searches < MOST_SEARCHES_OF_EXTRA_ROWS
             {
@@ -225,11 +243,14 @@ impl<'a> Inquiry<'a> {
 
     /// What the rows that have `cells` and failed with `failure` show.
     pub(super) fn support(&self, cells: &[(usize, usize)], failure: usize) -> Support {
-        let mut support = Support { runs: 0, uses: self.no_uses() };
-        for trial in &self.trials {
+        let mut support = Support { runs: 0, cases: 0, uses: self.no_uses() };
+        for (index, trial) in self.trials.iter().enumerate() {
             if trial.failure() == Some(failure) && holds(&trial.row, cells) {
+                let as_case =
+                    usize::from(self.cases.get(index).is_some_and(|case| case.verdict.is_some()));
+                support.cases += as_case;
                 support.runs += trial.extra_failures;
-                count_uses(&mut support.uses, &trial.row);
+                count_uses(&mut support.uses, &trial.row, as_case + trial.extra_failures);
             }
         }
         support
@@ -240,12 +261,12 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-/// For each value of each parameter, the number of rows that have it.
+/// For each value of each parameter, the number of runs that had it.
 pub(super) type Uses = Vec<Vec<usize>>;
 
-pub(super) fn count_uses(uses: &mut Uses, row: &[usize]) {
+pub(super) fn count_uses(uses: &mut Uses, row: &[usize], runs: usize) {
     for parameter in 0..row.len() {
-        uses[parameter][row[parameter]] += 1;
+        uses[parameter][row[parameter]] += runs;
     }
 }
 
@@ -253,10 +274,22 @@ pub(super) fn count_uses(uses: &mut Uses, row: &[usize]) {
 pub(super) struct Support {
     /// The extra runs among them.
     pub(super) runs: usize,
+    /// The cases among them.
+    pub(super) cases: usize,
     pub(super) uses: Uses,
 }
 
 impl Support {
+    /// The failures besides the one that the search began with.
+    pub(super) fn repeats(&self) -> usize {
+        (self.runs + self.cases).saturating_sub(1)
+    }
+
+    /// The failures in which `parameter` had another value than `value`.
+    pub(super) fn without(&self, parameter: usize, value: usize) -> usize {
+        self.runs + self.cases - self.uses[parameter][value]
+    }
+
     /// The parameter's value, if all the rows have the same.
     pub(super) fn only_value(&self, parameter: usize) -> Option<usize> {
         let uses = &self.uses[parameter];

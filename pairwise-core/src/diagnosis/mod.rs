@@ -1,22 +1,24 @@
 //! Finds the combination of values that makes rows fail, and confirms it with extra runs.
 //!
 //! A cause is a combination that no passed row has, all of whose parts some passed row has, and
-//! with which fresh rows fail alike. [`diagnose`] works in four steps, each a [`Purpose`]:
+//! with which fresh rows fail alike. [`diagnose`] works in four steps, each a [`Purpose`] and a file:
 //!
-//! 1. **Control** (`checks`): see an extra run pass, or no failing one means anything.
-//! 2. **Search** (`search`): weigh a failed row's subsets (`candidates`) and run the rows
+//! 1. **Control**: see an extra run pass, or no failing one means anything.
+//! 2. **Search**: weigh a failed row's subsets (`candidates`) and run the rows
 //!    (`probes`) that tell them apart, until one is confirmed.
-//! 3. **Challenge** (`checks`): try to refute each cause. This is what keeps chance out.
-//! 4. **Sweep** (`checks`): run the pairs that only failed rows have, as a fault can hide another.
+//! 3. **Challenge**: try to refute each cause. This is what keeps chance out.
+//! 4. **Sweep**: run the pairs that only failed rows have, as a fault can hide another.
 //!
 //! The steps go in the order of their worth, so that a slow test still gets its answer.
 
 mod candidates;
-mod checks;
+mod challenge;
 mod conclusion;
+mod control;
 mod inquiry;
 mod probes;
 mod search;
+mod sweep;
 #[cfg(test)]
 mod tests;
 

@@ -1,7 +1,7 @@
 //! From one failed row to a claim.
 
 use super::candidates::{Agreement, Candidate, cells_of, half, heaviest};
-use super::inquiry::{Claim, Inquiry, Step};
+use super::inquiry::{Claim, Inquiry, Scrutiny, Step};
 use super::probes::has_parameter;
 use super::{Purpose, Verdict};
 use crate::Combination;
@@ -10,6 +10,7 @@ use crate::Combination;
 pub(super) const CONFIRMATIONS: usize = 2;
 /// After so many probes without the failure, the row itself has to show it again.
 const MISSES_BEFORE_REPLAY: usize = 3;
+const MISSES_BETWEEN_REPLAYS: usize = 6;
 /// So many probes in a row that fail in another way, or not at all, end the search.
 const MOST_STRAYS: usize = 6;
 const MOST_PROBES: usize = 100;
@@ -31,8 +32,8 @@ impl Inquiry<'_> {
                 return Ok(());
             }
             let candidates = self.candidates(seed);
-            if !reproduced && (patience == 0 || candidates.is_empty()) {
-                reproduced = true;
+            if patience == 0 || (candidates.is_empty() && !reproduced) {
+                (reproduced, patience) = (true, MISSES_BETWEEN_REPLAYS);
                 self.run_again(seed, Purpose::Search)?;
                 continue;
             }
@@ -46,13 +47,16 @@ impl Inquiry<'_> {
             }
             let Some(fixed) = self.next_question(seed, failure, &leader, &candidates)? else {
                 let cells = cells_of(&row, &leader);
-                self.claims.push(Claim { cells, failure, challenged: false, known: None });
+                self.claims.push(Claim { cells, failure, withstood: Scrutiny::None, known: None });
                 return Ok(());
             };
-            let near = self.away_from(seed);
-            let Some(probe) = self.probe(&fixed, near)? else { break };
+            let Some(probe) = self.probe_apart(&fixed, seed, &cells_of(&row, &leader))? else {
+                break;
+            };
             match self.run(probe, Purpose::Search)? {
-                Verdict::Failed(other) if other == failure => (reproduced, strays) = (true, 0),
+                Verdict::Failed(other) if other == failure => {
+                    (patience, strays) = (MISSES_BETWEEN_REPLAYS, 0)
+                }
                 Verdict::Passed => (patience, strays) = (patience.saturating_sub(1), 0),
                 _ if strays + 1 == MOST_STRAYS => break,
                 _ => (patience, strays) = (patience.saturating_sub(1), strays + 1),
@@ -73,10 +77,12 @@ impl Inquiry<'_> {
         let row = self.trials[seed].row.clone();
         let cells = cells_of(&row, leader);
         let support = self.support(&cells, failure);
-        // Each other value of the row is cleared by a failure without it, unless it is tied.
+        // Each other value of the row is cleared by failures without it, unless it is tied.
         let (mut implied, mut unvaried) = (leader.to_vec(), None);
         for parameter in self.free_parameters(seed) {
-            if !leader.contains(&parameter) && support.only_value(parameter).is_some() {
+            if !leader.contains(&parameter)
+                && support.without(parameter, row[parameter]) < CONFIRMATIONS
+            {
                 unvaried = self.without(&cells, (parameter, row[parameter]))?;
                 if unvaried.is_some() {
                     break;
@@ -126,8 +132,8 @@ impl Inquiry<'_> {
                 let mut verdict = Verdict::Passed;
                 if !rest.is_empty() && Agreement::new(&row, &self.witnesses(seed)).count(&rest) == 0
                 {
-                    let near = self.away_from(seed);
-                    if let Some(probe) = self.probe(&cells_of(&row, &rest), near)? {
+                    let kept = cells_of(&row, &rest);
+                    if let Some(probe) = self.probe_apart(&kept, seed, &kept)? {
                         verdict = self.run(probe, Purpose::Search)?;
                     }
                 }

@@ -1,0 +1,89 @@
+//! Sees extra runs pass. Until one does, those that fail mean nothing.
+
+use super::inquiry::{Inquiry, Step, count_uses};
+use super::{Doubt, Purpose};
+use crate::Row;
+
+/// The extra runs that must all fail, besides the plan, before any values are blamed.
+const RUNS_FOR_ANY_VALUES: usize = 32;
+const CONTROL_ATTEMPTS: usize = 8;
+
+impl Inquiry<'_> {
+    pub(super) fn has_valid_pass(&self) -> bool {
+        self.trials.iter().any(|trial| trial.passed() && trial.invalid.is_none())
+    }
+
+    /// Runs rows until one passes. If none does, that is the answer, and this returns false.
+    ///
+    /// Every other row is the plan's, since those cannot fail for being outside it.
+    pub(super) fn find_a_pass(&mut self, seed: usize) -> Step<bool> {
+        let mut runs = 0;
+        while !self.has_valid_pass() {
+            let mut uses = self.no_uses();
+            for trial in self.trials.iter().filter(|trial| trial.verdict.is_some()) {
+                count_uses(&mut uses, &trial.row, 1);
+            }
+            let planned = self.least_tried_case(seed);
+            let plan_is_known = planned.is_none_or(|case| self.trials[case].verdict.is_some());
+            if runs >= RUNS_FOR_ANY_VALUES && plan_is_known {
+                return Ok(false);
+            }
+            if let Some(case) = planned.filter(|_| runs % 2 == 1 || runs >= RUNS_FOR_ANY_VALUES) {
+                self.run_again(case, Purpose::Control)?;
+            } else {
+                let near = self.least_used(&uses);
+                let row = self.probe(&[], near)?.ok_or(Doubt::Unsettled)?;
+                self.run(row, Purpose::Control)?;
+            }
+            runs += 1;
+        }
+        Ok(true)
+    }
+
+    /// The valid case that is least known and, of those, least like the trial at `seed`.
+    fn least_tried_case(&self, seed: usize) -> Option<usize> {
+        let seed = &self.trials[seed].row;
+        (0..self.cases.len()).filter(|&case| self.trials[case].invalid.is_none()).min_by_key(
+            |&case| {
+                let trial = &self.trials[case];
+                let shared = (0..seed.len()).filter(|&p| trial.row[p] == seed[p]).count();
+                (trial.verdict.is_some(), trial.extra_runs, shared)
+            },
+        )
+    }
+
+    /// Whether rows outside the plan have run, and none of them has passed.
+    pub(super) fn lacks_control(&self) -> bool {
+        let outside = &self.trials[self.cases.len()..];
+        outside.iter().any(|trial| trial.verdict.is_some())
+            && !outside.iter().any(|trial| trial.passed())
+    }
+
+    /// Sees a row outside the plan pass, unless the plan is the full product.
+    pub(super) fn control(&mut self) -> Step {
+        for _ in 0..CONTROL_ATTEMPTS {
+            if self.trials[self.cases.len()..].iter().any(|trial| trial.passed()) {
+                break;
+            }
+            let Some(row) = self.neighbour_of_a_pass()? else { break };
+            self.run(row, Purpose::Control)?;
+        }
+        if self.lacks_control() { Err(Doubt::NoControl) } else { Ok(()) }
+    }
+
+    /// A row outside the plan that is as likely to pass as any.
+    pub(super) fn neighbour_of_a_pass(&mut self) -> Step<Option<Row>> {
+        for attempt in 0..128 {
+            let mut near = self.passed_row();
+            for _ in 0..near.len().min(1 + attempt / 16) {
+                let parameter = self.random.below(near.len());
+                near[parameter] = self.other_value(parameter, near[parameter]);
+            }
+            let row = self.checker.complete(&[], &near)?;
+            if row.as_ref().is_some_and(|row| self.find(row).is_none()) {
+                return Ok(row);
+            }
+        }
+        Ok(None)
+    }
+}
