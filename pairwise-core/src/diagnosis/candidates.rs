@@ -112,13 +112,14 @@ impl Inquiry<'_> {
         // Weights start as logarithms, since hundreds of failed cases would overflow them.
         let free = self.free_parameters(seed);
         let mut candidates = Vec::new();
-        let (mut subsets, mut heaviest) = (1.0, f64::MIN);
+        let (mut subsets, mut prior, mut heaviest) = (1.0, 1.0, f64::MIN);
         for size in 1..=LARGEST.min(free.len()) {
             subsets *= (free.len() + 1 - size) as f64 / size as f64;
             if subsets > MOST_SUBSETS {
                 break;
             }
-            let prior = (COMMONNESS[size - 1] / subsets).ln();
+            // A subset must outweigh its supersets in a short row too, or a cause would not be minimal.
+            prior = (COMMONNESS[size - 1] / subsets).ln().min(prior - 1.0);
             for_each_subset(&free, size, &mut |subset| {
                 if passed.count(subset) == 0 {
                     let weight = prior + odds * failed.count(subset) as f64;

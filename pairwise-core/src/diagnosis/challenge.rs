@@ -90,11 +90,7 @@ impl Inquiry<'_> {
 
     /// The runs that passed, cases and extra runs alike.
     fn passes(&self) -> usize {
-        let mut passes = 0;
-        for trial in &self.trials {
-            passes += if trial.passed() { trial.extra_runs.max(1) } else { 0 };
-        }
-        passes
+        self.history.iter().filter(|run| run.1 == Verdict::Passed).count()
     }
 
     /// `cells`, and as many values that no row has had with them as the rules allow in one row.
@@ -120,9 +116,11 @@ impl Inquiry<'_> {
     /// How many runs must fail in a row for `risk` to bound the odds that they did so by chance,
     /// going by how often the rows that no claim explains have failed that way.
     fn runs_against_chance(&self, failure: usize, risk: f64) -> usize {
-        let mut failed = self.erratic.iter().filter(|&&erratic| erratic == failure).count();
-        for trial in &self.trials {
-            failed += usize::from(trial.failure() == Some(failure) && !self.is_explained(trial));
+        let mut failed = 0;
+        for &(trial, verdict) in &self.history {
+            failed += usize::from(
+                verdict == Verdict::Failed(failure) && !self.is_explained(&self.trials[trial]),
+            );
         }
         let rate = (failed + 1) as f64 / (failed + self.passes() + 2) as f64;
         ((risk.ln() / rate.ln()).ceil() as usize).clamp(CONFIRMATIONS, 200)

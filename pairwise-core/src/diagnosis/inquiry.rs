@@ -98,6 +98,8 @@ pub(super) struct Inquiry<'a> {
     pub(super) valid: Vec<Vec<usize>>,
     /// The cases, in order, then the rows outside the plan.
     pub(super) trials: Vec<Trial>,
+    /// Every run so far, the cases' own included, by trial.
+    pub(super) history: Vec<(usize, Verdict)>,
     pub(super) claims: Vec<Claim>,
     /// The failures that a row has shown in one run and not in another.
     pub(super) erratic: Vec<usize>,
@@ -125,6 +127,7 @@ impl<'a> Inquiry<'a> {
             random: Random::new(0),
             valid: Vec::new(),
             trials: Vec::new(),
+            history: Vec::new(),
             claims: Vec::new(),
             erratic: Vec::new(),
             misleading: Vec::new(),
@@ -142,6 +145,7 @@ impl<'a> Inquiry<'a> {
                 return Err(Error::Malformed(format!("case {index} is not a row of the model")));
             }
             inquiry.trials.push(Trial::new(model, case.row.clone(), case.verdict));
+            inquiry.history.extend(case.verdict.map(|verdict| (index, verdict)));
         }
         for (index, cause) in known.iter().enumerate() {
             model.validate_combination(&cause.combination)?;
@@ -215,6 +219,7 @@ impl<'a> Inquiry<'a> {
         let trial = &mut self.trials[index];
         let verdict = (self.run)(&trial.row, purpose).ok_or(Doubt::Refused)?;
         trial.extra_runs += 1;
+        self.history.push((index, verdict));
         match (trial.verdict, verdict) {
             (Some(Verdict::Failed(failure)), Verdict::Passed)
             | (Some(Verdict::Passed), Verdict::Failed(failure)) => {

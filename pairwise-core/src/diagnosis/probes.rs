@@ -46,27 +46,6 @@ impl Inquiry<'_> {
         Ok(best.map(|best| best.1))
     }
 
-    /// As [`probe`](Self::probe), away from the trial at `seed` in every cell that the rules allow.
-    pub(super) fn probe_apart(
-        &mut self,
-        fixed: &[(usize, usize)],
-        seed: usize,
-        leader: &[(usize, usize)],
-    ) -> Step<Option<Row>> {
-        let near = self.away_from(seed, leader);
-        let mut fixed = fixed.to_vec();
-        // The checker mends a row with any values, which are often the failed row's own.
-        if let Some(mended) = self.checker.complete(&fixed, &near)? {
-            for parameter in 0..near.len() {
-                let cell = (parameter, self.trials[seed].row[parameter]);
-                if mended[parameter] == cell.1 && !has_parameter(&fixed, parameter) {
-                    fixed = self.without(&fixed, cell)?.unwrap_or(fixed);
-                }
-            }
-        }
-        self.probe(&fixed, near)
-    }
-
     /// A random valid value other than `value`, if the parameter has one.
     pub(super) fn other_value(&mut self, parameter: usize, value: usize) -> usize {
         let valid = &self.valid[parameter];
@@ -88,7 +67,7 @@ impl Inquiry<'_> {
     /// Values that differ everywhere from the trial at `seed`. Where the failure has shown only one
     /// cause, they are new to `leader`, which saves its challenge those runs. Where it has several,
     /// they stay close to a passed row, so as to meet none of the others.
-    fn away_from(&mut self, seed: usize, leader: &[(usize, usize)]) -> Row {
+    pub(super) fn away_from(&mut self, seed: usize, leader: &[(usize, usize)]) -> Row {
         let failure = self.trials[seed].failure().unwrap_or_default();
         let mut uses = self.support(leader, failure).uses;
         for (parameter, &value) in self.trials[seed].row.iter().enumerate() {

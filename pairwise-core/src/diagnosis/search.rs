@@ -50,7 +50,8 @@ impl Inquiry<'_> {
                 self.claims.push(Claim { cells, failure, withstood: Scrutiny::None, known: None });
                 return Ok(());
             };
-            let Some(probe) = self.probe_apart(&fixed, seed, &cells_of(&row, &leader))? else {
+            let near = self.away_from(seed, &cells_of(&row, &leader));
+            let Some(probe) = self.probe(&fixed, near)? else {
                 break;
             };
             match self.run(probe, Purpose::Search)? {
@@ -133,7 +134,8 @@ impl Inquiry<'_> {
                 if !rest.is_empty() && Agreement::new(&row, &self.witnesses(seed)).count(&rest) == 0
                 {
                     let kept = cells_of(&row, &rest);
-                    if let Some(probe) = self.probe_apart(&kept, seed, &kept)? {
+                    let near = self.away_from(seed, &kept);
+                    if let Some(probe) = self.probe(&kept, near)? {
                         verdict = self.run(probe, Purpose::Search)?;
                     }
                 }
