@@ -8,6 +8,7 @@ use quote::quote;
 
 use crate::configuration::Configuration;
 use crate::error::{error, Errors, Result};
+use crate::expand::convert_text;
 use crate::plan::short_hash;
 use crate::suite::{CratePath, Value, Values};
 use crate::syntax::{
@@ -249,11 +250,10 @@ impl Variant<'_> {
             _ if !is_named && fields.len() == 1 => {
                 let written = vec![name.clone(), Token::parenthesized(value.tokens.clone())];
                 if let Some(Literal::Text(_)) = value.literal {
-                    let (ty, text) = (stream(take_attributes(fields[0]).1), stream(&value.tokens));
-                    return Ok((
-                        written,
-                        quote!(Self::#name(#crate_path::__private::Text::<#ty>::NEW.convert(#text))),
-                    ));
+                    let (ty, private) =
+                        (stream(take_attributes(fields[0]).1), quote!(#crate_path::__private));
+                    let field = convert_text(&peel(&value.tokens)[0], &ty, &private);
+                    return Ok((written, quote!(Self::#name(#field))));
                 }
                 written
             }

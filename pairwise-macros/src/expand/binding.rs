@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Literal as Number, Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 
+use super::at;
 use crate::suite::{Input, Origin, Suite, Value};
 use crate::syntax::{
     any_token, is_plain, lex, mentions, peel, stream, GenericKind, Kind, Literal, Token,
@@ -42,8 +43,11 @@ pub(super) fn bindings<'a>(suite: &'a Suite<'a>) -> Vec<Binding<'a>> {
             input,
             parameter,
             values: values.unwrap_or_default(),
-            variable: Ident::new(&format!("__pairwise_{index}"), Span::mixed_site())
-                .into_token_stream(),
+            variable: Ident::new(
+                &format!("__pairwise_{index}"),
+                Span::mixed_site().located_at(input.argument.pattern[0].span()),
+            )
+            .into_token_stream(),
             ty: spelled_type(suite, &input.argument.ty),
             uses_earlier: false,
         };
@@ -149,7 +153,9 @@ impl<'a> Binding<'a> {
         let variable = &self.variable;
         let ty = self.ty.clone().unwrap_or_else(|| quote!(_));
         let Some(parameter) = self.parameter else {
-            let case = quote_spanned!(self.declared_type()[0].span()=> #call.case());
+            let place = self.declared_type()[0].span();
+            let call = Ident::new(&call.to_string(), call.span().located_at(place));
+            let case = quote_spanned!(call.span()=> #call.case());
             let reference = self.declared_type()[0].is("&").then(|| quote!(&));
             return quote!(let #variable: #ty = #reference #case; #rest);
         };
@@ -206,9 +212,7 @@ impl<'a> Binding<'a> {
         match (&value.literal, &self.ty) {
             _ if self.input.by_ref => quote!(&(#tokens)),
             (Some(Literal::Text(_)), Some(ty)) if !is_str(self.declared_type()) => {
-                let private = scope.private;
-                let convert = Ident::new("convert", first.span());
-                quote!(#private::Text::<#ty>::NEW.#convert(#tokens))
+                convert_text(&peel(&value.tokens)[0], ty, scope.private)
             }
             // A match arm that starts like a statement would end at its first block.
             (None, _)
@@ -255,6 +259,15 @@ impl<'a> Binding<'a> {
         values.clone().any(hides)
             && !(self.decides_types() && values.any(|value| any_token(&value.tokens, &is_open)))
     }
+}
+
+/// The string `literal` as a `ty`.
+pub(crate) fn convert_text(
+    literal: &Token,
+    ty: &TokenStream,
+    private: &TokenStream,
+) -> TokenStream {
+    quote_spanned!(at(literal)=> (#private::Text::<#ty>::NEW).convert(#literal))
 }
 
 fn is_str(ty: &[Token]) -> bool {

@@ -36,6 +36,8 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
         #[allow(
             dead_code,
             clippy::fn_params_excessive_bools,
+            clippy::many_single_char_names,
+            clippy::missing_const_for_fn,
             clippy::needless_pass_by_value,
             clippy::ptr_arg,
             clippy::too_many_arguments,

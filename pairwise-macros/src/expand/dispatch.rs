@@ -37,13 +37,7 @@ pub(super) fn dispatcher(
         };
     }
     let expect_panic = expect_panic(&scope);
-    let mut allowed = TokenStream::new();
-    for lint in
-        suite.attributes.lints.iter().filter(|lint| lint.path == "allow" || lint.path == "expect")
-    {
-        let list = stream(lint.rest());
-        allowed.extend(quote!(#[allow #list]));
-    }
+    let allowed = super::allowed_lints(suite);
     let unnameable = (!wrappers.is_empty()).then(|| quote!(#[allow(unnameable_test_items)]));
     quote! {
         #[cfg(test)]
@@ -142,9 +136,7 @@ fn call_body(scope: &Scope, bindings: &[Binding], choices: &[Vec<usize>]) -> Tok
     if !function.has_return_type() {
         return quote!(#result;);
     }
-    let result =
-        quote_spanned!(function.ending[1].span().resolved_at(Span::call_site())=> { #result });
-    quote!(#private::Returned::new(#result).check(#call);)
+    quote_spanned!(super::at(&function.ending[1])=> (#private::Returned::new(#result)).check(#call);)
 }
 
 fn chosen_generics<'a>(suite: &'a Suite) -> impl Iterator<Item = &'a Parameter> {

@@ -24,7 +24,8 @@ use quote::{quote, quote_spanned};
 use crate::plan::Plan;
 use crate::suite::domains::DomainType;
 use crate::suite::{Origin, Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
-use crate::syntax::stream;
+use crate::syntax::{stream, Token};
+pub(crate) use binding::convert_text;
 pub(crate) use body::body;
 
 /// Where a panic ends the process, libtest too passes over the tests that must panic.
@@ -47,16 +48,30 @@ pub(crate) fn suite(suite: &Suite, mut plan: Plan) -> TokenStream {
     plan.description.features = enabled_features();
     let description = plan.description.encode();
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
-    let tests = tests(suite, &plan);
+    let (allowed, tests) = (allowed_lints(suite), tests(suite, &plan));
     quote! {
         #dispatch
         #alias
         #[cfg(test)]
+        #allowed
         mod #name {
             #register(SUITE, #description, super::#dispatcher);
             #tests
         }
     }
+}
+
+/// For generated code whose errors are to be shown at `token`, and which lints are to pass over.
+fn at(token: &Token) -> Span {
+    Span::call_site().located_at(token.span())
+}
+
+/// What the function allows or expects is allowed in its values and its name too.
+fn allowed_lints(suite: &Suite) -> TokenStream {
+    let lints =
+        suite.attributes.lints.iter().filter(|lint| lint.path == "allow" || lint.path == "expect");
+    let lists = lints.map(|lint| stream(lint.rest()));
+    quote!(#(#[allow #lists])*)
 }
 
 /// Written as text, which the compiler lexes far faster than an unoptimised macro builds tokens.
