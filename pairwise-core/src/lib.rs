@@ -34,6 +34,7 @@ mod subsets;
 pub use coverage::balance::{Balance, balance, correlation, orthogonal_row_bound};
 pub use coverage::measure::{Coverage, RowCoverage, measure};
 pub use error::Error;
+pub use generate::classical::latin::{Reading, latin_squares};
 pub use generate::options::{Effort, Method, Options, Progress};
 pub use generate::{Plan, generate, generate_with_progress};
 pub use model::condition::Condition;

@@ -9,7 +9,7 @@ pub(crate) struct Holders {
     sets: usize,
     /// The length of each set.
     pub(crate) words: usize,
-    pub(crate) bits: Box<[u64]>,
+    bits: Box<[u64]>,
 }
 
 impl Holders {
@@ -28,9 +28,14 @@ impl Holders {
         holders
     }
 
-    /// Where the set of `value`, which may be `FREE`, begins in `bits`.
+    /// Which of the 64 rows from `word * 64` on hold `value`, which may be `FREE`.
     #[inline(always)]
-    pub(crate) fn start(&self, parameter: usize, value: usize) -> usize {
+    pub(crate) fn word(&self, parameter: usize, value: usize, word: usize) -> u64 {
+        self.bits[self.start(parameter, value) + word]
+    }
+
+    #[inline(always)]
+    fn start(&self, parameter: usize, value: usize) -> usize {
         (self.first[parameter] + if value == FREE { 0 } else { value + 1 }) * self.words
     }
 
@@ -39,8 +44,7 @@ impl Holders {
         self.bits[self.start(parameter, value) + (row >> 6)] ^= 1 << (row & 63);
     }
 
-    /// Enters a row, or takes it out again.
-    pub(crate) fn toggle_row(&mut self, index: usize, row: &[usize]) {
+    pub(crate) fn make_room_for(&mut self, index: usize) {
         if index >= self.words * 64 {
             let words = index / 64 + 1 + self.words / 2;
             let mut bits = vec![0; self.sets * words];
@@ -50,6 +54,10 @@ impl Holders {
             }
             (self.words, self.bits) = (words, bits.into());
         }
+    }
+
+    /// Enters a row, or takes it out again.
+    pub(crate) fn toggle_row(&mut self, index: usize, row: &[usize]) {
         let mut parameter = 0;
         while parameter < row.len() {
             self.toggle(index, parameter, row[parameter]);
@@ -57,17 +65,14 @@ impl Holders {
         }
     }
 
-    /// Writes the rows that hold each of `cells` or, with `or_free`, have it free. `cells` is not
-    /// empty.
-    pub(crate) fn rows_with(&self, cells: &[(usize, usize)], or_free: bool, rows: &mut Vec<usize>) {
+    /// Writes the rows that hold each of `cells`, which is not empty.
+    pub(crate) fn rows_with(&self, cells: &[(usize, usize)], rows: &mut Vec<usize>) {
         rows.clear();
         let mut word = 0;
         while word < self.words {
             let (mut common, mut cell) = (u64::MAX, 0);
             while cell < cells.len() {
-                let (parameter, value) = cells[cell];
-                let free = if or_free { self.bits[self.start(parameter, FREE) + word] } else { 0 };
-                common &= self.bits[self.start(parameter, value) + word] | free;
+                common &= self.word(cells[cell].0, cells[cell].1, word);
                 cell += 1;
             }
             while common != 0 {

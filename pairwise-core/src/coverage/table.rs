@@ -3,7 +3,7 @@
 //! The table only numbers the slots. Each generator keeps what it needs in an array of that length.
 
 use super::for_each_set;
-use crate::{Combination, Group};
+use crate::{Combination, Group, Model};
 
 /// The numbers in a record before its members.
 pub(crate) const HEADER: usize = 2;
@@ -75,6 +75,18 @@ impl Table {
         views.into_iter().map(view).collect()
     }
 
+    /// Forgets the sets whose slots `keep` refuses. The other slots keep their numbers.
+    pub(crate) fn retain(&mut self, keep: &dyn Fn(std::ops::Range<usize>) -> bool) {
+        let mut records = Vec::new();
+        for set in 0..self.sets {
+            if keep(self.slots_of(set)) {
+                records.extend_from_slice(self.record(set));
+            }
+        }
+        self.sets = records.len() / self.record_len();
+        self.records = records.into();
+    }
+
     /// Room for what [`locate`](Self::locate) finds.
     pub(crate) fn buffer(&self) -> Box<[u32]> {
         vec![0; self.sets].into()
@@ -133,6 +145,18 @@ impl Table {
             cells.push((record[at] as usize, row[record[at] as usize]));
             at += 2;
         }
+    }
+
+    /// The weight of each slot.
+    pub(crate) fn weights(&self, model: &Model) -> Vec<f64> {
+        let (mut weights, mut cells) = (vec![0.0; self.slots], Combination::new());
+        for set in 0..self.sets {
+            for slot in self.slots_of(set) {
+                self.decode(set, slot, &mut cells);
+                weights[slot] = model.weight_of(&cells);
+            }
+        }
+        weights
     }
 
     pub(crate) fn slots_of(&self, set: usize) -> std::ops::Range<usize> {

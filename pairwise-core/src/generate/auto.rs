@@ -1,42 +1,130 @@
-//! The smallest plan.
+//! The smallest plan: constructions where they win, the fast greedy, then the search.
 
-use super::Job;
-use super::column::Column;
-use super::draft::Draft;
+use super::growth::{Ties, grow};
 use super::part::Part;
-use crate::model::FREE;
-use crate::{Error, Progress, Row};
+use super::shrink::{self, Search, Tables};
+use super::{Job, bound, construct};
+use crate::coverage::sorted_by_key;
+use crate::{Effort, Error, Row};
 
-pub(super) fn plan(
-    part: &mut Part,
-    job: &mut Job<'_>,
-    _at_least: usize,
-) -> Result<Vec<Row>, Error> {
-    let mut draft = Draft::new(part, job.max_rows)?;
-    let total = part.sizes.len();
-    let mut is_done = vec![false; total];
-    let _ = job.effort;
-    for parameter in 0..total {
-        (job.report)(Progress::Building { done: parameter, total });
-        let mut column = Column::new(part, &draft, parameter, &is_done);
-        let mut scores = vec![0.0; part.sizes[parameter]];
-        let mut order: Vec<usize> = (0..draft.rows.len()).collect();
-        job.random.shuffle(&mut order);
-        for index in order {
-            if draft.rows[index][parameter] == FREE {
-                column.look_at(&draft.rows[index]);
-                scores.fill(0.0);
-                column.add_gains(&[], &mut scores);
-                if let Some(value) = draft.assign_best(part, index, parameter, &mut scores)? {
-                    column.meet(value);
-                }
+/// What an effort may spend. Work counts slots looked at, each about 4 ns optimised and ten times
+/// that inside the macro. A *pass* is the work of looking at each row's slot in each set.
+struct Budget {
+    /// Spare starts are grown while all starts together take less work than this.
+    starts: u64,
+    /// The search gets `base` and `passes` passes, up to `most`.
+    base: u64,
+    passes: u64,
+    most: u64,
+    /// It gives up after this many moves for each cell of the plan without losing a row. That is
+    /// what ends it for the few arguments of most tests.
+    patience: u64,
+}
+
+impl Budget {
+    fn of(effort: Effort) -> Self {
+        match effort {
+            Effort::Quick => Self { starts: 30_000, base: 0, passes: 0, most: 0, patience: 0 },
+            Effort::Normal => Self {
+                starts: 300_000,
+                base: 2_000_000,
+                passes: 30,
+                most: 400_000_000,
+                patience: 20,
+            },
+            Effort::Thorough => Self {
+                starts: 10_000_000,
+                base: 300_000_000,
+                passes: 300,
+                most: 2_500_000_000,
+                patience: 2_000,
+            },
+        }
+    }
+}
+
+/// The most greedy plans made at `Effort::Quick`, where no search evens out their luck.
+const MAX_GREEDY_TRIES: u64 = 8;
+/// The most plans that the search tries for a while before it settles on one.
+const MAX_CONTENDERS: usize = 3;
+
+/// Plans `part`, whose largest set has `at_least` feasible combinations.
+pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<Row>, Error> {
+    let mut plans = Vec::new();
+    if !part.has_rules()
+        && let Some(start) = construct::optimal(part)
+    {
+        let rows = grow(part, job, &start, Ties::MostUsed)?;
+        if rows.len() <= start.len() {
+            return Ok(rows);
+        }
+        plans.push(rows);
+    }
+    let greedy = grow(part, job, &[], Ties::MostUsed)?;
+    let enough = bound::attained(part, &greedy, at_least).max(part.includes.len());
+    if greedy.len() == enough {
+        return Ok(greedy);
+    }
+
+    let budget = Budget::of(job.effort);
+    let pass = greedy.len() as u64 * part.extent.sets as u64;
+    let work = (budget.base + budget.passes * pass).min(budget.most);
+    let mut spare_starts = budget.starts / pass;
+    for start in construct::promising(part, &mut job.random, greedy.len(), budget.starts + work / 4)
+    {
+        if !construct::fits_closely(part, &start) {
+            let Some(left) = spare_starts.checked_sub(1) else { continue };
+            spare_starts = left;
+        }
+        plans.push(grow(part, job, &start, Ties::MostUsed)?);
+    }
+    plans.push(greedy);
+    if job.effort == Effort::Quick {
+        for _ in 0..spare_starts.min(MAX_GREEDY_TRIES - 1) {
+            if plans.iter().all(|rows| rows.len() > enough) {
+                plans.push(grow(part, job, &[], Ties::Random)?);
             }
         }
-        column.place(part, &mut draft, &column.unmet(), &is_done)?;
-        is_done[parameter] = true;
     }
-    if draft.rows.is_empty() {
-        draft.push(part, &[])?;
+
+    let ranking = sorted_by_key(0..plans.len(), &|index| plans[index].len() as f64);
+    let mut plans: Vec<Vec<Row>> =
+        ranking.into_iter().map(|index| std::mem::take(&mut plans[index])).collect();
+    // Setting a search up takes a pass, and it needs several more to be of any use.
+    if plans[0].len() == enough || work < 2 * pass || !shrink::can_handle(part, plans[0].len()) {
+        return Ok(plans.swap_remove(0));
     }
-    draft.fill(part)
+    plans.truncate(MAX_CONTENDERS.min((work / (8 * pass)).max(1) as usize));
+    plans.retain(|rows| shrink::can_handle(part, rows.len()));
+    Ok(race(part, job, plans, work, budget.patience, enough))
+}
+
+/// The shortest start is often not the one that shrinks furthest. So each gets a share of half the
+/// work, and the best of them gets the rest.
+fn race(
+    part: &mut Part,
+    job: &mut Job<'_>,
+    plans: Vec<Vec<Row>>,
+    work: u64,
+    patience: u64,
+    enough: usize,
+) -> Vec<Row> {
+    let tables = Tables::new(part);
+    let share = work / 2 / plans.len() as u64;
+    let (mut leader, mut spent): (Option<Search<'_>>, u64) = (None, 0);
+    for rows in plans {
+        if leader.as_ref().is_some_and(|leader| leader.best.len() == enough) {
+            break;
+        }
+        let mut search = Search::new(part, &tables, rows, patience, enough);
+        search.run(part, job, share);
+        spent += search.work();
+        if leader.as_ref().is_none_or(|leader| search.best.len() < leader.best.len()) {
+            leader = Some(search);
+        }
+    }
+    leader.map_or_else(Vec::new, |mut search| {
+        search.run(part, job, search.work() + work.saturating_sub(spent));
+        search.best
+    })
 }

@@ -5,7 +5,7 @@
 
 use super::draft::Draft;
 use super::part::Part;
-use crate::coverage::holders::Holders;
+use super::vacancies::Vacancies;
 use crate::coverage::table::Table;
 use crate::model::FREE;
 use crate::{Combination, Error, Group};
@@ -21,6 +21,9 @@ pub(crate) struct Column {
     /// The first `live` of these are the current row's prefixes that have values left to meet.
     found: Box<[u32]>,
     live: usize,
+    /// The rows looked at, and at how many the sets with nothing left to meet are next forgotten.
+    looks: usize,
+    next_pruning: usize,
 }
 
 impl Column {
@@ -46,6 +49,8 @@ impl Column {
             unmet: unmet.into(),
             words,
             live: 0,
+            looks: 0,
+            next_pruning: 16,
         };
         for row in draft.rows.iter().filter(|row| row[parameter] != FREE) {
             column.look_at(row);
@@ -56,8 +61,16 @@ impl Column {
 
     /// Makes `row` the current row.
     pub(crate) fn look_at(&mut self, row: &[usize]) {
+        self.looks += 1;
+        if self.looks == self.next_pruning {
+            self.next_pruning += self.next_pruning / 2;
+            let (unmet, words) = (&*self.unmet, self.words);
+            self.prefixes.retain(&|slots| {
+                unmet[slots.start * words..slots.end * words].iter().any(|&bits| bits != 0)
+            });
+        }
         self.prefixes.locate(row, &mut self.found);
-        let (found, unmet) = (&mut *self.found, &*self.unmet);
+        let (found, unmet) = (&mut self.found[..self.prefixes.sets], &*self.unmet);
         self.live = found.len();
         if self.words == 1 {
             // Most prefixes are soon done with. Dropping them here takes no branch.
@@ -72,9 +85,10 @@ impl Column {
         }
     }
 
-    /// Adds to each value's score the new combinations that it would give the current row, each
+    /// Scores each value by the new combinations that it would give the current row, each
     /// counted as its prefix's entry in `weights`, or as 1 if that is empty.
-    pub(crate) fn add_gains(&self, weights: &[f64], scores: &mut [f64]) {
+    pub(crate) fn count_gains(&self, weights: &[f64], scores: &mut [f64]) {
+        scores.fill(0.0);
         let mut index = 0;
         while index < self.live {
             let prefix = self.found[index] as usize;
@@ -121,8 +135,7 @@ impl Column {
         unmet
     }
 
-    /// Puts each feasible one of `unmet`, in order, into the row that has most of it already and
-    /// room for the rest, or else into a new row.
+    /// Puts each feasible one of `unmet`, in order, into a row that has room for it, or a new row.
     pub(crate) fn place(
         &self,
         part: &mut Part,
@@ -133,44 +146,14 @@ impl Column {
         if unmet.is_empty() {
             return Ok(());
         }
-        // Only rows with a free cell so far can take anything in. Often they are few.
-        let has_room = |row: &[usize]| {
-            (0..row.len()).any(|p| row[p] == FREE && (is_done[p] || p == self.parameter))
-        };
-        let mut open: Vec<usize> =
-            (0..draft.rows.len()).filter(|&index| has_room(&draft.rows[index])).collect();
-        let mut holders = Holders::new(&part.sizes, &[]);
-        for (place, &index) in open.iter().enumerate() {
-            holders.toggle_row(place, &draft.rows[index]);
-        }
-        let (mut cells, mut fitting, mut filled) =
-            (Combination::new(), Vec::new(), Combination::new());
-        'unmet: for &[set, prefix, value] in unmet {
+        let mut in_play = is_done.to_vec();
+        in_play[self.parameter] = true;
+        let mut vacancies = Vacancies::new(part, draft, in_play);
+        let mut cells = Combination::new();
+        for &[set, prefix, value] in unmet {
             self.prefixes.decode(set as usize, prefix as usize, &mut cells);
             cells.push((self.parameter, value as usize));
-            if part.has_rules() && !part.checker.admits(&cells)? {
-                continue;
-            }
-            holders.rows_with(&cells, true, &mut fitting);
-            for free_cells in 0..=cells.len() {
-                for &place in &fitting {
-                    let row = &draft.rows[open[place]][..];
-                    filled.clear();
-                    filled.extend(cells.iter().filter(|cell| row[cell.0] == FREE));
-                    if filled.len() == free_cells && draft.assign(part, open[place], &filled)? {
-                        for &(parameter, value) in &filled {
-                            holders.toggle(place, parameter, FREE);
-                            holders.toggle(place, parameter, value);
-                        }
-                        continue 'unmet;
-                    }
-                }
-            }
-            let index = draft.rows.len();
-            if draft.push(part, &cells)? && has_room(&draft.rows[index]) {
-                holders.toggle_row(open.len(), &draft.rows[index]);
-                open.push(index);
-            }
+            vacancies.place(part, draft, &cells)?;
         }
         Ok(())
     }

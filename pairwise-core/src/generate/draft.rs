@@ -2,7 +2,7 @@
 
 use super::part::Part;
 use crate::model::FREE;
-use crate::{Error, Row};
+use crate::{Combination, Error, Row};
 
 pub(crate) struct Draft {
     /// The part's includes come first.
@@ -10,13 +10,17 @@ pub(crate) struct Draft {
     /// Under rules, a whole row that obeys them and extends each partial row. It is the proof that
     /// the row can be completed, and the solver's start for the next question about it.
     witnesses: Vec<Row>,
+    /// For each row under rules, values that it was found to have no room for. Rows only fill up,
+    /// so that stays true, and the solver need not be asked again.
+    pub(super) refusals: Vec<Combination>,
     max_rows: usize,
 }
 
 impl Draft {
     /// A draft of the part's includes.
     pub(crate) fn new(part: &mut Part, max_rows: usize) -> Result<Self, Error> {
-        let mut draft = Self { rows: Vec::new(), witnesses: Vec::new(), max_rows };
+        let mut draft =
+            Self { rows: Vec::new(), witnesses: Vec::new(), refusals: Vec::new(), max_rows };
         for index in 0..part.includes.len() {
             let cells = cells_of(&part.includes[index]);
             draft.push(part, &cells)?;
@@ -37,6 +41,7 @@ impl Draft {
                 return Ok(false);
             }
             self.witnesses.push(witness);
+            self.refusals.push(Vec::new());
         }
         self.rows.push(row);
         // A search never halves a plan, so there is no point in going on.
@@ -66,6 +71,19 @@ impl Draft {
             row[parameter] = value;
         }
         Ok(true)
+    }
+
+    /// Whether [`assign`](Self::assign) would set `cell`.
+    pub(crate) fn could_assign(
+        &mut self,
+        part: &mut Part,
+        index: usize,
+        cell: (usize, usize),
+    ) -> Result<bool, Error> {
+        match self.witnesses.get_mut(index) {
+            Some(witness) => part.checker.solver.could_change(&self.rows[index], witness, &[cell]),
+            None => Ok(true),
+        }
     }
 
     /// Gives a free cell the value of highest score that the rules allow, if any has a positive

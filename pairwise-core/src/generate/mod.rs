@@ -1,17 +1,22 @@
 //! From a model to a plan: split it into parts, plan each by the chosen method, order the rows.
 
 mod auto;
+mod bound;
+pub(crate) mod classical;
 mod column;
+mod construct;
 mod draft;
+mod growth;
 pub(crate) mod options;
 mod order;
 mod part;
 mod product;
+mod shrink;
+mod vacancies;
 
-use crate::coverage::for_each_set;
-use crate::coverage::measure::{CountedRow, NO_ROW, find_first_rows};
 use crate::random::Random;
-use crate::{Checker, Effort, Error, Method, Model, Options, Progress, Row};
+use crate::{Checker, Effort, Error, Method, Model, Options, Progress, Reading, Row};
+use draft::Draft;
 use part::Part;
 use std::collections::HashSet;
 
@@ -33,6 +38,7 @@ pub struct Plan {
 pub(crate) struct Job<'a> {
     pub(crate) effort: Effort,
     pub(crate) max_rows: usize,
+    pub(crate) reading: Reading,
     pub(crate) random: Random,
     pub(crate) report: &'a mut dyn FnMut(Progress),
 }
@@ -58,8 +64,13 @@ pub fn generate_with_progress(
     let mut checker = Checker::new(model)?;
     let includes = part::distinct_includes(model, &mut checker)?;
     let limit = options.max_rows.min(MAX_CELLS / model.parameters.len().max(1));
-    let mut job =
-        Job { effort: options.effort, max_rows: limit, random: Random::new(options.seed), report };
+    let mut job = Job {
+        effort: options.effort,
+        max_rows: limit,
+        reading: options.reading,
+        random: Random::new(options.seed),
+        report,
+    };
     let mut invalid_values = vec![None];
     for (parameter, values) in model.parameters.iter().enumerate() {
         invalid_values
@@ -68,7 +79,10 @@ pub fn generate_with_progress(
 
     let (mut rows, mut lower_bound) = (vec![Row::new(); includes.len()], 0);
     for invalid in invalid_values {
-        let Some(mut part) = Part::new(model, &mut checker, &includes, invalid)? else { continue };
+        let shuffler = Some(&mut job.random).filter(|_| options.seed != 0);
+        let Some(mut part) = Part::new(model, &mut checker, &includes, invalid, shuffler)? else {
+            continue;
+        };
         // The classical methods are made for pairs, and an invalid value's part has single values.
         let method = if invalid.is_some() { Method::Auto } else { options.method };
         let (planned, bound) = plan_part(&mut part, method, &mut job)?;
@@ -102,35 +116,25 @@ fn plan_part(
     method: Method,
     job: &mut Job<'_>,
 ) -> Result<(Vec<Row>, usize), Error> {
+    if part.demands.is_empty() && part.includes.is_empty() {
+        // Only single values are asked for, and any row has them.
+        return Ok((vec![part.checker.sample.clone()], 1));
+    }
     if part.strength() == part.sizes.len() {
         let rows = product::full_product(part, job.max_rows)?;
         let bound = rows.len() - part.includes.len();
         return Ok((rows, bound));
     }
-    part.extent.check()?;
-    let (largest_set, mut at_least) = (part.extent.largest_set.clone(), 0);
-    product::for_each_feasible(part, &largest_set, job.max_rows, &mut |_| at_least += 1)?;
-    let _ = method;
-    let rows = auto::plan(part, job, at_least)?;
-    let bound = lower_bound(part, &rows, at_least);
-    Ok((rows, bound))
-}
-
-/// The most combinations in one set of parameters, given `rows` that cover them all and the number
-/// in the set that would be the largest without rules.
-fn lower_bound(part: &Part, rows: &[Row], mut bound: usize) -> usize {
-    if bound as u128 >= part.extent.rows {
-        return bound;
+    if part.demands.is_empty() {
+        return Ok((Draft::new(part, job.max_rows)?.fill(part)?, 1));
     }
-    let rows: Vec<CountedRow<'_>> = rows.iter().map(|row| (0, &row[..], None)).collect();
-    let mut first = Vec::new();
-    for_each_set(&part.demands, &mut |set| {
-        if set.iter().map(|&parameter| part.sizes[parameter]).product::<usize>() > bound {
-            find_first_rows(&part.sizes, set, &rows, &mut first);
-            bound = bound.max(first.iter().filter(|&&row| row != NO_ROW).count());
-        }
-    });
-    bound
+    let at_least = bound::beforehand(part, job.max_rows)?;
+    let rows = match method {
+        Method::Auto => auto::plan(part, job, at_least)?,
+        _ => classical::plan(part, job, method)?,
+    };
+    let bound = bound::attained(part, &rows, at_least);
+    Ok((rows, bound))
 }
 
 /// Keeps the first of equal rows. Returns how many of the first `included` are left.

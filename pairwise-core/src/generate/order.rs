@@ -140,7 +140,7 @@ impl<'a> Gains<'a> {
             }
             self.sharers[slot] = 0;
             let weight = if self.is_weighted { self.model.weight_of(&cells) } else { 0.0 };
-            self.holders.rows_with(&cells, false, &mut others);
+            self.holders.rows_with(&cells, &mut others);
             let (others, mut index) = (&others[..], 0);
             while index < others.len() {
                 if self.counts_for(others[index], &cells) {

@@ -8,6 +8,8 @@
 use crate::coverage::holders::Holders;
 use crate::coverage::{Extent, sorted_by_key};
 use crate::model::FREE;
+use crate::random::Random;
+use crate::rules::merge::merged;
 use crate::{Checker, Condition, Error, Group, Model, Row, forbidding_rules};
 
 pub(crate) struct Part {
@@ -28,11 +30,13 @@ pub(crate) struct Part {
 
 impl Part {
     /// The part whose rows have the `invalid` value, or none. `None` if it needs no rows.
+    /// A `shuffler` renumbers values and parameters, so that even a construction gives another plan.
     pub(super) fn new(
         whole: &Model,
         checker: &mut Checker,
         includes: &[Row],
         invalid: Option<(usize, usize)>,
+        shuffler: Option<&mut Random>,
     ) -> Result<Option<Self>, Error> {
         let has_the_value =
             |row: &Row| whole.invalid_parameter(row).map(|p| (p, row[p])) == invalid;
@@ -48,9 +52,14 @@ impl Part {
             }
         }
 
-        let kept = possible_values(whole, checker, invalid)?;
-        let varying = (0..kept.len()).filter(|&parameter| kept[parameter].len() > 1);
-        let parameters = sorted_by_key(varying, &|parameter| -(kept[parameter].len() as f64));
+        let mut kept = possible_values(whole, checker, invalid)?;
+        let mut varying: Vec<usize> =
+            (0..kept.len()).filter(|&parameter| kept[parameter].len() > 1).collect();
+        if let Some(random) = shuffler {
+            kept.iter_mut().chain([&mut varying]).for_each(|items| random.shuffle(items));
+        }
+        let parameters =
+            sorted_by_key(varying.into_iter(), &|parameter| -(kept[parameter].len() as f64));
         let mut columns = vec![FREE; kept.len()];
         let mut model = Model { strength: 0, groups, ..Model::new([]) };
         for (column, &parameter) in parameters.iter().enumerate() {
@@ -64,10 +73,13 @@ impl Part {
             group.parameters.retain(|&column| column != FREE);
         }
         model.rules =
-            vec![Condition::all(whole.rules.iter().map(|rule| rule.narrowed(&columns, &kept)))];
+            merged(Condition::all(whole.rules.iter().map(|rule| rule.narrowed(&columns, &kept))));
 
         let narrow = |row: &Row| -> Row {
-            parameters.iter().map(|&p| kept[p].binary_search(&row[p]).unwrap_or(FREE)).collect()
+            parameters
+                .iter()
+                .map(|&p| kept[p].iter().position(|&v| v == row[p]).unwrap_or(FREE))
+                .collect()
         };
         let includes = include_order.iter().map(|&index| narrow(&includes[index])).collect();
         let (sizes, demands, checker) = (model.sizes(), model.demands(), Checker::new(&model)?);
@@ -96,6 +108,13 @@ impl Part {
     /// The highest strength asked of any parameters.
     pub(crate) fn strength(&self) -> usize {
         self.demands.iter().map(|demand| demand.strength).max().unwrap_or(0)
+    }
+
+    /// The highest strength asked of all parameters.
+    pub(crate) fn common_strength(&self) -> usize {
+        let of_all =
+            self.demands.iter().filter(|demand| demand.parameters.len() == self.sizes.len());
+        of_all.map(|demand| demand.strength).max().unwrap_or(0)
     }
 
     pub(crate) fn has_rules(&self) -> bool {
@@ -143,7 +162,7 @@ pub(super) fn distinct_includes(model: &Model, checker: &mut Checker) -> Result<
         if model.includes[index].is_empty() {
             continue;
         }
-        holders.rows_with(&model.includes[index], false, &mut containing);
+        holders.rows_with(&model.includes[index], &mut containing);
         // A row that adds an invalid value is another kind of case, and stands for no valid one.
         let replaces = |&other: &usize| {
             (other < index || rows[other] != *row)

@@ -168,7 +168,14 @@ impl Condition {
         };
         let mut index = 0;
         while index < parts.len() {
-            if parts[index].eval(row) == decisive {
+            // Most parts are leaves, and a call for each would double the solver's time.
+            let truth = match &parts[index].0 {
+                Node::In { parameter, values, negated } => {
+                    contains(values, row[*parameter]) != *negated
+                }
+                _ => parts[index].eval(row),
+            };
+            if truth == decisive {
                 return decisive;
             }
             index += 1;

@@ -1,6 +1,7 @@
 //! The one constraint checker: which rows and combinations the rules allow.
 
 mod clause;
+pub(crate) mod merge;
 pub(crate) mod solver;
 
 use crate::model::FREE;

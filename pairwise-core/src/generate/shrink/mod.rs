@@ -1,0 +1,294 @@
+//! Makes a plan shorter: drop a row, then change cells until nothing is missing, and again.
+//!
+//! Each move picks a missing combination and writes it into the row where that gains the most weight
+//! and loses the least. Combinations gain weight while they are missing, so the search does not
+//! circle round the hard ones.
+
+mod tally;
+
+use super::Job;
+use super::part::Part;
+use crate::coverage::table::Table;
+use crate::model::FREE;
+use crate::{Progress, Row};
+use tally::{Gap, MAX_ROWS, MAX_WIDTH, Tally};
+
+/// The most combinations that the search keeps a tally of, at 8 bytes each.
+const MAX_SLOTS: u128 = 40_000_000;
+/// The work of a move apart from the slots and rules that it looks at.
+const STEP_WORK: u64 = 50;
+
+/// Whether a plan of so many `rows` is within the search's limits.
+pub(super) fn can_handle(part: &Part, rows: usize) -> bool {
+    rows <= MAX_ROWS && part.strength() <= MAX_WIDTH && part.extent.combinations <= MAX_SLOTS
+}
+
+/// The tables that searches on one part share.
+pub(super) struct Tables {
+    all: Table,
+    by_parameter: Vec<Table>,
+}
+
+impl Tables {
+    pub(super) fn new(part: &Part) -> Self {
+        let all = Table::new(&part.sizes, &part.demands);
+        Self { by_parameter: all.by_parameter(part.sizes.len()), all }
+    }
+}
+
+pub(super) struct Search<'a> {
+    tally: Tally<'a>,
+    /// The rows that are not dropped.
+    alive: Vec<usize>,
+    /// The shortest complete plan so far.
+    pub(super) best: Vec<Row>,
+    /// For each cell, the step from which it may change again.
+    frozen_until: Box<[u64]>,
+    step: u64,
+    nothing_fixed: Row,
+    /// The gaps that have the cell being weighed.
+    related: Vec<usize>,
+    /// The step of the last success, and how many more are taken without one.
+    succeeded_at: u64,
+    patience: u64,
+    /// A plan of this length ends the search.
+    enough: usize,
+}
+
+/// The best way found so far to close a gap.
+struct Choice {
+    score: i64,
+    row: usize,
+    /// The one cell to change, or `None` when it takes several.
+    cell: Option<(usize, usize)>,
+    /// Ties go to the cell that has rested longest.
+    age: u64,
+}
+
+impl Choice {
+    const NONE: Self = Self { score: i64::MIN, row: FREE, cell: None, age: 0 };
+}
+
+impl<'a> Search<'a> {
+    /// A search from a complete plan. `patience` is in moves for each of its cells.
+    pub(super) fn new(
+        part: &Part,
+        tables: &'a Tables,
+        rows: Vec<Row>,
+        patience: u64,
+        enough: usize,
+    ) -> Self {
+        let mut frozen_until = vec![0; rows.len() * part.sizes.len()];
+        for (cell, &value) in part.includes.iter().flatten().enumerate() {
+            if value != FREE {
+                frozen_until[cell] = u64::MAX;
+            }
+        }
+        Self {
+            tally: Tally::new(&part.sizes, &tables.all, &tables.by_parameter, &rows),
+            alive: (0..rows.len()).collect(),
+            best: rows,
+            patience: patience * frozen_until.len() as u64,
+            frozen_until: frozen_until.into(),
+            step: 0,
+            nothing_fixed: part.model.partial_row(&[]),
+            related: Vec::new(),
+            succeeded_at: 0,
+            enough,
+        }
+    }
+
+    /// The work done so far, the set-up included.
+    pub(super) fn work(&self) -> u64 {
+        self.tally.work
+    }
+
+    /// Searches until its [`work`](Self::work) reaches `limit`, or there is no point in going on.
+    pub(super) fn run(&mut self, part: &mut Part, job: &mut Job<'_>, limit: u64) {
+        while self.best.len() > self.enough
+            && self.tally.work < limit
+            && self.step - self.succeeded_at < self.patience
+        {
+            if self.tally.gaps.is_empty() {
+                self.drop_cheapest_row(part);
+            } else {
+                let before = part.checker.solver.work;
+                self.close_a_gap(part, job.random.next());
+                self.tally.work += STEP_WORK + part.checker.solver.work - before;
+            }
+            if self.tally.gaps.is_empty() {
+                self.best.truncate(self.alive.len());
+                for (kept, &row) in self.best.iter_mut().zip(&self.alive) {
+                    kept.copy_from_slice(&self.tally.rows[row]);
+                }
+                self.succeeded_at = self.step;
+                (job.report)(Progress::Shrinking { rows: self.best.len() });
+            }
+        }
+    }
+
+    fn drop_cheapest_row(&mut self, part: &Part) {
+        let width = part.sizes.len();
+        let (loss, mut cheapest) = (&*self.tally.loss, (i64::MAX, 0));
+        for place in part.includes.len()..self.alive.len() {
+            let (mut cell, mut sum) = (self.alive[place] * width, 0);
+            let end = cell + width;
+            while cell < end {
+                sum += loss[cell];
+                cell += 1;
+            }
+            if sum <= cheapest.0 {
+                cheapest = (sum, place);
+            }
+        }
+        self.tally.work += (self.alive.len() * width / 4) as u64;
+        self.tally.drop_row(self.alive.remove(cheapest.1));
+    }
+
+    /// Makes one move. Separate bits of `dice` make each of its random choices.
+    fn close_a_gap(&mut self, part: &mut Part, dice: u64) {
+        self.step += 1;
+        let gap = self.tally.gaps[(dice >> 32) as usize % self.tally.gaps.len()];
+        let mut choice = Choice::NONE;
+        // About one move in a hundred is a larger one, which gets past walls that rules put up.
+        if gap.len > 1 && dice & 127 != 0 {
+            let mut member = 0;
+            while member < gap.len {
+                self.try_one_cell(part, &gap, member, &mut choice);
+                member += 1;
+            }
+        }
+        if choice.row == FREE {
+            self.try_any_row(part, &gap, &mut choice);
+        }
+        // A changed cell rests for one or two moves. Longer rests give larger plans.
+        let thaw = self.step + 2 + (dice >> 7 & 1);
+        let first_cell = choice.row.wrapping_mul(part.sizes.len());
+        if let Some((parameter, value)) = choice.cell {
+            self.tally.set(choice.row, parameter, value);
+            self.frozen_until[first_cell + parameter] = thaw;
+        } else if choice.row != FREE {
+            let mut row = self.tally.rows[choice.row].clone();
+            let fixed = part.includes.get(choice.row).unwrap_or(&self.nothing_fixed);
+            if part.checker.solver.change(fixed, &mut row, &gap.cells[..gap.len]) == Ok(true) {
+                for &(parameter, _) in &part.checker.solver.changed {
+                    if self.tally.rows[choice.row][parameter] != row[parameter] {
+                        self.tally.set(choice.row, parameter, row[parameter]);
+                        self.frozen_until[first_cell + parameter] = thaw;
+                    }
+                }
+            }
+        }
+        self.tally.press();
+    }
+
+    /// Weighs the rows that hold all of `gap` but its cell `member`.
+    fn try_one_cell(&mut self, part: &mut Part, gap: &Gap, member: usize, choice: &mut Choice) {
+        let (parameter, value) = gap.cells[member];
+        self.related.clear();
+        let (gaps, mut index) = (&self.tally.gaps[..], 0);
+        while index < gaps.len() {
+            let (other, mut cell) = (&gaps[index], 0);
+            while cell < other.len {
+                if other.cells[cell].0 == parameter && other.cells[cell].1 == value {
+                    self.related.push(index);
+                }
+                cell += 1;
+            }
+            index += 1;
+        }
+        self.tally.work += (gaps.len() + self.tally.holders.words) as u64;
+        let mut word = 0;
+        while word < self.tally.holders.words {
+            let holders = &self.tally.holders;
+            let (mut rows, mut cell) = (u64::MAX, 0);
+            while cell < gap.len {
+                if cell != member {
+                    rows &= holders.word(gap.cells[cell].0, gap.cells[cell].1, word);
+                }
+                cell += 1;
+            }
+            while rows != 0 {
+                let row = word * 64 + rows.trailing_zeros() as usize;
+                rows &= rows - 1;
+                let cell = row * self.nothing_fixed.len() + parameter;
+                let age = self.frozen_until[cell];
+                if age > self.step {
+                    continue;
+                }
+                let (related, gaps, cells) =
+                    (&self.related[..], &self.tally.gaps[..], &mut *self.tally.rows[row]);
+                let before = cells[parameter];
+                cells[parameter] = value;
+                let (mut score, mut index) = (-self.tally.loss[cell], 0);
+                while index < related.len() {
+                    score += gaps[related[index]].weight_if_in(cells);
+                    index += 1;
+                }
+                cells[parameter] = before;
+                self.tally.work += related.len() as u64;
+                if score > choice.score || (score == choice.score && age < choice.age) {
+                    if part.checker.solver.accepts_change(cells, parameter, value) {
+                        *choice = Choice { score, row, cell: Some((parameter, value)), age };
+                    } else {
+                        self.try_several_cells(part, gap, row, choice);
+                    }
+                }
+            }
+            word += 1;
+        }
+    }
+
+    /// Weighs the row in which writing all of `gap` loses least.
+    fn try_any_row(&mut self, part: &mut Part, gap: &Gap, choice: &mut Choice) {
+        let (width, mut cheapest) = (part.sizes.len(), (i64::MAX, u64::MAX, FREE));
+        'rows: for &row in &self.alive {
+            let (mut loss, mut age, mut member, mut differing) = (0, 0, 0, 0);
+            while member < gap.len {
+                let (parameter, value) = gap.cells[member];
+                if self.tally.rows[row][parameter] != value {
+                    let cell = row * width + parameter;
+                    if self.frozen_until[cell] > self.step {
+                        continue 'rows;
+                    }
+                    loss += self.tally.loss[cell];
+                    age += self.frozen_until[cell];
+                    differing += 1;
+                }
+                member += 1;
+            }
+            if (differing > 1 || gap.len == 1)
+                && (loss < cheapest.0 || loss == cheapest.0 && age < cheapest.1)
+            {
+                cheapest = (loss, age, row);
+            }
+        }
+        self.tally.work += self.alive.len() as u64;
+        if cheapest.2 != FREE {
+            self.try_several_cells(part, gap, cheapest.2, choice);
+        }
+    }
+
+    /// Weighs writing `gap` into `row`, with whatever other changes the rules then demand.
+    fn try_several_cells(&mut self, part: &mut Part, gap: &Gap, row: usize, choice: &mut Choice) {
+        let fixed = part.includes.get(row).unwrap_or(&self.nothing_fixed);
+        let (solver, cells) = (&mut part.checker.solver, &mut *self.tally.rows[row]);
+        // A question that is too hard costs the search one move, and nothing else.
+        if solver.change(fixed, cells, &gap.cells[..gap.len]) != Ok(true) {
+            return;
+        }
+        let (mut score, mut age) = (0, 0);
+        for &(parameter, _) in &solver.changed {
+            score -= self.tally.loss[row * fixed.len() + parameter];
+            age = age.max(self.frozen_until[row * fixed.len() + parameter]);
+        }
+        for gap in &self.tally.gaps {
+            score += gap.weight_if_in(cells);
+        }
+        solver.revert(cells);
+        self.tally.work += 20 + self.tally.gaps.len() as u64;
+        if age <= self.step && score > choice.score {
+            *choice = Choice { score, row, cell: None, age };
+        }
+    }
+}

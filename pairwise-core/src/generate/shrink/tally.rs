@@ -1,0 +1,202 @@
+//! The search's view of a plan: who covers each combination, and what changing each cell would lose.
+
+use crate::Row;
+use crate::coverage::holders::Holders;
+use crate::coverage::table::{HEADER, Table};
+
+/// The highest strength that the search handles.
+pub(super) const MAX_WIDTH: usize = 6;
+/// A slot counts its rows and names one of them in 16 bits each.
+pub(super) const MAX_ROWS: usize = u16::MAX as usize;
+
+/// A gap gains 1 for each move that leaves it open. Against a lower start the search forgets the
+/// plan's real losses too soon; against a higher one it lingers where rules block the easy moves.
+const FIRST_WEIGHT: u32 = 60;
+
+#[derive(Clone, Copy)]
+struct Slot {
+    count: u16,
+    /// The XOR of the rows that cover it: the row itself, when there is only one.
+    rows: u16,
+    /// Grows while the slot stays uncovered, so that the search turns to it.
+    weight: u32,
+}
+
+/// A combination that the plan has lost.
+#[derive(Clone, Copy)]
+pub(super) struct Gap {
+    slot: usize,
+    weight: i64,
+    pub(super) len: usize,
+    pub(super) cells: [(usize, usize); MAX_WIDTH],
+}
+
+impl Gap {
+    #[inline(always)]
+    pub(super) fn weight_if_in(&self, row: &[usize]) -> i64 {
+        let mut member = 0;
+        while member < self.len {
+            if row[self.cells[member].0] != self.cells[member].1 {
+                return 0;
+            }
+            member += 1;
+        }
+        self.weight
+    }
+}
+
+pub(super) struct Tally<'a> {
+    table: &'a Table,
+    /// For each parameter, the sets that contain it.
+    views: &'a [Table],
+    slots: Box<[Slot]>,
+    /// A dropped row stays here, so that rows keep their numbers.
+    pub(super) rows: Box<[Box<[usize]>]>,
+    pub(super) holders: Holders,
+    /// For each cell, row by row, the weight of the combinations that only it covers.
+    pub(super) loss: Box<[i64]>,
+    pub(super) gaps: Vec<Gap>,
+    found: Box<[u32]>,
+    /// Slots looked at so far.
+    pub(super) work: u64,
+}
+
+impl<'a> Tally<'a> {
+    /// `rows` cover every feasible combination, so a slot that they leave empty is infeasible.
+    pub(super) fn new(sizes: &[usize], table: &'a Table, views: &'a [Table], rows: &[Row]) -> Self {
+        let mut tally = Self {
+            table,
+            views,
+            slots: vec![Slot { count: 0, rows: 0, weight: FIRST_WEIGHT }; table.slots].into(),
+            rows: rows.iter().map(|row| row[..].into()).collect(),
+            holders: Holders::new(sizes, rows),
+            loss: vec![0; rows.len() * sizes.len()].into(),
+            gaps: Vec::new(),
+            found: table.buffer(),
+            work: (rows.len() * table.sets) as u64,
+        };
+        for (index, row) in rows.iter().enumerate() {
+            table.locate(row, &mut tally.found);
+            let (slots, found, mut set) = (&mut *tally.slots, &*tally.found, 0);
+            while set < found.len() {
+                let slot = &mut slots[found[set] as usize];
+                slot.count += 1;
+                slot.rows ^= index as u16;
+                set += 1;
+            }
+        }
+        for set in 0..table.sets {
+            for slot in table.slots_of(set) {
+                match tally.slots[slot].count {
+                    // A row that is halfway through a move may hold it. It must not then be missed.
+                    0 => tally.slots[slot].count = 2,
+                    1 => tally.charge(table, set, tally.slots[slot].rows, FIRST_WEIGHT.into()),
+                    _ => {}
+                }
+            }
+        }
+        tally
+    }
+
+    /// Adds `weight` to the loss of the row's cells in `set`.
+    #[inline(always)]
+    fn charge(&mut self, table: &Table, set: usize, row: u16, weight: i64) {
+        let (records, first_cell) = (&*table.records, row as usize * self.views.len());
+        let end = (set + 1) * table.record_len();
+        let mut at = end - 2 * table.width;
+        while at < end && records[at + 1] != 0 {
+            self.loss[first_cell + records[at] as usize] += weight;
+            at += 2;
+        }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, table: &Table, set: usize, index: usize, row: usize) {
+        let slot = &mut self.slots[index];
+        slot.count -= 1;
+        slot.rows ^= row as u16;
+        let Slot { count, rows, weight } = *slot;
+        if count == 1 {
+            self.charge(table, set, rows, weight as i64);
+        } else if count == 0 {
+            self.charge(table, set, row as u16, -(weight as i64));
+            self.open_gap(table.record(set), index, row);
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, table: &Table, set: usize, index: usize, row: usize) {
+        let slot = &mut self.slots[index];
+        let Slot { count, rows, weight } = *slot;
+        slot.count += 1;
+        slot.rows ^= row as u16;
+        if count == 1 {
+            self.charge(table, set, rows, -(weight as i64));
+        } else if count == 0 {
+            self.charge(table, set, row as u16, weight as i64);
+        }
+    }
+
+    fn open_gap(&mut self, record: &[u32], slot: usize, row: usize) {
+        let weight = self.slots[slot].weight as i64;
+        let mut gap = Gap { slot, weight, len: 0, cells: [(0, 0); MAX_WIDTH] };
+        let mut at = HEADER;
+        while at < record.len() && record[at + 1] != 0 {
+            gap.cells[gap.len] = (record[at] as usize, self.rows[row][record[at] as usize]);
+            gap.len += 1;
+            at += 2;
+        }
+        self.gaps.push(gap);
+    }
+
+    pub(super) fn drop_row(&mut self, row: usize) {
+        let table = self.table;
+        table.locate(&self.rows[row], &mut self.found);
+        for set in 0..table.sets {
+            self.leave(table, set, self.found[set] as usize, row);
+        }
+        self.holders.toggle_row(row, &self.rows[row]);
+        self.work += table.sets as u64;
+    }
+
+    /// Changes one cell.
+    pub(super) fn set(&mut self, row: usize, parameter: usize, value: usize) {
+        let (view, before) = (&self.views[parameter], self.rows[row][parameter]);
+        view.locate(&self.rows[row], &mut self.found);
+        let (mut set, record_len) = (0, view.record_len());
+        while set < view.sets {
+            let (old, stride) =
+                (self.found[set] as usize, view.records[set * record_len + HEADER + 1] as usize);
+            self.leave(view, set, old, row);
+            self.enter(view, set, old + value * stride - before * stride, row);
+            set += 1;
+        }
+        self.rows[row][parameter] = value;
+        self.holders.toggle(row, parameter, before);
+        self.holders.toggle(row, parameter, value);
+
+        let (gaps, mut index) = (&mut self.gaps[..], 0);
+        let mut open = gaps.len();
+        self.work += (view.sets + open) as u64;
+        while index < open {
+            if self.slots[gaps[index].slot].count == 0 {
+                index += 1;
+            } else {
+                open -= 1;
+                gaps[index] = gaps[open];
+            }
+        }
+        self.gaps.truncate(open);
+    }
+
+    /// Makes each gap weigh more.
+    pub(super) fn press(&mut self) {
+        let (gaps, mut index) = (&mut self.gaps[..], 0);
+        while index < gaps.len() {
+            let weight = &mut self.slots[gaps[index].slot].weight;
+            *weight += (*weight < u32::MAX) as u32;
+            gaps[index].weight = *weight as i64;
+            index += 1;
+        }
+    }
+}

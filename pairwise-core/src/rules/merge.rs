@@ -1,0 +1,66 @@
+//! Joins rules that differ in one place, which makes the solver's questions several times cheaper
+//! when rules are long lists of forbidden combinations.
+
+use crate::Condition;
+use crate::model::condition::Node;
+use std::collections::HashMap;
+
+/// Longer clauses seldom have a twin, and cost the most to look up.
+const MAX_LEAVES: usize = 12;
+
+/// "One of these parameters has one of these values", in parameter order.
+type Leaves = Vec<(usize, u64)>;
+
+/// Rules with the same meaning as `rule`. Where it has "A, or x in S" and "A, or x in T", they have
+/// "A, or x in both S and T".
+pub(crate) fn merged(rule: Condition) -> Vec<Condition> {
+    let Node::All(parts) = rule.0 else { return vec![rule] };
+    let (mut rules, mut clauses) = (Vec::new(), Vec::new());
+    for part in parts {
+        match leaves_of(&part) {
+            Some(leaves) => clauses.push(leaves),
+            None => rules.push(part),
+        }
+    }
+    let longest = clauses.iter().map(Vec::len).max().unwrap_or(0);
+    for place in (0..longest).rev() {
+        // Clauses by their text with the values at `place` blanked.
+        let mut twins: HashMap<Leaves, usize> = HashMap::new();
+        for leaves in std::mem::take(&mut clauses) {
+            if place < leaves.len() {
+                let mut blanked = leaves.clone();
+                blanked[place].1 = 0;
+                let twin = *twins.entry(blanked).or_insert(clauses.len());
+                if twin < clauses.len() {
+                    clauses[twin][place].1 &= leaves[place].1;
+                    continue;
+                }
+            }
+            clauses.push(leaves);
+        }
+    }
+    let leaf = |(parameter, word)| {
+        Condition(Node::In { parameter, values: Box::new([word]), negated: false })
+    };
+    rules.extend(clauses.into_iter().map(|leaves| Condition::any(leaves.into_iter().map(leaf))));
+    rules
+}
+
+fn leaves_of(rule: &Condition) -> Option<Leaves> {
+    let Node::Any(parts) = &rule.0 else { return None };
+    let mut leaves = Leaves::new();
+    for part in parts {
+        match &part.0 {
+            Node::In { parameter, values, negated: false }
+                if values.len() == 1 && parts.len() <= MAX_LEAVES =>
+            {
+                leaves.insert(
+                    leaves.partition_point(|leaf| leaf.0 < *parameter),
+                    (*parameter, values[0]),
+                );
+            }
+            _ => return None,
+        }
+    }
+    Some(leaves)
+}
