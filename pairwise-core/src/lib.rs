@@ -36,7 +36,7 @@ pub use coverage::measure::{Coverage, RowCoverage, measure};
 pub use error::Error;
 pub use generate::classical::latin::{Reading, latin_squares};
 pub use generate::options::{Effort, Method, Options, Progress};
-pub use generate::{Plan, generate, generate_with_progress};
+pub use generate::{Plan, generate, generate_from_latin_squares, generate_with_progress};
 pub use model::condition::Condition;
 pub use model::{Combination, Group, Model, Row, Value};
 pub use model::{MAX_COMBINATIONS, MAX_NESTING, MAX_PARAMETERS, MAX_VALUES};

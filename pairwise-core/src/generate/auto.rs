@@ -2,10 +2,10 @@
 
 use super::growth::{Ties, grow};
 use super::part::Part;
-use super::shrink::{self, Search, Tables};
+use super::search::{Search, Tables, can_tally, emphasise};
 use super::{Job, bound, construct};
 use crate::coverage::sorted_by_key;
-use crate::{Effort, Error, Row};
+use crate::{Effort, Error, Model, Row};
 
 /// What an effort may spend. Work counts slots looked at, each about 4 ns optimised and ten times
 /// that inside the macro. A *pass* is the work of looking at each row's slot in each set.
@@ -41,6 +41,14 @@ impl Budget {
             },
         }
     }
+
+    fn work(&self, part: &Part, rows: &[Row]) -> u64 {
+        (self.base + self.passes * pass(part, rows)).min(self.most)
+    }
+}
+
+fn pass(part: &Part, rows: &[Row]) -> u64 {
+    rows.len() as u64 * part.extent.sets as u64
 }
 
 /// The most greedy plans made at `Effort::Quick`, where no search evens out their luck.
@@ -50,6 +58,19 @@ const MAX_CONTENDERS: usize = 3;
 
 /// Plans `part`, whose largest set has `at_least` feasible combinations.
 pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<Row>, Error> {
+    // The plan is found blind to weights, so that they cannot cost a row.
+    let sizes = part.sizes.iter().copied();
+    let weighted = std::mem::replace(&mut part.model.parameters, Model::new(sizes).parameters);
+    let mut rows = shortest(part, job, at_least)?;
+    part.model.parameters = weighted;
+    if part.model.is_weighted() {
+        let work = Budget::of(job.effort).work(part, &rows) / 2;
+        emphasise(part, job, &mut rows, work);
+    }
+    Ok(rows)
+}
+
+fn shortest(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<Row>, Error> {
     let mut plans = Vec::new();
     if !part.has_rules()
         && let Some(start) = construct::optimal(part)
@@ -67,8 +88,8 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Resul
     }
 
     let budget = Budget::of(job.effort);
-    let pass = greedy.len() as u64 * part.extent.sets as u64;
-    let work = (budget.base + budget.passes * pass).min(budget.most);
+    let pass = pass(part, &greedy);
+    let work = budget.work(part, &greedy);
     let mut spare_starts = budget.starts / pass;
     for start in construct::promising(part, &mut job.random, greedy.len(), budget.starts + work / 4)
     {
@@ -91,11 +112,11 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Resul
     let mut plans: Vec<Vec<Row>> =
         ranking.into_iter().map(|index| std::mem::take(&mut plans[index])).collect();
     // Setting a search up takes a pass, and it needs several more to be of any use.
-    if plans[0].len() == enough || work < 2 * pass || !shrink::can_handle(part, plans[0].len()) {
+    if plans[0].len() == enough || work < 2 * pass || !can_tally(part, plans[0].len()) {
         return Ok(plans.swap_remove(0));
     }
     plans.truncate(MAX_CONTENDERS.min((work / (8 * pass)).max(1) as usize));
-    plans.retain(|rows| shrink::can_handle(part, rows.len()));
+    plans.retain(|rows| can_tally(part, rows.len()));
     Ok(race(part, job, plans, work, budget.patience, enough))
 }
 

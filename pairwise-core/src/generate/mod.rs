@@ -11,7 +11,7 @@ pub(crate) mod options;
 mod order;
 mod part;
 mod product;
-mod shrink;
+mod search;
 mod vacancies;
 
 use crate::random::Random;
@@ -61,13 +61,35 @@ pub fn generate_with_progress(
     options: &Options,
     report: &mut dyn FnMut(Progress),
 ) -> Result<Plan, Error> {
+    plan(model, options, Reading::WithCoordinates, report)
+}
+
+/// The plan of [`Method::LatinSquares`], under either reading of the squares.
+///
+/// # Errors
+/// As for [`generate`].
+pub fn generate_from_latin_squares(model: &Model, reading: Reading) -> Result<Plan, Error> {
+    plan(
+        model,
+        &Options { method: Method::LatinSquares, ..Options::default() },
+        reading,
+        &mut |_| {},
+    )
+}
+
+fn plan(
+    model: &Model,
+    options: &Options,
+    reading: Reading,
+    report: &mut dyn FnMut(Progress),
+) -> Result<Plan, Error> {
     let mut checker = Checker::new(model)?;
     let includes = part::distinct_includes(model, &mut checker)?;
     let limit = options.max_rows.min(MAX_CELLS / model.parameters.len().max(1));
     let mut job = Job {
         effort: options.effort,
         max_rows: limit,
-        reading: options.reading,
+        reading,
         random: Random::new(options.seed),
         report,
     };

@@ -1,6 +1,5 @@
 //! How to plan.
 
-use crate::Reading;
 use std::fmt;
 
 /// How to plan. Each choice gives the same guarantee of coverage.
@@ -14,19 +13,11 @@ pub struct Options {
     pub seed: u64,
     /// A longer plan is an error: 1,000,000 by default.
     pub max_rows: usize,
-    /// How [`Method::LatinSquares`] reads its squares.
-    pub reading: Reading,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            method: Method::Auto,
-            effort: Effort::Normal,
-            seed: 0,
-            max_rows: 1_000_000,
-            reading: Reading::WithCoordinates,
-        }
+        Self { method: Method::Auto, effort: Effort::Normal, seed: 0, max_rows: 1_000_000 }
     }
 }
 

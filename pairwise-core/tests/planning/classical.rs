@@ -27,11 +27,12 @@ fn both_readings_serve_their_number_of_parameters() {
         for (reading, count) in
             [(Reading::WithCoordinates, order + 1), (Reading::SquaresOnly, order - 1)]
         {
-            let options = Options { reading, ..by(Method::LatinSquares) };
+            let rows_for =
+                |model: &Model| generate_from_latin_squares(model, reading).unwrap().rows;
             let model = shaped(2, &[(order, count)]);
-            let rows = checked_rows(&model, &options);
+            let rows = rows_for(&model);
             assert_eq!((rows.len(), balance(&model, &rows).unbalanced_pairs), (order * order, 0));
-            assert!(checked_rows(&shaped(2, &[(order, count + 1)]), &options).len() > rows.len());
+            assert!(rows_for(&shaped(2, &[(order, count + 1)])).len() > rows.len());
         }
     }
 }
@@ -42,7 +43,7 @@ fn the_published_example_takes_25_rows_and_its_spare_symbols_go_to_the_heaviest_
     model.parameters[0][2].weight = 3.0;
     model.parameters[1][1].weight = 1.5;
     for reading in [Reading::WithCoordinates, Reading::SquaresOnly] {
-        let rows = checked_rows(&model, &Options { reading, ..by(Method::LatinSquares) });
+        let rows = generate_from_latin_squares(&model, reading).unwrap().rows;
         let counts = balance(&model, &rows).value_counts;
         assert_eq!(counts, [vec![5, 5, 10, 5], vec![5, 20], vec![5; 5], vec![5; 5]]);
     }

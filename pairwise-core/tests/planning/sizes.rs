@@ -63,7 +63,8 @@ fn more_than_64_values_are_planned_under_rules() {
     let mut model = Model::new([70, 66, 2, 2]);
     model.rules.push(Condition::from_fn(&model, &[0, 1], |values| values[0] > values[1]).unwrap());
     model.rules.push(Condition::one_of(1, 60..66).implies(Condition::is(2, 1)));
-    assert_eq!(size(&model), (0..70).map(|larger: usize| larger.min(66)).sum());
+    // A row for each pair of the first two, and one more: 1 has a single partner but meets two flags.
+    assert_eq!(size(&model), 1 + (0..70).map(|larger| larger.min(66)).sum::<usize>());
 }
 
 #[test]

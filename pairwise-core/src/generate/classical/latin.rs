@@ -6,12 +6,11 @@ use crate::{Error, Row};
 /// The largest order for which [`latin_squares`] lists the squares.
 const MAX_LISTED_ORDER: usize = 256;
 
-/// How [`Method::LatinSquares`](crate::Method::LatinSquares) turns each cell of the stacked squares
-/// into a row.
+/// How each cell of the stacked squares becomes a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
     /// The cell's row and column are the first two parameters, and each square is another. Order n
-    /// serves n + 1 parameters. This is the default.
+    /// serves n + 1 parameters. [`Method::LatinSquares`](crate::Method::LatinSquares) reads so.
     WithCoordinates,
     /// Each parameter is a square. Order n serves n - 1 parameters.
     SquaresOnly,

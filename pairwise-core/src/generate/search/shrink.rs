@@ -4,44 +4,21 @@
 //! and loses the least. Combinations gain weight while they are missing, so the search does not
 //! circle round the hard ones.
 
-mod tally;
-
-use super::Job;
-use super::part::Part;
-use crate::coverage::table::Table;
+use super::tally::{Gap, Tables, Tally};
+use crate::generate::Job;
+use crate::generate::part::Part;
 use crate::model::FREE;
 use crate::{Progress, Row};
-use tally::{Gap, MAX_ROWS, MAX_WIDTH, Tally};
 
-/// The most combinations that the search keeps a tally of, at 8 bytes each.
-const MAX_SLOTS: u128 = 40_000_000;
 /// The work of a move apart from the slots and rules that it looks at.
 const STEP_WORK: u64 = 50;
 
-/// Whether a plan of so many `rows` is within the search's limits.
-pub(super) fn can_handle(part: &Part, rows: usize) -> bool {
-    rows <= MAX_ROWS && part.strength() <= MAX_WIDTH && part.extent.combinations <= MAX_SLOTS
-}
-
-/// The tables that searches on one part share.
-pub(super) struct Tables {
-    all: Table,
-    by_parameter: Vec<Table>,
-}
-
-impl Tables {
-    pub(super) fn new(part: &Part) -> Self {
-        let all = Table::new(&part.sizes, &part.demands);
-        Self { by_parameter: all.by_parameter(part.sizes.len()), all }
-    }
-}
-
-pub(super) struct Search<'a> {
+pub(crate) struct Search<'a> {
     tally: Tally<'a>,
     /// The rows that are not dropped.
     alive: Vec<usize>,
     /// The shortest complete plan so far.
-    pub(super) best: Vec<Row>,
+    pub(crate) best: Vec<Row>,
     /// For each cell, the step from which it may change again.
     frozen_until: Box<[u64]>,
     step: u64,
@@ -71,7 +48,7 @@ impl Choice {
 
 impl<'a> Search<'a> {
     /// A search from a complete plan. `patience` is in moves for each of its cells.
-    pub(super) fn new(
+    pub(crate) fn new(
         part: &Part,
         tables: &'a Tables,
         rows: Vec<Row>,
@@ -85,7 +62,7 @@ impl<'a> Search<'a> {
             }
         }
         Self {
-            tally: Tally::new(&part.sizes, &tables.all, &tables.by_parameter, &rows),
+            tally: Tally::new(&part.sizes, tables, &rows),
             alive: (0..rows.len()).collect(),
             best: rows,
             patience: patience * frozen_until.len() as u64,
@@ -99,12 +76,12 @@ impl<'a> Search<'a> {
     }
 
     /// The work done so far, the set-up included.
-    pub(super) fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.tally.work
     }
 
     /// Searches until its [`work`](Self::work) reaches `limit`, or there is no point in going on.
-    pub(super) fn run(&mut self, part: &mut Part, job: &mut Job<'_>, limit: u64) {
+    pub(crate) fn run(&mut self, part: &mut Part, job: &mut Job<'_>, limit: u64) {
         while self.best.len() > self.enough
             && self.tally.work < limit
             && self.step - self.succeeded_at < self.patience
@@ -112,18 +89,55 @@ impl<'a> Search<'a> {
             if self.tally.gaps.is_empty() {
                 self.drop_cheapest_row(part);
             } else {
-                let before = part.checker.solver.work;
                 self.close_a_gap(part, job.random.next());
-                self.tally.work += STEP_WORK + part.checker.solver.work - before;
             }
             if self.tally.gaps.is_empty() {
-                self.best.truncate(self.alive.len());
-                for (kept, &row) in self.best.iter_mut().zip(&self.alive) {
-                    kept.copy_from_slice(&self.tally.rows[row]);
-                }
+                self.keep();
                 self.succeeded_at = self.step;
                 (job.report)(Progress::Shrinking { rows: self.best.len() });
             }
+        }
+    }
+
+    /// Keeps the search's own moves out of the first `count` rows.
+    pub(super) fn freeze(&mut self, count: usize) {
+        self.frozen_until[..count * self.nothing_fixed.len()].fill(u64::MAX);
+    }
+
+    /// Changes one cell of the best plan, if a few `moves` elsewhere make up for what that loses.
+    pub(super) fn impose(
+        &mut self,
+        part: &mut Part,
+        job: &mut Job<'_>,
+        row: usize,
+        (parameter, value): (usize, usize),
+        moves: u64,
+    ) {
+        if !part.checker.solver.accepts_change(&mut self.best[row], parameter, value) {
+            return;
+        }
+        self.tally.set(row, parameter, value);
+        let last_step = self.step + moves;
+        while !self.tally.gaps.is_empty() && self.step < last_step {
+            self.close_a_gap(part, job.random.next());
+        }
+        self.tally.work += self.frozen_until.len() as u64 / 4;
+        if self.tally.gaps.is_empty() {
+            return self.keep();
+        }
+        for (row, kept) in self.best.iter().enumerate() {
+            for (parameter, &value) in kept.iter().enumerate() {
+                if self.tally.rows[row][parameter] != value {
+                    self.tally.set(row, parameter, value);
+                }
+            }
+        }
+    }
+
+    fn keep(&mut self) {
+        self.best.truncate(self.alive.len());
+        for (kept, &row) in self.best.iter_mut().zip(&self.alive) {
+            kept.copy_from_slice(&self.tally.rows[row]);
         }
     }
 
@@ -148,6 +162,7 @@ impl<'a> Search<'a> {
     /// Makes one move. Separate bits of `dice` make each of its random choices.
     fn close_a_gap(&mut self, part: &mut Part, dice: u64) {
         self.step += 1;
+        let solver_work = part.checker.solver.work;
         let gap = self.tally.gaps[(dice >> 32) as usize % self.tally.gaps.len()];
         let mut choice = Choice::NONE;
         // About one move in a hundred is a larger one, which gets past walls that rules put up.
@@ -180,6 +195,7 @@ impl<'a> Search<'a> {
             }
         }
         self.tally.press();
+        self.tally.work += STEP_WORK + part.checker.solver.work - solver_work;
     }
 
     /// Weighs the rows that hold all of `gap` but its cell `member`.

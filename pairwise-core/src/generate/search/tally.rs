@@ -3,15 +3,36 @@
 use crate::Row;
 use crate::coverage::holders::Holders;
 use crate::coverage::table::{HEADER, Table};
+use crate::generate::part::Part;
 
 /// The highest strength that the search handles.
-pub(super) const MAX_WIDTH: usize = 6;
+const MAX_WIDTH: usize = 6;
 /// A slot counts its rows and names one of them in 16 bits each.
-pub(super) const MAX_ROWS: usize = u16::MAX as usize;
+const MAX_ROWS: usize = u16::MAX as usize;
 
+/// The most combinations in a tally, at 8 bytes each.
+const MAX_SLOTS: u128 = 40_000_000;
 /// A gap gains 1 for each move that leaves it open. Against a lower start the search forgets the
 /// plan's real losses too soon; against a higher one it lingers where rules block the easy moves.
 const FIRST_WEIGHT: u32 = 60;
+
+/// Whether a plan of so many `rows` is within a tally's limits.
+pub(crate) fn can_tally(part: &Part, rows: usize) -> bool {
+    rows <= MAX_ROWS && part.strength() <= MAX_WIDTH && part.extent.combinations <= MAX_SLOTS
+}
+
+/// The tables that the tallies of one part share.
+pub(crate) struct Tables {
+    all: Table,
+    by_parameter: Vec<Table>,
+}
+
+impl Tables {
+    pub(crate) fn new(part: &Part) -> Self {
+        let all = Table::new(&part.sizes, &part.demands);
+        Self { by_parameter: all.by_parameter(part.sizes.len()), all }
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -63,7 +84,8 @@ pub(super) struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     /// `rows` cover every feasible combination, so a slot that they leave empty is infeasible.
-    pub(super) fn new(sizes: &[usize], table: &'a Table, views: &'a [Table], rows: &[Row]) -> Self {
+    pub(super) fn new(sizes: &[usize], tables: &'a Tables, rows: &[Row]) -> Self {
+        let (table, views) = (&tables.all, &tables.by_parameter);
         let mut tally = Self {
             table,
             views,
