@@ -6,4 +6,8 @@ macro_rules! pages {
     };
 }
 
-pages! {}
+pages! {
+    command: "docs/command.md",
+    pict: "docs/pict.md",
+    reports: "docs/reports.md",
+}

@@ -25,7 +25,7 @@ const CAUSE = { style: "cause", mark: "!", words: "holds a cause" };
 const NO_PAIR = { style: "", mark: "", words: "one parameter, so no pair" };
 
 /** The most rows and columns drawn at once. A wider grid is a window that follows the cursor. */
-const WINDOW = 40;
+const WINDOW = 32;
 const MINIATURE_PIXELS = 480;
 const CASES_LISTED = 500;
 
@@ -239,7 +239,9 @@ class Explorer {
           ranks[pixel] = Math.max(ranks[pixel], ranked.indexOf(this.pairs.look(a, b)));
         }
       }
-      const colours = ranked.map((look) => style.getPropertyValue(`--${look.style || "page"}`));
+      const colours = ["page", "forbidden", "passed", "faint", "cause", "ink"].map((name) =>
+        style.getPropertyValue(`--${name}`),
+      );
       for (const [pixel, rank] of ranks.entries()) {
         if (rank !== ranks[pixel - 1]) pen.fillStyle = colours[rank];
         pen.fillRect(pixel % pixels, Math.floor(pixel / pixels), 1, 1);

@@ -99,18 +99,30 @@ fn strength(text: &str) -> std::result::Result<usize, &'static str> {
 }
 
 impl Command {
-    /// `arguments` leaves out the program's name.
-    pub(crate) fn read(mut arguments: Vec<OsString>) -> std::result::Result<Self, clap::Error> {
+    /// `arguments` leaves out the program's name. An error is the status to exit with, once help
+    /// or a complaint has been printed.
+    pub(crate) fn read(mut arguments: Vec<OsString>) -> std::result::Result<Self, Exit> {
         // Cargo passes the subcommand's name on.
         if arguments.first().is_some_and(|first| first == "pairwise") {
             arguments.remove(0);
         }
+        let mut after_help = Exit::Success;
         match arguments.first().and_then(|name| name.to_str()) {
+            // PICT's way of asking for help, and its status.
+            Some("generate" | "measure")
+                if arguments.get(1).is_none_or(|a| a == "/?" || a == "-?") =>
+            {
+                arguments.splice(1.., ["--help".into()]);
+                after_help = Exit::Usage;
+            }
             Some("generate" | "measure") => shield_dashed_flags(&mut arguments),
             Some("list") => shield_cargo_options(&mut arguments),
             _ => {}
         }
-        Self::try_parse_from([OsString::new()].into_iter().chain(arguments))
+        Self::try_parse_from([OsString::new()].into_iter().chain(arguments)).map_err(|error| {
+            let _ = error.print();
+            if error.use_stderr() { Exit::Usage } else { after_help }
+        })
     }
 }
 
@@ -125,13 +137,8 @@ fn shield_dashed_flags(arguments: &mut Vec<OsString>) {
         return;
     }
     let dashed: Vec<OsString> = arguments.extract_if(.., |argument| is_pict(argument)).collect();
-    let asks_for_help = |argument: &OsString| argument == "-?" || argument == "/?";
-    if arguments.iter().chain(&dashed).any(asks_for_help) {
-        arguments.truncate(1);
-    } else {
-        arguments.push("--".into());
-        arguments.extend(dashed);
-    }
+    arguments.push("--".into());
+    arguments.extend(dashed);
 }
 
 /// Moves all but `list`'s own options behind `--`, so that the two kinds may come in any order.

@@ -28,10 +28,7 @@ fn main() -> ExitCode {
             warn(&mut warnings);
             result.unwrap_or_else(Failure::announce)
         }
-        Err(error) => {
-            let _ = error.print();
-            if error.use_stderr() { Exit::Usage } else { Exit::Success }
-        }
+        Err(exit) => exit,
     };
     ExitCode::from(exit as u8)
 }

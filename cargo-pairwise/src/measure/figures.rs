@@ -35,7 +35,8 @@ impl Figures<'_, '_> {
     }
 
     fn measure(&self, model: &Model) -> Result<Coverage> {
-        pairwise_core::measure(model, &self.rows.whole).map_err(|error| self.planner.explain(error))
+        let rows = [&self.rows.whole[..], &self.rows.other_results].concat();
+        pairwise_core::measure(model, &rows).map_err(|error| self.planner.explain(error))
     }
 
     fn line(&mut self, text: &str) -> Result<()> {
@@ -136,7 +137,7 @@ impl Figures<'_, '_> {
         self.heading("balance, as rows for each value")?;
         for (p, counts) in balance.value_counts.iter().enumerate() {
             let count =
-                |(v, count): (usize, &usize)| format!("{} {count}", parameters.spell(p, v, 0));
+                |(v, count): (usize, &usize)| format!("{} ({count})", parameters.spell(p, v, 0));
             let counts: Vec<String> = counts.iter().enumerate().map(count).collect();
             self.line(&format!("  {}: {}", parameters.list[p].name, counts.join(", ")))?;
         }
@@ -175,9 +176,11 @@ impl Figures<'_, '_> {
         for (line, row) in self.rows.lines.iter().zip(&coverage.rows) {
             covered += row.new;
             weight += row.new_weight;
-            let (share, weight) =
-                (percent(covered, coverage.feasible), 100.0 * weight / coverage.weight);
-            self.line(&format!("  {line:>6} {:>8} {share:>9} {weight:>8.2}%", row.new))?;
+            let (share, weight) = (
+                percent(covered, coverage.feasible),
+                percent((weight / coverage.weight * 1e9).round() as u64, 1_000_000_000),
+            );
+            self.line(&format!("  {line:>6} {:>8} {share:>9} {weight:>9}", row.new))?;
         }
         Ok(())
     }

@@ -13,6 +13,9 @@ pub(super) struct SortedRows {
     /// Rows that are whole and allowed, and their lines.
     pub(super) whole: Vec<Row>,
     pub(super) lines: Vec<usize>,
+    /// A row that leaves a result open stands for each value that it allows. These are its copies
+    /// with the values that no row before it had.
+    pub(super) other_results: Vec<Row>,
     /// The lines of allowed rows with a blank cell.
     pub(super) with_blanks: Vec<usize>,
     /// The rows of both kinds, in the table's order.
@@ -41,6 +44,9 @@ impl SortedRows {
             empty.next().map(|(value, turn)| (parameter, value, turn))
         };
         let empty_values: Vec<_> = sheet.present.iter().filter_map(empty_value).collect();
+        let results = (0..list.len()).filter(|&parameter| list[parameter].is_result());
+        let mut unseen_results: Combination =
+            results.flat_map(|p| (0..list[p].values.len()).map(move |v| (p, v))).collect();
         let (mut sorted, mut judge) = (Self::default(), Judge::new(planner)?);
         for row in &sheet.rows {
             let line = source.line_of(row.span.start);
@@ -73,6 +79,8 @@ impl SortedRows {
                 if cells.iter().filter(|cell| !list[cell.0].is_result()).count() < inputs {
                     sorted.with_blanks.push(line);
                 } else if let Some(whole) = judge.with_results(&cells)? {
+                    unseen_results.retain(|&(result, value)| whole[result] != value);
+                    sorted.add_other_results(&mut judge, &cells, &mut unseen_results)?;
                     sorted.whole.push(whole);
                     sorted.lines.push(line);
                 }
@@ -81,5 +89,24 @@ impl SortedRows {
             }
         }
         Ok(sorted)
+    }
+
+    fn add_other_results(
+        &mut self,
+        judge: &mut Judge<'_, '_>,
+        cells: &[(usize, usize)],
+        unseen: &mut Combination,
+    ) -> Result<()> {
+        for result in std::mem::take(unseen) {
+            let row = match cells.binary_search_by_key(&result.0, |cell| cell.0) {
+                Ok(_) => None,
+                Err(at) => judge.with_results(&[&cells[..at], &[result], &cells[at..]].concat())?,
+            };
+            match row {
+                Some(row) => self.other_results.push(row),
+                None => unseen.push(result),
+            }
+        }
+        Ok(())
     }
 }

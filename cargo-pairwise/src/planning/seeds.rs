@@ -50,11 +50,12 @@ impl<'a, 's> Judge<'a, 's> {
         Ok(Some(format!("breaks {rules}")))
     }
 
-    /// `cells` as a whole row, once the rules have derived its results.
+    /// `cells` as a whole row, if it is allowed, once the rules have derived its results.
     pub(crate) fn with_results(&mut self, cells: &[(usize, usize)]) -> Result<Option<Vec<usize>>> {
         let count = self.planner.model().parameters.len();
         if cells.len() == count {
-            return Ok(Some(cells.iter().map(|&(_, value)| value).collect()));
+            let row: Vec<usize> = cells.iter().map(|&(_, value)| value).collect();
+            return Ok(self.checker.allows(&row).then_some(row));
         }
         self.checker.complete(cells, &vec![0; count]).map_err(|error| self.planner.explain(error))
     }

@@ -1,4 +1,5 @@
-//! The report as text and as Markdown: one outline, in two styles.
+//! The report as text and as Markdown: one outline, in two styles. Every suite's causes come before
+//! any suite's lists of cases and pairs, which can be long.
 
 use std::io::{self, Write};
 
@@ -14,35 +15,20 @@ const MARKDOWN_DETAIL_BYTES: usize = 800_000;
 pub(super) fn write_text(report: &Report, all_pairs: bool, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "pairwise: {}", report.headline())?;
     let style = &mut Text(out);
-    for suite in &report.suites {
-        overview(suite, style)?;
-        details(suite, all_pairs, style)?;
-    }
-    Ok(())
+    report.suites.iter().try_for_each(|suite| overview(suite, style))?;
+    report.suites.iter().try_for_each(|suite| details(suite, all_pairs, style))
 }
 
-/// Every suite's causes come before any suite's details, so that only details can be cut.
 pub(super) fn write_markdown(
     report: &Report,
     all_pairs: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let style =
-        &mut Markdown { text: format!("## pairwise: {}\n", report.headline()), limit: usize::MAX };
-    for suite in &report.suites {
-        overview(suite, style)?;
-    }
+    let text = format!("## pairwise: {}\n", report.headline());
+    let style = &mut Markdown { text, limit: usize::MAX };
+    report.suites.iter().try_for_each(|suite| overview(suite, style))?;
     style.limit = MARKDOWN_DETAIL_BYTES;
-    for suite in &report.suites {
-        let start = style.text.len();
-        let age = if suite.caveat.is_some() { " (not current)" } else { "" };
-        style.text += &format!("\n### {}: cases and pairs{age}\n", markdown(&suite.name()));
-        let heading_end = style.text.len();
-        details(suite, all_pairs, style)?;
-        if style.text.len() == heading_end {
-            style.text.truncate(start);
-        }
-    }
+    report.suites.iter().try_for_each(|suite| details(suite, all_pairs, style))?;
     if style.is_full() {
         style.text += "\nThe rest is cut to fit a CI summary. The other formats have it all.\n";
     }
@@ -61,6 +47,13 @@ fn overview(suite: &Suite, style: &mut dyn Style) -> io::Result<()> {
 }
 
 fn details(suite: &Suite, all_pairs: bool, style: &mut dyn Style) -> io::Result<()> {
+    let is_listed = |status: &Status| all_pairs || *status != Status::Passed;
+    let has_pairs = suite.pairs.as_ref().is_some_and(|table| table.statuses.iter().any(is_listed));
+    if style.is_full() || !has_pairs && suite.fates.iter().all(|&fate| fate == Fate::Passed) {
+        return Ok(());
+    }
+    let age = if suite.caveat.is_some() { ", not current" } else { "" };
+    style.heading(&format!("{} ({}{age}): cases and pairs", suite.name(), suite.origin()))?;
     for case in suite.troubled_cases() {
         if style.is_full() {
             return Ok(());
@@ -79,7 +72,7 @@ fn details(suite: &Suite, all_pairs: bool, style: &mut dyn Style) -> io::Result<
     }
     let Some(table) = &suite.pairs else { return Ok(()) };
     let statuses = [Status::OnlyInFailures, Status::NotRun, Status::Forbidden, Status::Passed];
-    for status in statuses.into_iter().filter(|&status| all_pairs || status != Status::Passed) {
+    for status in statuses.into_iter().filter(is_listed) {
         let pairs = table.pairs().filter(|&pair| table.status(pair) == status);
         let items = &mut pairs.map(|pair| (combination(suite.description(), &pair), None));
         style.list(&format!("pairs {}", status.words()), table.count(status), items)?;

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use csv::{ReaderBuilder, StringRecord};
 use pairwise_core::Combination;
+use unicode_normalization::UnicodeNormalization;
 
-use super::write::escape;
+use super::write::{escape, needs_escapes};
 use crate::pict::{Number, Parameters};
 use crate::problem::{Exit, Problem, Result};
 use crate::source::{Source, Span};
@@ -86,11 +87,15 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(source: &'a Source, parameters: &'a Parameters<'a>) -> Self {
         let indices = 0..parameters.list.len();
+        let values = parameters.list.iter().flat_map(|parameter| &parameter.values);
+        let names = values.flat_map(|value| value.names.iter().copied());
+        let escaped =
+            needs_escapes(names.chain(parameters.list.iter().map(|parameter| parameter.name)));
         Self {
             source,
             parameters,
             escaped_names: indices.clone().map(|p| (escape(parameters.list[p].name), p)).collect(),
-            lookups: indices.map(|parameter| Lookup::new(parameters, parameter)).collect(),
+            lookups: indices.map(|parameter| Lookup::new(parameters, parameter, escaped)).collect(),
         }
     }
 
@@ -194,25 +199,27 @@ struct Lookup {
 type Name = (usize, usize);
 
 impl Lookup {
-    fn new(parameters: &Parameters<'_>, parameter: usize) -> Self {
+    /// `escaped` says that our own tables for this model have escapes.
+    fn new(parameters: &Parameters<'_>, parameter: usize, escaped: bool) -> Self {
         fn claim<K: Eq + std::hash::Hash>(map: &mut HashMap<K, Option<Name>>, key: K, name: Name) {
             let owner = map.entry(key).or_insert(Some(name));
             *owner = owner.filter(|owner| owner.0 == name.0);
         }
+        let written = |spelled: &str| if escaped { escape(spelled) } else { spelled.to_owned() };
         let (mut lookup, values) = (Self::default(), &parameters.list[parameter].values);
         for (index, value) in values.iter().enumerate() {
             // A first name wins over another value's alias.
-            lookup.exact.insert(parameters.spell(parameter, index, 0).into_owned(), (index, 0));
+            lookup.exact.insert(written(&parameters.spell(parameter, index, 0)), (index, 0));
             for (turn, name) in value.names.iter().enumerate() {
                 let spelled = parameters.spell(parameter, index, turn);
-                for form in [&*spelled, name, unquoted(name), &escape(&spelled)] {
+                for form in [&*spelled, name, unquoted(name)] {
                     claim(
                         &mut lookup.loose,
                         parameters.syntax.key(form).into_owned(),
                         (index, turn),
                     );
                 }
-                lookup.exact.entry(spelled.into_owned()).or_insert((index, turn));
+                lookup.exact.entry(written(&spelled)).or_insert((index, turn));
                 if let Some(key) = number_key(name) {
                     claim(&mut lookup.numbers, key, (index, turn));
                 }
@@ -223,16 +230,29 @@ impl Lookup {
 
     fn find(&self, cell: &str, parameters: &Parameters<'_>) -> Option<Name> {
         let loose = |text: &str| *self.loose.get(&*parameters.syntax.key(text))?;
-        let number = || {
-            // `1,000` may be one or a thousand, so it stays unread.
-            let decimal_comma =
-                cell.split_once(',').is_some_and(|(_, fraction)| fraction.len() != 3);
-            let key =
-                if decimal_comma { number_key(&cell.replace(',', ".")) } else { number_key(cell) };
-            *self.numbers.get(&key?)?
-        };
         let exact = self.exact.get(cell).copied();
-        exact.or_else(|| loose(cell)).or_else(|| loose(unquoted(cell))).or_else(number)
+        exact.or_else(|| loose(cell)).or_else(|| {
+            // This also turns full-width characters and no-break spaces into plain ones.
+            let plain: String = unquoted(cell).nfkc().collect();
+            loose(&plain).or_else(|| self.find_number(&plain))
+        })
+    }
+
+    /// Reads `cell` with a decimal point and with a decimal comma. `1,500` finds 1500 or 1.5,
+    /// unless the parameter has both.
+    fn find_number(&self, cell: &str) -> Option<Name> {
+        let read_with = |mark: char| {
+            let (whole, fraction) = cell.split_once(mark).unwrap_or((cell, ""));
+            let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '’']).collect();
+            let is_grouped = groups[1..].iter().all(|group| group.len() == 3);
+            let point = if fraction.is_empty() { "" } else { "." };
+            let key = number_key(&format!("{}{point}{fraction}", groups.concat()));
+            *self.numbers.get(&key.filter(|_| is_grouped)?)?
+        };
+        match (read_with('.'), read_with(',')) {
+            (Some(one), Some(other)) if one != other => None,
+            (one, other) => one.or(other),
+        }
     }
 }
 

@@ -47,11 +47,15 @@ pub(super) fn escape(text: &str) -> String {
     plain(&text.replace('\\', r"\\"))
 }
 
+pub(super) fn needs_escapes<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
+    cells.any(|cell| plain(cell) != cell)
+}
+
 impl Table<'_> {
     /// Whether TSV cannot hold the cells as they are.
     pub(crate) fn needs_escapes(&self) -> bool {
         let spellings = self.spellings.iter().flatten().map(|spelling| &**spelling);
-        spellings.chain(self.header.iter().copied()).any(|text| plain(text) != text)
+        needs_escapes(spellings.chain(self.header.iter().copied()))
     }
 
     pub(crate) fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {

@@ -1,0 +1,157 @@
+//! Options, seed files and output formats.
+
+use std::io::{Read, Write};
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::support::{Folder, Ran, generate};
+
+const MODEL: &str = "A: 1, 2, 3\nB: x, y, z\nC: p, q\nD: u, v\nIF [A] = 1 THEN [B] <> \"z\";";
+
+#[test]
+fn both_spellings_of_an_option_agree() {
+    for (pict, ours) in [
+        ("/o:3", "--strength 3"),
+        ("-O:max", "--strength all"),
+        ("-o:4", "--strength 9"),
+        ("/r:7", "--seed 7"),
+        ("/f:text /p /x:5 -v", "--format tsv"),
+    ] {
+        assert_eq!(generate(MODEL, pict).ok(), generate(MODEL, ours).ok(), "{pict}");
+    }
+    assert_eq!(generate(MODEL, "/o:max").rows().len(), 32);
+    assert_eq!(generate(MODEL, "/o:2.5").ok(), generate(MODEL, "/o:3").ok());
+    let folder = Folder::new().with("model.txt", MODEL);
+    assert_eq!(
+        folder.run("generate -o:3 --effort quick model.txt").ok(),
+        generate(MODEL, "--effort quick /o:3").ok()
+    );
+}
+
+#[test]
+fn every_method_and_effort_can_be_asked_for() {
+    let methods = pairwise_core::Method::ALL.map(|method| format!("--method {method}"));
+    let efforts = pairwise_core::Effort::ALL.map(|effort| format!("--effort {effort}"));
+    for option in methods.iter().chain(&efforts) {
+        let plan = generate("A: 1, 2, 3\nB: <A>\nC: <A>\nD: <A>", option);
+        assert_eq!(plan.distinct(&[1, 3]).len(), 9, "{option}");
+    }
+}
+
+#[test]
+fn separators_can_be_changed() {
+    let plan = generate("A; 1,5/1,50; !x\nB: p; q", "/d:; /a:/ /n:!");
+    assert_eq!(plan.distinct(&[0]), ["!x", "1,5", "1,50"]);
+}
+
+#[test]
+fn a_random_plan_names_its_seed() {
+    let random = generate(MODEL, "/r");
+    let seed = random.err.trim().strip_prefix("Used seed: ").unwrap();
+    assert_eq!(generate(MODEL, &format!("/r:{seed}")), random);
+    assert_ne!(generate(MODEL, "/r:abc").err, generate(MODEL, "/r:abd").err);
+}
+
+#[test]
+fn statistics_replace_the_rows() {
+    let printed = generate("A: 1, 2\nB: 1, 2, 3", "/s");
+    assert!(
+        printed.ok().starts_with("Combinations:   \t6\nGenerated tests:\t6\nGeneration time:\t0:")
+    );
+}
+
+#[test]
+fn bad_options_have_picts_statuses() {
+    for flags in [
+        "/o:0",
+        "/o:a",
+        "/o1",
+        "o:1",
+        "--o:1",
+        "/d:",
+        "/n:~~",
+        "/c:",
+        "/r:",
+        "/e:",
+        "/f",
+        "/q",
+        "/c -C",
+        "/o:2 --strength 2",
+        "--strenght 2",
+        "--method best",
+    ] {
+        assert_eq!(generate(MODEL, flags).status, 3, "{flags}");
+    }
+    assert_eq!(generate(MODEL, "/o:5").status, 4);
+    assert_eq!(generate(MODEL, "/e:absent.txt").status, 6);
+    assert_eq!(Folder::new().run("generate absent.txt").status, 4);
+    let help = Folder::new().run("generate /?");
+    assert!(help.status == 3 && help.out.contains("/o:max"));
+}
+
+#[test]
+fn seeds_come_first_and_each_unusable_one_is_reported() {
+    let seeds = "b\ta\tNote\tD\r\nz\t3\tfirst\tv\r\n\r\nz\t1\r\n\t2\t\tu\r\ny\t9\r\n";
+    let plan = Folder::new()
+        .with("model.txt", MODEL)
+        .with("seeds.txt", seeds)
+        .run("generate model.txt /e:seeds.txt");
+    let rows = plan.rows();
+    assert_eq!(
+        [rows[0][0], rows[0][1], rows[0][3], rows[1][0], rows[1][3], rows[2][1]],
+        ["3", "z", "v", "2", "u", "y"]
+    );
+    insta::assert_snapshot!(plan.err);
+}
+
+#[test]
+fn seeds_hold_with_sub_models() {
+    let model = "A: 1, 2, 3\nB: <A>\nC: <A>\nX: p, q\n{ A, B, C } @ 1";
+    let folder =
+        Folder::new().with("model.txt", model).with("seeds.csv", "A,B,C,X\n1,3,2,q\n2,2,,\n");
+    let plan = folder.run("generate model.txt /e:seeds.csv");
+    assert_eq!(plan.rows()[0], ["1", "3", "2", "q"]);
+    assert_eq!(plan.rows()[1][..2], ["2", "2"]);
+    assert_eq!(plan.distinct(&[0, 1, 2]).len(), 3);
+}
+
+#[test]
+fn each_format_gives_values_back_as_they_are() {
+    let (model, value) = ("N\"|: a\t\"b\" \\t <i>|\u{1b}[0m", "a\t\"b\" \\t <i>|\u{1b}[0m");
+    assert_eq!(generate(model, "/a:@ --format json").json(), json!([{ "N\"|": value }]));
+    assert_eq!(
+        generate(model, "/a:@ /f:json").json(),
+        json!([[{ "key": "N\"|", "value": value }]])
+    );
+    assert_eq!(generate(model, "/a:@").ok(), "N\"|\na\\t\"b\" \\\\t <i>|\\u{1b}[0m\n");
+    let markdown =
+        concat!(r#"| N"\| |"#, "\n|---|\n", r#"| a\\t"b" \\t &lt;i&gt;\|\\u{1b}\[0m |"#, "\n");
+    assert_eq!(generate(model, "/a:@ --format markdown").ok(), markdown);
+    assert_eq!(generate(r#"A: "C:\new""#, "").ok(), "A\n\"C:\\new\"\n");
+    assert_eq!(generate("A: 1, ~0", "--format json").json(), json!([{ "A": "1" }, { "A": "~0" }]));
+}
+
+#[test]
+fn the_model_may_come_from_standard_input() {
+    let folder = Folder::new().with("model.txt", MODEL);
+    let input = std::fs::File::open(folder.path().join("model.txt")).unwrap();
+    assert_eq!(Ran::of(folder.command("generate - /o:3").stdin(input)), generate(MODEL, "/o:3"));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::new();
+    let mut command = folder.command("generate -");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(MODEL.as_bytes()).unwrap();
+    let mut said = String::new();
+    child.stderr.take().unwrap().read_to_string(&mut said).unwrap();
+    assert_eq!((child.wait().unwrap().code(), &*said), (Some(0), ""));
+}

@@ -1,0 +1,12 @@
+//! The command, run as users run it.
+
+#[cfg(unix)]
+mod browser;
+mod errors;
+mod flags;
+mod language;
+mod measure;
+mod project;
+mod properties;
+mod report;
+mod support;
