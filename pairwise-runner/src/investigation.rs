@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use pairwise_core::Row;
 use pairwise_core::diagnosis::{self, Case, Cause, Diagnosis, Doubt, Verdict};
+use pairwise_core::{Combination, Row};
 
 use crate::extra::ExtraRuns;
 use crate::launch::Launch;
@@ -188,17 +188,25 @@ impl Extras {
         indices: &[usize],
         own: &[Option<CaseRecord>],
     ) -> Vec<Finding> {
-        let finding = |doubt: Option<&str>, combinations, failure: usize, mut cases: Vec<usize>| {
+        let finding = |doubt: Option<&str>,
+                       combinations: Vec<Combination>,
+                       failure: usize,
+                       mut cases: Vec<usize>| {
             for case in &mut cases {
                 *case = indices[*case];
             }
-            // Failures that are alike differ in their messages: show one of this finding's cases.
+            // Failures that are alike differ in their messages: show one that has this finding.
             let mut failure = &self.failures.0[failure];
             if let Some(Some(case)) = cases.first().map(|&case| &own[case])
                 && let Outcome::Failed(shown) = &case.outcome
                 && shown.place == failure.place
             {
                 failure = shown;
+            } else if let Some(cells) = combinations.first() {
+                let alike = |(row, other): &&(Row, Failure)| {
+                    other.place == failure.place && diagnosis::holds(row, cells)
+                };
+                failure = self.failed.iter().find(alike).map_or(failure, |run| &run.1);
             }
             let (doubt, failure) = (doubt.map(String::from), failure.clone());
             let (indifferent, tied) = (Vec::new(), Vec::new());
@@ -206,12 +214,7 @@ impl Extras {
         };
         let mut findings = Vec::new();
         for Cause { combination, failure, cases, runs, indifferent, tied } in found.causes {
-            let mut cause = finding(None, vec![combination], failure, cases);
-            if cause.cases.is_empty()
-                && let Some(shown) = self.failure_with(&cause)
-            {
-                cause.failure = shown.clone();
-            }
+            let cause = finding(None, vec![combination], failure, cases);
             findings.push(Finding { runs, indifferent, tied, ..cause });
         }
         for suspect in found.suspects {
@@ -219,6 +222,7 @@ impl Extras {
                 Doubt::Refused => self.refusal.as_deref().unwrap_or(doubt::OUT_OF_TIME),
                 Doubt::NotReproducible => doubt::NOT_REPRODUCIBLE,
                 Doubt::NoControl => doubt::NO_CONTROL,
+                Doubt::OutsidePlan => doubt::OUTSIDE_PLAN,
                 Doubt::Unsettled => doubt::UNSETTLED,
             };
             findings.push(finding(
@@ -229,14 +233,6 @@ impl Extras {
             ));
         }
         findings
-    }
-
-    /// The failure of an extra run that had the cause.
-    fn failure_with(&self, cause: &Finding) -> Option<&Failure> {
-        let (_, failure) = self.failed.iter().rev().find(|(row, failure)| {
-            failure.place == cause.failure.place && diagnosis::holds(row, &cause.combinations[0])
-        })?;
-        Some(failure)
     }
 }
 

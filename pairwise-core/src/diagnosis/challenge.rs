@@ -43,7 +43,8 @@ impl Inquiry<'_> {
     pub(super) fn challenge(&mut self, claim: usize) -> Step {
         let (cells, failure) = (self.claims[claim].cells.clone(), self.claims[claim].failure);
         let scrutiny = self.scrutiny_for(&self.claims[claim]);
-        if scrutiny == Scrutiny::Plain && self.passes() < FEWEST_PASSES && self.add_control()? {
+        let few_passes = scrutiny == Scrutiny::Plain && self.passes() < FEWEST_PASSES;
+        if self.control_claim(claim)? || (few_passes && self.add_control()?) {
             return Ok(());
         }
         let support = self.support(&cells, failure);
@@ -134,8 +135,7 @@ impl Inquiry<'_> {
             return claim.known.is_some() || support.runs >= CONFIRMATIONS;
         }
         let risk = if claim.withstood == Scrutiny::None { UNCHALLENGED_RISK } else { PLAIN_RISK };
-        !self.lacks_control()
-            && self.scrutiny_for(claim) <= claim.withstood.max(Scrutiny::Plain)
+        self.scrutiny_for(claim) <= claim.withstood.max(Scrutiny::Plain)
             && support.repeats() >= self.runs_against_chance(claim.failure, risk)
     }
 }

@@ -8,6 +8,7 @@ use crate::Combination;
 
 /// Past so many suspects, the remaining cases are listed without one.
 const MOST_SUSPECTS: usize = 8;
+const MOST_OUTSIDE_SUSPECTS: usize = 3;
 const COMBINATIONS_PER_SUSPECT: usize = 3;
 
 impl Inquiry<'_> {
@@ -15,16 +16,31 @@ impl Inquiry<'_> {
     pub(super) fn conclude(mut self, stop: Option<Doubt>) -> Diagnosis {
         let mut open: Vec<usize> = (0..self.cases.len()).collect();
         open.retain(|&case| self.cases[case].explain && self.first_failure(case).is_some());
-        let mut doubt = stop.unwrap_or(Doubt::Unsettled);
-        if self.has_valid_pass() && self.lacks_control() && stop.is_none() {
-            doubt = Doubt::NoControl;
-        }
         self.claim_any_values(&open);
+        let mut doubt = stop.unwrap_or(Doubt::Unsettled);
+        let mut outside = Vec::new();
+        let mut kept = Vec::new();
+        for claim in &self.claims {
+            let mut keep = self.stands(claim);
+            if claim.known.is_none() && !claim.cells.is_empty() {
+                if self.lacks_control() || self.lacks_near_control(claim) {
+                    (keep, doubt) = (false, stop.unwrap_or(Doubt::NoControl));
+                } else if keep && !self.is_anchored(claim) {
+                    keep = false;
+                    outside.push(Suspect {
+                        combinations: vec![claim.cells.clone()],
+                        failure: claim.failure,
+                        cases: Vec::new(),
+                        doubt: Doubt::OutsidePlan,
+                    });
+                }
+            }
+            kept.push(keep);
+        }
+        let mut kept = kept.into_iter();
+        self.claims.retain(|_| kept.next() == Some(true));
 
         let mut diagnosis = Diagnosis::default();
-        let stands: Vec<bool> = self.claims.iter().map(|claim| self.stands(claim)).collect();
-        let mut stands = stands.into_iter();
-        self.claims.retain(|_| stands.next() == Some(true));
         for claim in 0..self.claims.len() {
             let cause = self.cause(claim, &open);
             let is_repeat =
@@ -38,6 +54,8 @@ impl Inquiry<'_> {
             let name_one = diagnosis.suspects.len() < MOST_SUSPECTS;
             diagnosis.suspects.push(self.suspect(first, &mut open, doubt, name_one));
         }
+        outside.truncate(MOST_OUTSIDE_SUSPECTS);
+        diagnosis.suspects.append(&mut outside);
         diagnosis
     }
 

@@ -1,8 +1,8 @@
 //! Sees extra runs pass. Until one does, those that fail mean nothing.
 
-use super::inquiry::{Inquiry, Step, count_uses};
-use super::{Doubt, Purpose};
-use crate::Row;
+use super::inquiry::{Claim, Inquiry, Step, Trial, count_uses};
+use super::{Doubt, Purpose, holds};
+use crate::{Combination, Row};
 
 /// The extra runs that must all fail, besides the plan, before any values are blamed.
 const RUNS_FOR_ANY_VALUES: usize = 32;
@@ -86,4 +86,66 @@ impl Inquiry<'_> {
         }
         Ok(None)
     }
+
+    /// Whether a row of the plan has the claim and failed. Rows outside the plan prove less, since
+    /// a body may fail some of them for being extra, as when it keeps a snapshot of some cases.
+    pub(super) fn is_anchored(&self, claim: &Claim) -> bool {
+        let plan = &self.trials[..self.cases.len()];
+        plan.iter().any(|trial| trial.failure().is_some() && holds(&trial.row, &claim.cells))
+    }
+
+    /// The rows outside the plan that have the claim's values except the one at `omitted`.
+    fn near_misses(&self, claim: &Claim, omitted: usize) -> Vec<&Trial> {
+        let rest = all_but(&claim.cells, omitted);
+        let outside = self.trials[self.cases.len()..].iter();
+        outside
+            .filter(|trial| holds(&trial.row, &rest) && !holds(&trial.row, &claim.cells))
+            .collect()
+    }
+
+    /// Whether a part of the claim is enough to fail every row outside the plan that was tried.
+    /// The claim's own extra runs may then have failed for being extra.
+    pub(super) fn lacks_near_control(&self, claim: &Claim) -> bool {
+        let unaccounted = |trial: &&Trial| {
+            trial.failure() == Some(claim.failure)
+                && !self.claims.iter().any(|other| other.explains(trial) && self.is_anchored(other))
+        };
+        (0..claim.cells.len()).any(|omitted| {
+            let rows = self.near_misses(claim, omitted);
+            !rows.iter().any(|trial| trial.passed()) && rows.iter().any(unaccounted)
+        })
+    }
+
+    /// Makes the next run that a claim needs as a control, if it needs any: a row of the plan that
+    /// has it, or a row outside the plan that lacks just one of its values.
+    pub(super) fn control_claim(&mut self, claim: usize) -> Step<bool> {
+        let cells = self.claims[claim].cells.clone();
+        let mut plan = self.trials[..self.cases.len()].iter();
+        let untried = plan.position(|trial| trial.verdict.is_none() && holds(&trial.row, &cells));
+        if let Some(case) = untried.filter(|_| !self.is_anchored(&self.claims[claim])) {
+            self.run_again(case, Purpose::Control)?;
+            return Ok(true);
+        }
+        for omitted in 0..cells.len() {
+            let tried = self.near_misses(&self.claims[claim], omitted);
+            if tried.len() >= CONTROL_ATTEMPTS || tried.iter().any(|trial| trial.passed()) {
+                continue;
+            }
+            let Some(fixed) = self.without(&all_but(&cells, omitted), cells[omitted])? else {
+                continue;
+            };
+            let near = self.passed_row();
+            if let Some(row) = self.probe(&fixed, near)?
+                && self.find(&row).is_none()
+            {
+                self.run(row, Purpose::Control)?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn all_but(cells: &[(usize, usize)], omitted: usize) -> Combination {
+    [&cells[..omitted], &cells[omitted + 1..]].concat()
 }

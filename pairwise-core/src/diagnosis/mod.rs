@@ -67,7 +67,7 @@ pub struct Cause {
     pub combination: Combination,
     /// The number of its [`Verdict::Failed`].
     pub failure: usize,
-    /// The cases that it explains. There are none if only extra runs met it.
+    /// The cases that it explains. There are none if another fault hid it, or if they did not run.
     pub cases: Vec<usize>,
     /// How many extra runs had it and failed that way.
     pub runs: usize,
@@ -86,6 +86,8 @@ pub enum Doubt {
     NotReproducible,
     /// No row outside the plan passes, so extra runs may fail only for being extra.
     NoControl,
+    /// Rows fail with the combination, but no row of the plan has it.
+    OutsidePlan,
     /// The extra runs contradicted each other, or failed in other ways.
     Unsettled,
 }
@@ -97,7 +99,7 @@ pub struct Suspect {
     pub combinations: Vec<Combination>,
     /// The number of their [`Verdict::Failed`].
     pub failure: usize,
-    /// The cases.
+    /// The cases. There are none for [`Doubt::OutsidePlan`].
     pub cases: Vec<usize>,
     /// What is missing.
     pub doubt: Doubt,

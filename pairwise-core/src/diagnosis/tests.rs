@@ -210,3 +210,17 @@ fn without_extra_runs_there_are_suspects_only_and_known_causes_need_none() {
     let found = diagnose(&model, &cases, &known, &mut |_, _| panic!("no run is needed")).unwrap();
     assert_eq!((causes(&found), found.causes[0].runs), (vec![vec![(1, 2)]], 7));
 }
+
+#[test]
+fn rows_that_fail_for_being_extra_in_part_of_the_model_confirm_nothing() {
+    let model = Model::new([3, 4, 3, 3, 2]);
+    let plan = plan(&model);
+    for broken in plan.iter().filter(|row| row[2] == 0) {
+        for lone in [false, true] {
+            let is_extra = |row: &[usize]| !plan.iter().any(|other| other == row);
+            let mut test =
+                |row: &[usize]| fails_if(row == broken || (row[2] == 0 && is_extra(row)));
+            assert_eq!(causes(&diagnosed(&model, lone, &mut test)), [[]; 0], "{broken:?}");
+        }
+    }
+}

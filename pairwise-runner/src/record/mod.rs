@@ -84,7 +84,7 @@ pub struct Finding {
     pub combinations: Vec<Combination>,
     /// The failure, as one of the runs showed it.
     pub failure: Failure,
-    /// The failed cases that this explains. There are none if only extra runs met the cause.
+    /// The failed cases that this explains. There are none if only extra runs showed it.
     pub cases: Vec<usize>,
     /// How many extra runs had the cause, and failed.
     pub runs: usize,
@@ -115,6 +115,7 @@ impl SuiteRecord {
                 if confirmed && !self.check_cause(&mut finding) {
                     continue;
                 }
+                let had_cases = !finding.cases.is_empty();
                 finding.cases.retain(|&case| {
                     matches!(self.outcome(case), Some(Outcome::Failed(_)))
                         && (confirmed || !explained[case])
@@ -127,7 +128,9 @@ impl SuiteRecord {
                 };
                 match conclusions.iter_mut().find(same) {
                     Some(earlier) => earlier.add_cases(&finding.cases),
-                    None if confirmed || !finding.cases.is_empty() => conclusions.push(finding),
+                    None if confirmed || !had_cases || !finding.cases.is_empty() => {
+                        conclusions.push(finding)
+                    }
                     None => {}
                 }
             }

@@ -13,7 +13,8 @@ pub(crate) mod doubt {
     pub(crate) const OUT_OF_TIME: &str = "out of time";
     pub(crate) const NOT_REPRODUCIBLE: &str = "not reproducible alone";
     pub(crate) const NO_CONTROL: &str =
-        "no row outside the plan passes, so extra runs may fail only for being extra";
+        "no similar row outside the plan passes, so extra runs may fail only for being extra";
+    pub(crate) const OUTSIDE_PLAN: &str = "only extra runs have it: #[include] it to be sure";
     pub(crate) const UNSETTLED: &str = "extra runs did not settle it";
     pub(crate) const SWITCHED_OFF: &str = "extra runs are switched off";
     pub(crate) const NOT_ALONE: &str = "extra runs need the case to run alone: rerun it";

@@ -1,0 +1,161 @@
+//! Extra runs blame nothing that they cannot confirm, and harm nothing.
+
+use std::fs;
+
+use crate::package::{Shell, package_file};
+
+#[test]
+fn random_failures_get_no_cause() {
+    let output = Shell::new().suite("at_random");
+    assert!(!output.failed().is_empty() && !output.lines("suspect:").is_empty());
+    assert_eq!(output.causes(), [""; 0]);
+}
+
+#[test]
+fn a_failure_that_depends_on_other_cases_gets_no_cause() {
+    let output = Shell::new().suite("after_others");
+    assert_eq!(output.causes(), [""; 0]);
+    assert_eq!(
+        output.lines("suspect:"),
+        ["something other than the values (not reproducible alone)"]
+    );
+}
+
+#[test]
+fn a_poisoned_mutex_does_not_hide_the_cause() {
+    let output = Shell::new().suite("poisons");
+    assert!(output.failed().len() > 3);
+    assert_eq!(output.causes(), ["a = 1"]);
+    assert!(output.lines("suspect:").iter().all(|line| line.ends_with("(not reproducible alone)")));
+}
+
+#[test]
+fn extra_runs_start_where_the_process_did() {
+    assert_eq!(Shell::new().suite("changes_its_surroundings").causes(), ["b = 1"]);
+}
+
+#[test]
+fn rows_outside_the_plan_may_end_their_process() {
+    for mischief in ["abort", "overflow", "exit"] {
+        let output = Shell::new().with("MISCHIEF", mischief).suite("hostile");
+        assert_eq!((output.code, output.failed().len()), (Some(101), 3));
+        assert_eq!(output.causes(), ["b = 1"], "{mischief}");
+
+        let output = Shell::new().with("MISCHIEF", mischief).with("EVERYWHERE", 1).suite("hostile");
+        assert_eq!((output.code, output.causes()), (Some(101), vec![]));
+        assert!(
+            output.lines("suspect:")[0]
+                .starts_with("b = 1 (no similar row outside the plan passes")
+        );
+    }
+}
+
+#[test]
+fn extra_runs_can_be_switched_off() {
+    for (suite, setting, reason) in [
+        ("undiagnosed", "5", "switched off"),
+        ("single", "off", "switched off"),
+        ("single", "never", "must be `off` or a number of seconds"),
+    ] {
+        let shell = Shell::new().with("PAIRWISE_DIAGNOSE", setting);
+        let output = shell.suite(suite);
+        assert_eq!((output.causes(), shell.notes().len()), (vec![], 9));
+        let suspect = output.lines("suspect:")[0];
+        assert!(suspect.starts_with("b = 1 (") && suspect.contains(reason));
+    }
+}
+
+#[test]
+fn snapshots_are_left_alone_and_their_absence_confirms_nothing() {
+    let folder = package_file("tests/pending");
+    let contents = || {
+        let files = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().path());
+        let mut files: Vec<_> = files.map(|file| (fs::read(&file).unwrap(), file)).collect();
+        files.sort();
+        files
+    };
+    for (layout, causes) in [("PER_CASE", &[][..]), ("SHARED", &["b = 1"])] {
+        let _ = fs::remove_dir_all(&folder);
+        let shell = || Shell::new().with(layout, 1);
+        assert_eq!(shell().with("INSTA_UPDATE", "always").suite("snapshots").code, Some(0));
+        let quiet = shell().with("BROKEN", 1).with("PAIRWISE_DIAGNOSE", "off").suite("snapshots");
+        let one_case = format!("cargo test --test bodies -- --exact {}", quiet.failed()[0]);
+        shell().with("BROKEN", 1).with("PAIRWISE_DIAGNOSE", "off").run(&one_case);
+        let pending = contents();
+        assert!(pending.iter().any(|(_, file)| file.extension().unwrap() == "new"));
+
+        let diagnosing = shell().with("BROKEN", 1);
+        assert_eq!(diagnosing.run(&one_case).causes(), causes);
+        assert!(diagnosing.extra_runs() > 0);
+        assert_eq!(contents(), pending);
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod processes {
+    use std::process::Stdio;
+    use std::thread::sleep;
+    use std::time::Duration;
+
+    use super::*;
+
+    fn noted(shell: &Shell) -> Vec<String> {
+        shell
+            .notes()
+            .iter()
+            .filter_map(|line| Some(line.strip_prefix("process ")?.into()))
+            .collect()
+    }
+
+    fn eventually(what: &str, holds: impl Fn() -> bool) {
+        assert!(
+            (0..3000).any(|_| holds() || {
+                sleep(Duration::from_millis(20));
+                false
+            }),
+            "{what}"
+        );
+    }
+
+    fn assert_all_end(shell: &Shell) {
+        assert!(!noted(shell).is_empty());
+        for process in noted(shell) {
+            let status = || fs::read_to_string(format!("/proc/{process}/stat"));
+            eventually("a process is left", || {
+                status().map_or(true, |status| status.contains(") Z"))
+            });
+        }
+    }
+
+    #[test]
+    fn what_an_extra_run_starts_ends_with_it() {
+        let shell = Shell::new();
+        assert_eq!(shell.suite("starts_a_server").causes(), ["b = 1"]);
+        assert_all_end(&shell);
+    }
+
+    #[test]
+    fn a_hang_ends_with_the_budget() {
+        let shell = Shell::new()
+            .with("MISCHIEF", "hang")
+            .with("EVERYWHERE", 1)
+            .with("PAIRWISE_DIAGNOSE", 2);
+        let output = shell.suite("hostile");
+        assert_eq!((output.code, output.causes()), (Some(101), vec![]));
+        assert_eq!(output.lines("suspect:"), ["b = 1 (out of time)"]);
+        assert!(output.lines("longer:")[0].starts_with("PAIRWISE_DIAGNOSE="));
+        assert_all_end(&shell);
+    }
+
+    #[test]
+    fn an_extra_run_ends_when_the_tests_are_killed() {
+        let shell = Shell::new().with("MISCHIEF", "hang").with("EVERYWHERE", 1);
+        let mut tests = shell.command(&format!("{} hostile::", shell.binary("bodies")));
+        tests.env("TMPDIR", shell.folder.path());
+        let mut tests = tests.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        eventually("no extra run began", || !noted(&shell).is_empty());
+        tests.kill().unwrap();
+        tests.wait().unwrap();
+        assert_all_end(&shell);
+    }
+}

@@ -1,0 +1,8 @@
+//! Builds the suites in `suites/` as a user's package, and runs them under cargo test and nextest.
+
+mod csv_example;
+mod extra_runs;
+mod failures;
+mod nextest;
+mod package;
+mod records;

@@ -1,0 +1,136 @@
+//! What a run leaves on disk.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pairwise_runner::record::{self, Outcome, SuiteRecord};
+
+use crate::package::{Shell, add_test, package_file};
+
+pub(crate) fn only_suite(folder: &Path) -> SuiteRecord {
+    let mut records = record::read_folder(folder).unwrap();
+    assert_eq!((records.suites.len(), records.unreadable), (1, vec![]));
+    records.suites.remove(0)
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let children = fs::read_dir(folder).unwrap().map(|child| child.unwrap().path());
+    children.flat_map(|child| if child.is_dir() { files(&child) } else { vec![child] }).collect()
+}
+
+fn count(suite: &SuiteRecord, is: fn(&Outcome) -> bool) -> usize {
+    (0..suite.cases.len()).filter(|&case| suite.outcome(case).is_some_and(is)).count()
+}
+
+#[test]
+fn a_run_is_recorded_and_the_next_replaces_it() {
+    let shell = Shell::new();
+    let output = shell.suite("single");
+    let suite = only_suite(&shell.path("records"));
+    assert_eq!(
+        (&*suite.package, &*suite.target, &*suite.path),
+        ("user", "--test bodies", "single")
+    );
+    assert_eq!(count(&suite, |outcome| *outcome == Outcome::Passed), 6);
+    let [cause] = &suite.conclusions()[..] else { panic!("{:?}", suite.findings) };
+    assert_eq!(
+        (&cause.doubt, &cause.combinations[..], cause.cases.len()),
+        (&None, &[vec![(1, 1)]][..], 3)
+    );
+
+    shell.run(output.lines("rerun:")[0]);
+    let later = only_suite(&shell.path("records"));
+    assert_eq!((count(&later, |_| true), files(&shell.path("records")).len()), (1, 1));
+}
+
+#[test]
+fn an_edit_leaves_nothing_of_the_old_build() {
+    let shell = Shell::new().with("PAIRWISE_RUN_ID", "reused");
+    let source = |name| format!("#[pairwise::pairwise_test] fn {name}(_a: bool, _b: bool) {{}}");
+    add_test("edited", &source("before"));
+    shell.run("cargo test --test edited");
+    assert!(!only_suite(&shell.path("records")).is_outdated());
+
+    add_test("edited", &source("after"));
+    shell.run("cargo test --test edited --no-run");
+    assert!(only_suite(&shell.path("records")).is_outdated());
+    shell.run("cargo test --test edited");
+    assert_eq!(only_suite(&shell.path("records")).path, "after");
+}
+
+#[test]
+fn a_crashed_case_is_unfinished() {
+    add_test(
+        "crashes",
+        "#[pairwise::pairwise_test] fn s(a: bool) { if a { std::process::abort() } }",
+    );
+    let shell = Shell::new();
+    shell.run("cargo test --test crashes -- --test-threads=1");
+    let suite = only_suite(&shell.path("records"));
+    assert_eq!(count(&suite, |outcome| *outcome == Outcome::Unfinished), 1);
+}
+
+#[test]
+fn a_record_that_is_cut_anywhere_yields_only_what_was_whole() {
+    let shell = Shell::new();
+    shell.suite("described");
+    let (folder, whole) = (shell.path("records"), only_suite(&shell.path("records")));
+    let file = files(&folder).remove(0);
+    let bytes = fs::read(&file).unwrap();
+    let last_entry = &bytes[bytes.iter().rposition(|&byte| byte == b'\n').unwrap()..];
+    for length in 0..bytes.len() {
+        // Another process goes on writing after the cut.
+        fs::write(&file, [&bytes[..length], last_entry].concat()).unwrap();
+        let records = record::read_folder(&folder).unwrap();
+        assert_eq!(records.suites.len() + records.unreadable.len(), 1);
+        for suite in records.suites {
+            assert_eq!(suite.findings, whole.findings);
+            for (case, kept) in whole.cases.iter().zip(&suite.cases) {
+                assert!(
+                    kept == case
+                        || kept.as_ref().is_none_or(|kept| kept.outcome == Outcome::Unfinished)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_record_of_a_later_version_is_refused_with_the_remedy() {
+    let shell = Shell::new();
+    shell.suite("passing");
+    let file = files(&shell.path("records")).remove(0);
+    fs::write(&file, fs::read_to_string(&file).unwrap().replace("suite\t1\t", "suite\t2\t"))
+        .unwrap();
+    let records = record::read_folder(&shell.path("records")).unwrap();
+    assert!(records.unreadable[0].1.contains("update cargo-pairwise"));
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_changes_no_result() {
+    let shell = Shell::new();
+    fs::write(shell.path("records"), "a file, not a folder").unwrap();
+    assert_eq!(shell.suite("passing").code, Some(0));
+    assert_eq!(shell.suite("single").causes(), ["b = 1"]);
+}
+
+#[test]
+fn records_go_into_the_build_folder_by_default() {
+    add_test("homely", "#[pairwise::pairwise_test] fn at_home(_a: bool) {}");
+    let folder = package_file("target/pairwise");
+    let _ = fs::remove_dir_all(&folder);
+    Shell::new().with("PAIRWISE_DIR", "").run("cargo test --test homely");
+    assert_eq!(only_suite(&folder).path, "at_home");
+}
+
+#[test]
+fn a_binary_lists_its_suites_without_running_a_case() {
+    let shell = Shell::new();
+    let list = shell.path("list");
+    let shell = shell.with(record::LIST_VARIABLE, list.display());
+    let output = shell.run("cargo test --test bodies -- --list");
+    let suites = record::read_list(&list).unwrap();
+    let cases: usize = suites.iter().map(|suite| suite.cases.len()).sum();
+    assert!(output.text.contains(&format!("\n{cases} tests, 0 benchmarks")));
+    assert!(shell.notes().is_empty() && !shell.path("records").exists());
+}
