@@ -116,13 +116,18 @@ impl Inquiry<'_> {
         })
     }
 
-    /// Makes the next run that a claim needs as a control, if it needs any: a row of the plan that
+    /// Makes the next run that a claim needs as a control, if it needs any: a second row of the plan that
     /// has it, or a row outside the plan that lacks just one of its values.
     pub(super) fn control_claim(&mut self, claim: usize) -> Step<bool> {
         let cells = self.claims[claim].cells.clone();
-        let mut plan = self.trials[..self.cases.len()].iter();
-        let untried = plan.position(|trial| trial.verdict.is_none() && holds(&trial.row, &cells));
-        if let Some(case) = untried.filter(|_| !self.is_anchored(&self.claims[claim])) {
+        let (mut failed, mut untried) = (0, None);
+        for (case, trial) in self.trials[..self.cases.len()].iter().enumerate() {
+            if holds(&trial.row, &cells) {
+                failed += usize::from(trial.failure().is_some());
+                untried = untried.or(trial.verdict.is_none().then_some(case));
+            }
+        }
+        if let Some(case) = untried.filter(|_| failed < 2) {
             self.run_again(case, Purpose::Control)?;
             return Ok(true);
         }
