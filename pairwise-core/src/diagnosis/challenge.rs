@@ -7,7 +7,7 @@ use super::{Purpose, Verdict};
 use crate::Combination;
 
 /// With fewer passes in sight, a test that fails half the time looks like a steady one.
-const FEWEST_PASSES: usize = 8;
+const FEWEST_PASSES: usize = 6;
 /// The odds that may remain that a claim's runs failed by chance.
 const PLAIN_RISK: f64 = 1e-3;
 const UNCHALLENGED_RISK: f64 = 1e-4;
@@ -89,7 +89,6 @@ impl Inquiry<'_> {
         Ok(true)
     }
 
-    /// The runs that passed, cases and extra runs alike.
     fn passes(&self) -> usize {
         self.history.iter().filter(|run| run.1 == Verdict::Passed).count()
     }

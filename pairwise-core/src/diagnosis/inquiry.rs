@@ -98,7 +98,8 @@ pub(super) struct Inquiry<'a> {
     pub(super) valid: Vec<Vec<usize>>,
     /// The cases, in order, then the rows outside the plan.
     pub(super) trials: Vec<Trial>,
-    /// Every run so far, the cases' own included, by trial.
+    /// The runs that show how often rows fail, by trial: the cases' own, and all but the search's.
+    /// A search finds a combination to fit any verdicts, so its own would always look orderly.
     pub(super) history: Vec<(usize, Verdict)>,
     pub(super) claims: Vec<Claim>,
     /// The failures that a row has shown in one run and not in another.
@@ -219,7 +220,9 @@ impl<'a> Inquiry<'a> {
         let trial = &mut self.trials[index];
         let verdict = (self.run)(&trial.row, purpose).ok_or(Doubt::Refused)?;
         trial.extra_runs += 1;
-        self.history.push((index, verdict));
+        if purpose != Purpose::Search {
+            self.history.push((index, verdict));
+        }
         match (trial.verdict, verdict) {
             (Some(Verdict::Failed(failure)), Verdict::Passed)
             | (Some(Verdict::Passed), Verdict::Failed(failure)) => {
