@@ -1,28 +1,31 @@
 //! The end of the run: diagnosis and the summary, once no test can be disturbed any more.
 
+use std::cell::Cell;
 use std::io::{self, Write};
 use std::sync::Once;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::investigation::investigate;
 use crate::launch::Launch;
 use crate::outcome::Outcome;
-use crate::registry;
 use crate::suite::Suite;
 use crate::text::{Summary, doubt};
+use crate::{lock, registry};
 
 /// Elsewhere, a failed run ends in a call that skips the hooks, such as Windows's `ExitProcess`.
 const HOOK_SURVIVES_FAILURE: bool = cfg!(unix);
 
-static RUNNING_CASES: AtomicUsize = AtomicUsize::new(0);
+thread_local! {
+    /// It has no destructor, so it can still be read in the hook.
+    static IS_MAIN_THREAD: Cell<bool> = const { Cell::new(false) };
+}
 
-pub(crate) fn case_began() {
-    RUNNING_CASES.fetch_add(1, Ordering::SeqCst);
+/// To be called before `main`.
+pub(crate) fn mark_main_thread() {
+    IS_MAIN_THREAD.set(true);
 }
 
 pub(crate) fn case_ended(suite: &'static Suite, outcome: &Outcome) {
-    RUNNING_CASES.fetch_sub(1, Ordering::SeqCst);
     match outcome {
         Outcome::Failed(_) if !HOOK_SURVIVES_FAILURE => {
             let obstacle = (!Launch::runs_one_test()).then_some(doubt::NOT_ALONE);
@@ -58,10 +61,10 @@ extern "C" fn close() {
     if std::process::id() != Launch::get().process {
         return;
     }
-    // This thread's locals are gone by now, and a panic here would change the exit status.
-    let work = thread::Builder::new().spawn(|| {
-        // Cases are still running if one of them called `exit`.
-        let obstacle = (RUNNING_CASES.load(Ordering::SeqCst) > 0).then_some(doubt::NOT_ALONE);
+    // libtest exits from the main thread. If a test called `exit`, others may still be running.
+    let obstacle = (!IS_MAIN_THREAD.get()).then_some(doubt::NOT_ALONE);
+    // This thread's other locals are gone, and a panic here would change the exit status.
+    let work = thread::Builder::new().spawn(move || {
         let mut suites = registry::suites();
         while let Some(first) = (0..suites.len()).min_by_key(|&index| suites[index].site.module) {
             print(&summary(suites.swap_remove(first), obstacle));
@@ -74,19 +77,21 @@ extern "C" fn close() {
 
 /// `obstacle` says why there can be no extra runs.
 fn summary(suite: &'static Suite, obstacle: Option<&str>) -> String {
+    let before = std::mem::take(&mut lock(&suite.beyond).text);
     if !suite.has_news() {
-        return String::new();
+        return before;
     }
     let cases = suite.outcomes();
     let findings = investigate(suite, &cases, obstacle);
-    Summary {
-        path: suite.site.path(),
-        command: &Launch::get().command(suite),
-        suite: suite.description(),
-        cases: &cases,
-        findings: &findings,
-    }
-    .render()
+    before
+        + &Summary {
+            path: suite.site.path(),
+            command: &Launch::get().command(suite),
+            suite: suite.description(),
+            cases: &cases,
+            findings: &findings,
+        }
+        .render()
 }
 
 /// Writes to standard error, past libtest's capture, and without a panic if it is closed.

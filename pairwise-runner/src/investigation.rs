@@ -23,9 +23,10 @@ pub(crate) fn investigate(
 ) -> Vec<Finding> {
     let evidence = Evidence::gather(suite, own);
     let Evidence { cases, indices, known, failures, total, slowest } = evidence;
-    let Some(host) = cases.iter().position(|case| case.explain) else { return Vec::new() };
+    let Some(first) = cases.iter().position(|case| case.explain) else { return Vec::new() };
+    let host = indices.get(first).or(indices.first()).copied().unwrap_or(0);
 
-    let mut extras = Extras::new(suite, indices[host], total, slowest, failures);
+    let mut extras = Extras::new(suite, host, total, slowest, failures);
     if let Some(obstacle) = obstacle {
         extras.refusal = Some(obstacle.to_owned());
     }
@@ -62,9 +63,9 @@ impl Failures {
 /// What this process saw, and what the run's other processes have recorded.
 #[derive(Default)]
 struct Evidence {
-    /// The plan without its known failures, which break its rules.
+    /// The plan without its known failures, which break its rules, then failed rows beyond it.
     cases: Vec<Case>,
-    /// The index in the suite of each of `cases`.
+    /// The index in the suite of each of the plan's `cases`.
     indices: Vec<usize>,
     known: Vec<Cause>,
     failures: Failures,
@@ -91,6 +92,10 @@ impl Evidence {
             let explain = own[index].is_some() && matches!(verdict, Some(Verdict::Failed(_)));
             evidence.cases.push(Case { row: planned.row.clone(), verdict, explain });
             evidence.indices.push(index);
+        }
+        for (row, failure) in &crate::lock(&suite.beyond).failed {
+            let verdict = Some(Verdict::Failed(evidence.failures.number(failure)));
+            evidence.cases.push(Case { row: row.clone(), verdict, explain: true });
         }
         for mut finding in recorded.map(|run| run.conclusions()).unwrap_or_default() {
             if finding.doubt.is_none() {
@@ -192,6 +197,7 @@ impl Extras {
                        combinations: Vec<Combination>,
                        failure: usize,
                        mut cases: Vec<usize>| {
+            cases.retain(|&case| case < indices.len());
             for case in &mut cases {
                 *case = indices[*case];
             }

@@ -73,6 +73,12 @@ impl Launch {
         self.shared_run().unwrap_or_else(parent_process)
     }
 
+    /// The machine and the executable, which stay the same when it is built again.
+    pub(crate) fn origin(&self) -> String {
+        let host = self.variable("COMPUTERNAME").or(std::fs::read_to_string("/etc/hostname").ok());
+        format!("{} {}", host.unwrap_or_default(), self.executable.display())
+    }
+
     /// Whether libtest was told to run exactly one test, as nextest always tells it.
     pub(crate) fn runs_one_test() -> bool {
         let (mut exact, mut filters) = (false, 0);

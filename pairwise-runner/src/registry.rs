@@ -11,12 +11,13 @@ use crate::{HOSTED, closing};
 pub struct Registered(pub &'static Suite);
 
 // This is `inventory::collect!` with one more statement. Registration is the only code of ours
-// that runs when no test does, so it is where a request for the list has to be noticed.
+// that runs before `main`, and when no test does, so it is where a request for the list has to be noticed.
 impl inventory::Collect for Registered {
     fn registry() -> &'static inventory::Registry {
         static REGISTRY: inventory::Registry = inventory::Registry::new();
         static NOTICE: Once = Once::new();
         NOTICE.call_once(|| {
+            closing::mark_main_thread();
             if HOSTED && env::var_os(LIST_VARIABLE).is_some() {
                 closing::at_exit(write_list);
             }

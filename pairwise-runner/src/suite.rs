@@ -4,12 +4,13 @@ use std::panic;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use pairwise_core::Row;
 use pairwise_core::description::{Description, Head};
 
 use crate::attempt::{attempt, fail};
 use crate::call::Call;
 use crate::launch::Launch;
-use crate::outcome::{Outcome, ShownValue};
+use crate::outcome::{Failure, Outcome, ShownValue};
 use crate::record::{CaseRecord, Log};
 use crate::{HOSTED, closing, extra, lock, text};
 
@@ -71,6 +72,15 @@ pub struct Suite {
     log: OnceLock<Log>,
     /// The cases that have ended in this process, by index.
     ended: Mutex<Vec<(usize, CaseRecord)>>,
+    pub(crate) beyond: Mutex<BeyondThePlan>,
+}
+
+/// What a suite's other tests leave for the end of the run.
+pub(crate) struct BeyondThePlan {
+    /// Rows that failed, to be diagnosed along with the cases.
+    pub(crate) failed: Vec<(Row, Failure)>,
+    /// Printed before the suite's summary.
+    pub(crate) text: String,
 }
 
 const MISMATCH: &str = "pairwise's macros and runner are of different versions";
@@ -87,6 +97,7 @@ impl Suite {
             description: OnceLock::new(),
             log: OnceLock::new(),
             ended: Mutex::new(Vec::new()),
+            beyond: Mutex::new(BeyondThePlan { failed: Vec::new(), text: String::new() }),
         }
     }
 
@@ -127,7 +138,6 @@ impl Suite {
     fn begin(&self, index: usize) -> Instant {
         let (outcome, time) = (Outcome::Unfinished, Duration::ZERO);
         self.log().case(index, &CaseRecord { outcome, time, shown: Vec::new() });
-        closing::case_began();
         Instant::now()
     }
 
@@ -176,11 +186,24 @@ impl Suite {
         self.log.get_or_init(|| Log::open(self))
     }
 
+    /// Ends a test that ran rows beyond the plan.
+    /// The end of the run prints `text`, and diagnoses the row that `failed`.
+    #[cfg(feature = "explore")]
+    #[allow(dead_code)]
+    pub(crate) fn end_beyond_the_plan(&'static self, text: &str, failed: Option<(Row, Failure)>) {
+        let outcome = failed.as_ref().map_or(Outcome::Passed, |row| Outcome::Failed(row.1.clone()));
+        lock(&self.beyond).text += text;
+        lock(&self.beyond).failed.extend(failed);
+        closing::summarise_at_exit();
+        closing::case_ended(self, &outcome);
+    }
+
     /// Whether the end of the run has anything to say of this suite.
     pub(crate) fn has_news(&self) -> bool {
         let is_news =
             |outcome: &Outcome| matches!(outcome, Outcome::Failed(_) | Outcome::Skipped(_));
         lock(&self.ended).iter().any(|(_, case)| is_news(&case.outcome))
+            || !lock(&self.beyond).failed.is_empty()
     }
 
     /// What has become of each case in this process.

@@ -66,6 +66,30 @@ fn extra_runs_can_be_switched_off() {
 }
 
 #[test]
+#[cfg(unix)]
+fn there_are_none_when_a_test_ends_the_process() {
+    let output = Shell::new().suite("then_exit");
+    assert_eq!((output.code, output.causes()), (Some(7), vec![]));
+    assert!(
+        output.lines("suspect:")[0].starts_with("a = false (extra runs need the case to run alone")
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_binary_that_cannot_start_itself_says_so() {
+    // As under an emulator: the binary runs, but cannot be run from the path that it knows.
+    let shell = Shell::new();
+    let binary = package_file(&shell.binary("bodies"));
+    // Not `fs::copy`: while this process has a file open, another test's fork makes it unfit to run.
+    let copied = std::process::Command::new("cp").arg(binary).arg(shell.path("copy")).status();
+    assert!(copied.unwrap().success());
+    let output = shell.run(&format!("{} deletes_itself::", shell.path("copy").display()));
+    assert_eq!((output.code, output.causes()), (Some(101), vec![]));
+    assert!(output.lines("suspect:")[0].contains("could not start itself"));
+}
+
+#[test]
 fn snapshots_are_left_alone_and_their_absence_confirms_nothing() {
     let folder = package_file("tests/pending");
     let contents = || {

@@ -5,15 +5,15 @@
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::{Mutex, Once};
 
 use pairwise_core::fields::fingerprint;
 
 use super::entry::{Entries, case_entry, entry, finding_entry, suite_entry};
 use super::{CaseRecord, EXTENSION, Finding, SuiteRecord};
 use crate::launch::Launch;
-use crate::registry;
 use crate::suite::Suite;
+use crate::{lock, registry};
 
 /// The record of one suite in this run.
 pub(crate) struct Log {
@@ -29,19 +29,26 @@ impl Log {
         let binary = root.join(folder_name(&format!("{package}{}", launch.target(suite))));
         let folder = binary.join(folder_name(suite.site.path()));
         let run = launch.shared_run().unwrap_or(format!("{} {}", launch.process, launch.time));
-        // A run's name may be used again after an edit. Results of the old build must not stay.
-        let key = fingerprint(&format!("{run} {} {}", suite.head().stamp, launch.built));
-        let path = folder.join(format!("{key:016x}.{EXTENSION}"));
+        // Machines may share a folder and a run, each with its own build. But where one machine has
+        // built again under the same run's name, the results of its old build must not stay.
+        let run = format!("{:016x}-", fingerprint(&format!("{run} {}", suite.head().stamp)));
+        let origin = format!("{run}{:08x}-", fingerprint(&launch.origin()) >> 32);
+        let name = format!("{origin}{:x}.{EXTENSION}", launch.built);
+        let path = folder.join(&name);
 
-        let _ = fs::create_dir_all(&folder);
-        match File::create_new(&path) {
-            Ok(_) => {}
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                return Log { path: Some(path) };
-            }
-            Err(_) => return Log { path: None },
+        // Only a run's name that is used over and over lets a record grow this large.
+        let largest = (1 << 20) + suite.encoded.len() as u64 + 16_384 * suite.head().cases as u64;
+        match path.metadata() {
+            Ok(existing) if existing.len() < largest => return Log { path: Some(path) },
+            Ok(_) => drop(fs::remove_file(&path)),
+            Err(_) => drop(fs::create_dir_all(&folder)),
         }
-        remove_records(&folder, Some(&path));
+        if let Err(error) = File::create_new(&path) {
+            return Log { path: (error.kind() == ErrorKind::AlreadyExists).then_some(path) };
+        }
+        remove_records(&folder, &|other| {
+            other == name || (other.starts_with(&run) && !other.starts_with(&origin))
+        });
         static SWEEP: Once = Once::new();
         SWEEP.call_once(|| remove_vanished_suites(&binary));
         let log = Log { path: Some(path) };
@@ -68,7 +75,6 @@ impl Log {
         Entries::read(self.path.as_ref()?).ok()?.suite()
     }
 
-    /// The file is not kept open, or a binary with many suites would use up its descriptors.
     fn append(&self, entry: &str) {
         if let Some(path) = &self.path {
             append(path, entry);
@@ -78,7 +84,14 @@ impl Log {
 
 /// One write in append mode, which the system does not interleave with another's.
 pub(crate) fn append(path: &Path, entry: &str) {
-    if let Ok(mut file) = File::options().append(true).open(path) {
+    // libtest takes a suite's cases one after another, so one open file spares most opens. One for
+    // each suite could use up the process's descriptors.
+    static LATEST: Mutex<Option<(PathBuf, File)>> = Mutex::new(None);
+    let mut latest = lock(&LATEST);
+    if latest.as_ref().is_none_or(|(open, _)| open.as_os_str() != path.as_os_str()) {
+        *latest = File::options().append(true).open(path).ok().map(|file| (path.to_owned(), file));
+    }
+    if let Some((_, file)) = &mut *latest {
         let _ = file.write(entry.as_bytes());
     }
 }
@@ -106,9 +119,9 @@ pub(super) fn is_record(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == EXTENSION)
 }
 
-fn remove_records(folder: &Path, keep: Option<&Path>) {
+fn remove_records(folder: &Path, keep: &dyn Fn(&str) -> bool) {
     for path in children(folder) {
-        if is_record(&path) && Some(&*path) != keep {
+        if is_record(&path) && !keep(&path.file_name().unwrap_or_default().to_string_lossy()) {
             let _ = fs::remove_file(path);
         }
     }
@@ -124,7 +137,7 @@ fn remove_vanished_suites(binary: &Path) {
     for folder in children(binary) {
         let name = folder.file_name().unwrap_or_default().display();
         if !present.contains(&format!("/{name}/")) {
-            remove_records(&folder, None);
+            remove_records(&folder, &|_| false);
             let _ = fs::remove_dir(folder);
         }
     }

@@ -8,6 +8,9 @@ use pairwise_core::diagnosis::covers;
 use super::{case_numbers, combination, cut, list, pairs, plain, plural, shell_word};
 use crate::record::{CaseRecord, Finding, Outcome};
 
+/// A fault such as `a > b` is one cause for each pair of values.
+const FINDINGS_LISTED: usize = 20;
+
 /// The reasons for which a finding is only a suspect.
 pub(crate) mod doubt {
     pub(crate) const OUT_OF_TIME: &str = "out of time";
@@ -63,9 +66,12 @@ impl Summary<'_> {
         let mut text = format!("\npairwise: {}: {counts}\n", self.path);
         text += &self.skips(&skipped);
         text += &fixed;
-        for found in self.findings {
+        for found in self.findings.iter().take(FINDINGS_LISTED) {
             text.push('\n');
             text += &finding(self.suite, self.path, self.command, found);
+        }
+        if let Some(more @ 1..) = self.findings.len().checked_sub(FINDINGS_LISTED) {
+            text += &format!("\nand {more} more, which `cargo pairwise report` lists\n");
         }
         text
     }
@@ -159,7 +165,7 @@ pub fn finding(suite: &Description, path: &str, command: &str, finding: &Finding
 
 fn evidence(suite: &Description, finding: &Finding) -> String {
     let mut text = match finding.cases.is_empty() {
-        true => "in no case that failed this way".to_owned(),
+        true => "seen in a row beyond the cases that ran".to_owned(),
         false => case_numbers(&finding.cases),
     };
     if finding.doubt.is_none() {

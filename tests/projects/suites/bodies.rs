@@ -158,6 +158,11 @@ suite!(#[pairwise_test] changes_its_surroundings(case, a, b, c) {
     assert_ne!(b, 1);
 });
 
+suite!(#[pairwise_test] deletes_itself(case, a, b, c) {
+    let _ = std::fs::remove_file(notes().with_file_name("copy"));
+    assert_ne!(b, 1);
+});
+
 suite!(#[pairwise_test] snapshots(case, a, b, c) {
     let name = if std::env::var_os("SHARED").is_some() { "shared" } else { case.name() };
     let broken = std::env::var_os("BROKEN").is_some() && b == 1;
@@ -199,6 +204,18 @@ fn skipping(#[values("nvme", "tape")] disk: &str, cached: bool) -> Result<(), St
     }
     assert!(cached || !disk.is_empty());
     Ok(())
+}
+
+mod then_exit {
+    #[pairwise::pairwise_test]
+    fn first(a: bool, _b: bool) {
+        assert!(a);
+    }
+
+    #[test]
+    fn last() {
+        std::process::exit(7);
+    }
 }
 
 const LIMIT: usize = 4096;
