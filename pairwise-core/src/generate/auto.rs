@@ -7,8 +7,8 @@ use super::{Job, bound, construct};
 use crate::coverage::sorted_by_key;
 use crate::{Effort, Error, Model, Row};
 
-/// What an effort may spend. Work counts slots looked at, each about 4 ns optimised and ten times
-/// that inside the macro. A *pass* is the work of looking at each row's slot in each set.
+/// What an effort may spend. Work counts slots looked at, each about 5 ns optimised and three
+/// times that inside the macro. A *pass* is the work of looking at each row's slot in each set.
 struct Budget {
     /// Spare starts are grown while all starts together take less work than this.
     starts: u64,
@@ -27,10 +27,10 @@ impl Budget {
             Effort::Quick => Self { starts: 30_000, base: 0, passes: 0, most: 0, patience: 0 },
             Effort::Normal => Self {
                 starts: 300_000,
-                base: 2_000_000,
+                base: 5_000_000,
                 passes: 30,
                 most: 400_000_000,
-                patience: 20,
+                patience: 60,
             },
             Effort::Thorough => Self {
                 starts: 10_000_000,

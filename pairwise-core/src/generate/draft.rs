@@ -1,6 +1,7 @@
 //! Partial rows that can always be completed under the rules.
 
 use super::part::Part;
+use crate::coverage::sorted_by_key;
 use crate::model::FREE;
 use crate::{Combination, Error, Row};
 
@@ -37,7 +38,7 @@ impl Draft {
         let row = part.model.partial_row(cells);
         if part.has_rules() {
             let mut witness = part.checker.sample.clone();
-            if !part.checker.solver.change(&row, &mut witness, cells)? {
+            if !part.checker.solver.change(&mut witness, cells)? {
                 return Ok(false);
             }
             self.witnesses.push(witness);
@@ -54,36 +55,37 @@ impl Draft {
         Ok(true)
     }
 
-    /// Sets `cells`, which are free in the row or set alike, if it can still be completed then.
+    /// Sets `cells`, which are free in the row or set alike, if it is easily shown that the row can
+    /// still be completed then.
     pub(crate) fn assign(
         &mut self,
         part: &mut Part,
         index: usize,
         cells: &[(usize, usize)],
-    ) -> Result<bool, Error> {
+    ) -> bool {
         let row = &mut self.rows[index][..];
         if let Some(witness) = self.witnesses.get_mut(index)
-            && !part.checker.solver.change(row, witness, cells)?
+            && !part.checker.solver.try_change(row, witness, cells)
         {
-            return Ok(false);
+            return false;
         }
         for &(parameter, value) in cells {
             row[parameter] = value;
         }
-        Ok(true)
+        true
     }
 
-    /// Whether [`assign`](Self::assign) would set `cell`.
+    /// Whether [`assign`](Self::assign) would set `cell` in a row under rules.
     pub(crate) fn could_assign(
         &mut self,
         part: &mut Part,
         index: usize,
         cell: (usize, usize),
-    ) -> Result<bool, Error> {
-        match self.witnesses.get_mut(index) {
-            Some(witness) => part.checker.solver.could_change(&self.rows[index], witness, &[cell]),
-            None => Ok(true),
-        }
+    ) -> bool {
+        let (solver, witness) = (&mut part.checker.solver, &mut self.witnesses[index]);
+        let could = solver.try_change(&self.rows[index], witness, &[cell]);
+        solver.revert(witness);
+        could
     }
 
     /// Gives a free cell the value of highest score that the rules allow, if any has a positive
@@ -94,7 +96,7 @@ impl Draft {
         index: usize,
         parameter: usize,
         scores: &mut [f64],
-    ) -> Result<Option<usize>, Error> {
+    ) -> Option<usize> {
         loop {
             let (mut best, mut value) = (0, 1);
             while value < scores.len() {
@@ -104,23 +106,22 @@ impl Draft {
                 value += 1;
             }
             if scores[best] <= 0.0 {
-                return Ok(None);
+                return None;
             }
-            if self.assign(part, index, &[(parameter, best)])? {
-                return Ok(Some(best));
+            if self.assign(part, index, &[(parameter, best)]) {
+                return Some(best);
             }
             scores[best] = 0.0;
         }
     }
 
     /// Fills each free cell with the heaviest value allowed, and among equals the least used.
-    pub(crate) fn fill(mut self, part: &mut Part) -> Result<Vec<Row>, Error> {
+    pub(crate) fn fill(mut self, part: &mut Part) -> Vec<Row> {
         for parameter in 0..part.sizes.len() {
             let values = &part.model.parameters[parameter];
             // Weights count by their rank, so that no number of uses outweighs one.
             let mut ranks = vec![1.0; values.len()];
-            let by_weight =
-                crate::coverage::sorted_by_key(0..values.len(), &|value| values[value].weight);
+            let by_weight = sorted_by_key(0..values.len(), &|value| values[value].weight);
             for pair in by_weight.windows(2) {
                 ranks[pair[1]] =
                     ranks[pair[0]] + f64::from(values[pair[1]].weight > values[pair[0]].weight);
@@ -135,13 +136,13 @@ impl Draft {
                 if self.rows[index][parameter] == FREE {
                     scores.copy_from_slice(&appeal);
                     // The witness's value is always allowed, so one is found.
-                    if let Some(value) = self.assign_best(part, index, parameter, &mut scores)? {
+                    if let Some(value) = self.assign_best(part, index, parameter, &mut scores) {
                         appeal[value] -= 1.0;
                     }
                 }
             }
         }
-        Ok(self.rows)
+        self.rows
     }
 }
 

@@ -46,7 +46,7 @@ pub(super) fn grow(
                 }
                 value += 1;
             }
-            if let Some(value) = draft.assign_best(part, index, parameter, &mut scores)? {
+            if let Some(value) = draft.assign_best(part, index, parameter, &mut scores) {
                 column.meet(value);
                 edges[value] = match ties {
                     Ties::MostUsed => edges[value] + step,
@@ -57,7 +57,7 @@ pub(super) fn grow(
         column.place(part, &mut draft, &column.unmet(), &is_done)?;
         is_done[parameter] = true;
     }
-    draft.fill(part)
+    Ok(draft.fill(part))
 }
 
 /// Adds as much of each row of symbols as the parameters' sizes and the rules allow.
@@ -87,7 +87,7 @@ fn adopt(part: &mut Part, draft: &mut Draft, start: &[Row]) -> Result<(), Error>
             draft.rows.len() - 1
         };
         for &cell in &cells {
-            draft.assign(part, row, &[cell])?;
+            draft.assign(part, row, &[cell]);
         }
     }
     Ok(())

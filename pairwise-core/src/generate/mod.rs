@@ -148,7 +148,7 @@ fn plan_part(
         return Ok((rows, bound));
     }
     if part.demands.is_empty() {
-        return Ok((Draft::new(part, job.max_rows)?.fill(part)?, 1));
+        return Ok((Draft::new(part, job.max_rows)?.fill(part), 1));
     }
     let at_least = bound::beforehand(part, job.max_rows)?;
     let rows = match method {

@@ -43,7 +43,7 @@ pub enum Effort {
     Quick,
     /// A search short enough to run on every build.
     Normal,
-    /// A search of seconds when optimised, and of a minute or so inside the macro.
+    /// A search of seconds.
     Thorough,
 }
 

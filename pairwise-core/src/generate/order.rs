@@ -8,8 +8,8 @@ use std::collections::BinaryHeap;
 
 /// The most rows times sets for which rows that add no pair are ordered by larger combinations.
 const MAX_WORK_BEYOND_PAIRS: u128 = 100_000;
-/// The most pairs by which rows are ordered.
-const MAX_PAIRS: u128 = 1 << 28;
+/// With more pairs than this, the table that orders the rows would outgrow all else.
+const MAX_PAIRS: u128 = 64_000_000;
 
 /// Keeps the first `fixed` rows, and orders the rest so that each adds the most weight of pairs not
 /// yet covered. Once the pairs run out, the model's larger combinations decide.
@@ -32,7 +32,17 @@ pub(super) fn by_value(model: &Model, rows: &mut Vec<Row>, mut fixed: usize) {
 
 /// Returns the number of rows after which the table is covered.
 fn order(model: &Model, table: &Table, rows: &mut Vec<Row>, fixed: usize) -> usize {
-    let mut gains = Gains::new(model, table, rows);
+    let invalid: Box<[_]> = rows.iter().map(|row| model.invalid_parameter(row)).collect();
+    let views = if invalid.iter().any(Option::is_some) {
+        table.by_parameter(model.parameters.len())
+    } else {
+        Vec::new()
+    };
+    let sets: Vec<&Table> = invalid
+        .iter()
+        .map(|invalid| invalid.map_or(table, |parameter| &views[parameter]))
+        .collect();
+    let mut gains = Gains::new(model, table, &sets, rows, invalid);
     let mut order: Vec<usize> = (0..fixed).collect();
     for row in 0..fixed {
         gains.take(row);
@@ -58,64 +68,58 @@ fn order(model: &Model, table: &Table, rows: &mut Vec<Row>, fixed: usize) -> usi
 struct Gains<'a> {
     model: &'a Model,
     is_weighted: bool,
-    table: &'a Table,
+    /// For each row, the sets that it counts in.
+    sets: &'a [&'a Table],
     rows: &'a [Row],
-    invalid: Box<[Option<usize>]>,
     holders: Holders,
     /// For each slot not yet covered, whether 1 row covers it or 2 and more. Else 0.
     sharers: Box<[u8]>,
     counts: Box<[u64]>,
     weights: Box<[f64]>,
+    invalid: Box<[Option<usize>]>,
     is_taken: Vec<bool>,
     found: Box<[u32]>,
 }
 
 impl<'a> Gains<'a> {
-    fn new(model: &'a Model, table: &'a Table, rows: &'a [Row]) -> Self {
+    fn new(
+        model: &'a Model,
+        table: &Table,
+        sets: &'a [&'a Table],
+        rows: &'a [Row],
+        invalid: Box<[Option<usize>]>,
+    ) -> Self {
+        let is_weighted = model.is_weighted();
+        // Knowing that a slot has one row saves looking for others, which pays in long plans only.
+        let counts_sharers = is_weighted || rows.len() > 1024;
         let mut gains = Self {
             model,
-            is_weighted: model.is_weighted(),
-            table,
+            is_weighted,
+            sets,
             rows,
-            invalid: rows.iter().map(|row| model.invalid_parameter(row)).collect(),
             holders: Holders::new(&model.sizes(), rows),
-            sharers: vec![0; table.slots].into(),
-            counts: vec![0; rows.len()].into(),
+            sharers: vec![if counts_sharers { 0 } else { 2 }; table.slots].into(),
+            counts: sets.iter().map(|table| table.sets as u64).collect(),
             weights: vec![0.0; rows.len()].into(),
+            invalid,
             is_taken: vec![false; rows.len()],
             found: table.buffer(),
         };
-        let mut cells = Combination::new();
-        for (index, row) in rows.iter().enumerate() {
-            table.locate(row, &mut gains.found);
-            let is_plain = !gains.is_weighted && gains.invalid[index].is_none();
-            let (mut set, mut count) = (0, 0);
-            while set < table.sets {
-                if !is_plain {
-                    table.cells(set, row, &mut cells);
-                }
-                if is_plain || gains.counts_for(index, &cells) {
-                    let sharers = &mut gains.sharers[gains.found[set] as usize];
-                    *sharers = 1 + (*sharers != 0) as u8;
-                    count += 1;
-                    if gains.is_weighted {
-                        gains.weights[index] += model.weight_of(&cells);
-                    }
+        let slot_weights: Box<[f64]> =
+            if is_weighted { table.weights(model).into() } else { [].into() };
+        for index in (0..rows.len()).filter(|_| counts_sharers) {
+            sets[index].locate(&rows[index], &mut gains.found);
+            let mut set = 0;
+            while set < sets[index].sets {
+                let slot = gains.found[set] as usize;
+                gains.sharers[slot] = 1 + (gains.sharers[slot] != 0) as u8;
+                if is_weighted {
+                    gains.weights[index] += slot_weights[slot];
                 }
                 set += 1;
             }
-            gains.counts[index] = count;
         }
         gains
-    }
-
-    /// Whether a row that holds `cells` also covers them.
-    #[inline(always)]
-    fn counts_for(&self, row: usize, cells: &[(usize, usize)]) -> bool {
-        match self.invalid[row] {
-            Some(parameter) => cells.iter().any(|cell| cell.0 == parameter),
-            None => true,
-        }
     }
 
     /// Larger is better. The bits of floats that are not negative are in the floats' order.
@@ -125,27 +129,27 @@ impl<'a> Gains<'a> {
 
     fn take(&mut self, row: usize) {
         self.is_taken[row] = true;
-        self.table.locate(&self.rows[row], &mut self.found);
+        let table = self.sets[row];
+        table.locate(&self.rows[row], &mut self.found);
         let (mut cells, mut others) = (Combination::new(), Vec::new());
         let mut next = 0;
-        while next < self.table.sets {
+        while next < table.sets {
             let (set, slot) = (next, self.found[next] as usize);
             next += 1;
             if self.sharers[slot] < 2 {
                 continue;
             }
-            self.table.cells(set, &self.rows[row], &mut cells);
-            if !self.counts_for(row, &cells) {
-                continue;
-            }
             self.sharers[slot] = 0;
+            table.cells(set, &self.rows[row], &mut cells);
             let weight = if self.is_weighted { self.model.weight_of(&cells) } else { 0.0 };
             self.holders.rows_with(&cells, &mut others);
             let (others, mut index) = (&others[..], 0);
             while index < others.len() {
-                if self.counts_for(others[index], &cells) {
-                    self.counts[others[index]] -= 1;
-                    self.weights[others[index]] -= weight;
+                let other = others[index];
+                // A row with an invalid value outside these cells holds them, but never counted them.
+                if matches!((self.invalid[row], self.invalid[other]), (Some(_), _) | (_, None)) {
+                    self.counts[other] -= 1;
+                    self.weights[other] -= weight;
                 }
                 index += 1;
             }

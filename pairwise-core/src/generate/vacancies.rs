@@ -58,14 +58,14 @@ impl Vacancies {
                 while fitting != 0 {
                     let place = word * 64 + fitting.trailing_zeros() as usize;
                     fitting &= fitting - 1;
-                    if !may_fill || self.fill(part, draft, place, cells)? {
+                    if !may_fill || self.fill(part, draft, place, cells) {
                         return Ok(());
                     }
                     is_feasible = is_feasible || part.checker.admits(cells)?;
                     if !is_feasible {
                         return Ok(());
                     }
-                    self.note_refusal(part, draft, place)?;
+                    self.note_refusal(part, draft, place);
                 }
                 word += 1;
             }
@@ -99,33 +99,27 @@ impl Vacancies {
         draft: &mut Draft,
         place: usize,
         cells: &[(usize, usize)],
-    ) -> Result<bool, Error> {
+    ) -> bool {
         let row = &draft.rows[self.rows[place]];
         self.missing.clear();
         self.missing.extend(cells.iter().filter(|cell| row[cell.0] == FREE));
-        let is_filled = draft.assign(part, self.rows[place], &self.missing)?;
+        let is_filled = draft.assign(part, self.rows[place], &self.missing);
         if is_filled {
             for &(parameter, value) in &self.missing {
                 self.holders.toggle(place, parameter, FREE);
                 self.holders.toggle(place, parameter, value);
             }
         }
-        Ok(is_filled)
+        is_filled
     }
 
     /// After the row refused the `missing` cells, marks each that it would refuse alone.
-    fn note_refusal(
-        &mut self,
-        part: &mut Part,
-        draft: &mut Draft,
-        place: usize,
-    ) -> Result<(), Error> {
+    fn note_refusal(&mut self, part: &mut Part, draft: &mut Draft, place: usize) {
         for &cell in &self.missing {
-            if self.missing.len() == 1 || !draft.could_assign(part, self.rows[place], cell)? {
+            if self.missing.len() == 1 || !draft.could_assign(part, self.rows[place], cell) {
                 self.refused.toggle(place, cell.0, cell.1);
                 draft.refusals[self.rows[place]].push(cell);
             }
         }
-        Ok(())
     }
 }

@@ -13,8 +13,7 @@ pub struct Checker {
     pub(crate) solver: Solver,
     /// A row of valid values that obeys the rules, from which the solver starts.
     pub(crate) sample: Row,
-    /// A row of free cells.
-    nothing_fixed: Row,
+
     model: Model,
 }
 
@@ -26,14 +25,13 @@ impl Checker {
     pub fn new(model: &Model) -> Result<Self, Error> {
         model.validate()?;
         let mut solver = Solver::new(model, &model.rules)?;
-        let nothing_fixed = model.partial_row(&[]);
-        let mut sample = nothing_fixed.clone();
-        if !solver.solve(&nothing_fixed, &mut sample)? {
+        let mut sample = model.partial_row(&[]);
+        if !solver.solve(&sample.clone(), &mut sample)? {
             let rules = forbidding_rules(model, &[])?.unwrap_or_default();
             return Err(Error::Unsatisfiable { rules });
         }
         let model = Model { parameters: model.parameters.clone(), ..Model::new([]) };
-        Ok(Self { solver, sample, nothing_fixed, model })
+        Ok(Self { solver, sample, model })
     }
 
     /// Whether `row` is a whole row that obeys the rules and has at most one invalid value.
@@ -55,8 +53,12 @@ impl Checker {
 
     /// [`feasible`](Self::feasible), for known values of distinct parameters, one invalid at most.
     pub(crate) fn admits(&mut self, cells: &[(usize, usize)]) -> Result<bool, Error> {
-        Ok(!self.solver.has_rules()
-            || self.solver.could_change(&self.nothing_fixed, &mut self.sample, cells)?)
+        if !self.solver.has_rules() {
+            return Ok(true);
+        }
+        let is_feasible = self.solver.change(&mut self.sample, cells)?;
+        self.solver.revert(&mut self.sample);
+        Ok(is_feasible)
     }
 
     /// An allowed row that holds `fixed`, and has the values of `near` elsewhere unless they are

@@ -14,7 +14,7 @@ use crate::{Condition, Error, Model};
 /// Dead ends that a question may meet before its work counts as hard.
 const EASY_CONFLICTS: usize = 16;
 /// The most work, in rules looked at, that one solver spends on hard questions.
-const MAX_HARD_WORK: u64 = 60_000_000;
+const MAX_HARD_WORK: u64 = 100_000_000;
 /// The most entries in `threatened`.
 const MAX_THREATS: usize = 50_000_000;
 /// Learned clauses are all forgotten once there are this many.
@@ -171,13 +171,33 @@ impl Solver {
         self.changed.clear();
         self.suspects.extend(0..self.rules.len());
         self.is_suspect[..self.rules.len()].fill(true);
-        self.mend(fixed, row)
+        self.mend(usize::MAX, fixed, row)
     }
 
-    /// Sets `cells` in a `row` that obeys the rules, and changes as few of the cells that are free
-    /// in `fixed` as it takes to obey them again. When that cannot be done, `row` stays as it was.
+    /// Sets `cells` in a `row` that obeys the rules, and changes as few of its other cells as it
+    /// takes to obey them again. When no row has `cells`, `row` stays as it was.
     pub(crate) fn change(
         &mut self,
+        row: &mut [usize],
+        cells: &[(usize, usize)],
+    ) -> Result<bool, Error> {
+        self.change_within(usize::MAX, &[], row, cells)
+    }
+
+    /// Like [`change`](Self::change), but keeps the cells that are not free in `fixed`, and says no
+    /// when the answer is not easily found. Generators can always try another row instead.
+    pub(crate) fn try_change(
+        &mut self,
+        fixed: &[usize],
+        row: &mut [usize],
+        cells: &[(usize, usize)],
+    ) -> bool {
+        matches!(self.change_within(EASY_CONFLICTS, fixed, row, cells), Ok(true))
+    }
+
+    fn change_within(
+        &mut self,
+        most_conflicts: usize,
         fixed: &[usize],
         row: &mut [usize],
         cells: &[(usize, usize)],
@@ -189,7 +209,8 @@ impl Solver {
                 self.set(row, parameter, value);
             }
         }
-        let mended = self.mend(fixed, row);
+        let mended =
+            if self.suspects.is_empty() { Ok(true) } else { self.mend(most_conflicts, fixed, row) };
         for &(parameter, _) in cells {
             self.pinned[parameter] = false;
         }
@@ -197,18 +218,6 @@ impl Solver {
             self.revert(row);
         }
         mended
-    }
-
-    /// Whether [`change`](Self::change) would succeed. `row` ends as it began.
-    pub(crate) fn could_change(
-        &mut self,
-        fixed: &[usize],
-        row: &mut [usize],
-        cells: &[(usize, usize)],
-    ) -> Result<bool, Error> {
-        let possible = self.change(fixed, row, cells);
-        self.revert(row);
-        possible
     }
 
     /// Takes the last question's changes back.
@@ -239,7 +248,13 @@ impl Solver {
         }
     }
 
-    fn mend(&mut self, fixed: &[usize], row: &mut [usize]) -> Result<bool, Error> {
+    /// Cells past the end of `fixed` are free.
+    fn mend(
+        &mut self,
+        most_conflicts: usize,
+        fixed: &[usize],
+        row: &mut [usize],
+    ) -> Result<bool, Error> {
         let (mut conflicts, mut counted) = (0, self.work);
         let verdict = loop {
             let Some((ways_out, parameter)) = self.explain_tightest_broken_rule(fixed, row) else {
@@ -251,6 +266,9 @@ impl Solver {
             }
             let Some(guessed) = self.back_out() else { break Ok(false) };
             conflicts += 1;
+            if conflicts > most_conflicts {
+                break Ok(false);
+            }
             if conflicts > EASY_CONFLICTS {
                 self.hard_work += self.work - counted;
                 if self.hard_work > MAX_HARD_WORK {
@@ -312,7 +330,8 @@ impl Solver {
         let (mut count, mut best) = (0, FREE);
         for &word in &self.clause.used {
             let parameter = self.clause.owner[word];
-            let open = fixed[parameter] == FREE && !self.pinned[parameter];
+            let open =
+                (parameter >= fixed.len() || fixed[parameter] == FREE) && !self.pinned[parameter];
             if open && parameter != best && self.domain[word] & self.clause.bits[word] != 0 {
                 count += 1;
                 if best == FREE || self.activity[parameter] > self.activity[best] {

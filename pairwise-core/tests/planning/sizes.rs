@@ -32,6 +32,13 @@ fn prime_powers_fill_an_orthogonal_array() {
 }
 
 #[test]
+fn a_product_of_large_enough_prime_powers_fills_one_too() {
+    for (order, count) in [(12, 4), (15, 4), (20, 5), (35, 6)] {
+        assert_eq!(size(&shaped(2, &[(order, count)])), order * order);
+    }
+}
+
+#[test]
 fn flags_take_the_proven_minimum() {
     // The most flags whose pairs fit in 4 rows, in 5 rows, and so on.
     for (rows, most) in (4..).zip([3, 4, 10, 15, 35, 56, 126, 210]) {
@@ -78,4 +85,31 @@ fn another_seed_gives_another_plan_of_a_construction_too() {
     assert_ne!(rows(0), rows(1));
     assert_ne!(rows(1), rows(2));
     assert_eq!(rows(2).len(), 25);
+}
+
+/// `.ci/run` runs this unoptimised and optimised. The figures change with any change of the plans,
+/// which renames users' tests: say so in the changelog.
+#[test]
+fn plans_are_the_same_in_every_build() {
+    let mut hashes = Vec::new();
+    for method in Method::ALL {
+        let mut hash = 0u64;
+        let mut weighted = shaped(2, &[(6, 3), (4, 4), (2, 5)]);
+        weighted.parameters[1][2].weight = 0.3;
+        let mut with_rules = weighted.clone();
+        with_rules.parameters[4][0].invalid = true;
+        with_rules
+            .rules
+            .push(Condition::from_fn(&weighted, &[0, 1, 3], |v| v[0] + v[1] != v[2]).unwrap());
+        for (seed, model) in
+            (0..).zip([shaped(2, &[(6, 6)]), shaped(3, &[(3, 8)]), weighted, with_rules])
+        {
+            let plan = generate(&model, &Options { method, seed, ..Options::default() });
+            for value in plan.into_iter().flat_map(|plan| plan.rows).flatten() {
+                hash = (hash * 31 + value as u64 + 1) % 1_000_000_007;
+            }
+        }
+        hashes.push(hash);
+    }
+    assert_eq!(hashes, [0]);
 }

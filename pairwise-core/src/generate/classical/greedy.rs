@@ -20,10 +20,10 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>) -> Result<Vec<Row>, Error
         if index == draft.rows.len() {
             draft.push(part, &slots.opening(&mut job.random))?;
         }
-        slots.finish_row(part, &mut draft, index, &mut job.random)?;
+        slots.finish_row(part, &mut draft, index, &mut job.random);
         index += 1;
     }
-    draft.fill(part)
+    Ok(draft.fill(part))
 }
 
 struct Slots {
@@ -94,7 +94,7 @@ impl Slots {
         draft: &mut Draft,
         index: usize,
         random: &mut Random,
-    ) -> Result<(), Error> {
+    ) {
         self.gains.iter_mut().for_each(|gains| gains.fill(0));
         // The cells that `gains` knows of.
         let mut known = vec![FREE; part.sizes.len()];
@@ -108,8 +108,8 @@ impl Slots {
             }
             if let Some((parameter, value)) = self.best_cell(&known, random) {
                 self.gains[parameter][value] = 0;
-                draft.assign(part, index, &[(parameter, value)])?;
-            } else if !self.add_any_slot(part, draft, index, &mut next_set)? {
+                draft.assign(part, index, &[(parameter, value)]);
+            } else if !self.add_any_slot(part, draft, index, &mut next_set) {
                 break;
             }
         }
@@ -123,7 +123,6 @@ impl Slots {
                 cells.iter().for_each(|&(parameter, value)| self.needs[parameter][value] -= 1);
             }
         }
-        Ok(())
     }
 
     /// Counts the sets of `parameter`, just set in `row`, that now lack a single cell.
@@ -175,7 +174,7 @@ impl Slots {
         draft: &mut Draft,
         index: usize,
         next_set: &mut usize,
-    ) -> Result<bool, Error> {
+    ) -> bool {
         let mut cells = Combination::new();
         while *next_set < self.table.sets {
             let set = *next_set;
@@ -192,12 +191,12 @@ impl Slots {
                 self.table.decode(set, slot, &mut cells);
                 let row = &draft.rows[index];
                 if cells.iter().all(|&(p, v)| row[p] == FREE || row[p] == v)
-                    && draft.assign(part, index, &cells)?
+                    && draft.assign(part, index, &cells)
                 {
-                    return Ok(true);
+                    return true;
                 }
             }
         }
-        Ok(false)
+        false
     }
 }

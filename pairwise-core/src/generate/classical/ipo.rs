@@ -38,7 +38,7 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>) -> Result<Vec<Row>, Error
             for value in 0..scores.len() {
                 scores[value] *= weights[value] * (1.0 + TIE_BREAK * pairs[value]);
             }
-            if let Some(value) = draft.assign_best(part, index, parameter, &mut scores)? {
+            if let Some(value) = draft.assign_best(part, index, parameter, &mut scores) {
                 column.meet(value);
             }
         }
@@ -52,7 +52,7 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>) -> Result<Vec<Row>, Error
         column.place(part, &mut draft, &unmet, &is_done)?;
         is_done[parameter] = true;
     }
-    let rows = draft.fill(part)?;
+    let rows = draft.fill(part);
     Ok(reduce(part, rows))
 }
 

@@ -29,5 +29,5 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, method: Method) -> Result
         cells.retain(|&(parameter, symbol)| symbol < part.sizes[parameter]);
         draft.push(part, &cells)?;
     }
-    draft.fill(part)
+    Ok(draft.fill(part))
 }

@@ -27,9 +27,10 @@ pub(super) fn optimal(part: &Part) -> Option<Vec<Row>> {
     if strength == 2 && sizes[0] == 2 {
         return Some(pairs::flags(sizes.len()));
     }
-    let order = sizes[0];
-    let fits = sizes[strength - 1] == order && strength < order && sizes.len() <= order + 1;
-    Some(tuples::polynomials(&Field::new(order).filter(|_| fits)?, strength, sizes.len()))
+    if sizes[strength - 1] < sizes[0] {
+        return None;
+    }
+    tuples::orthogonal(sizes[0], strength, sizes.len())
 }
 
 /// Constructions that may lead to fewer than the `rows` of the greedy plan, found within `work`.

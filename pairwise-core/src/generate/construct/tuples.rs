@@ -17,6 +17,29 @@ pub(super) fn checksum(sizes: &[usize], strength: usize) -> Vec<Row> {
     }
 }
 
+/// An orthogonal array of any `order` whose prime-power factors each allow `count` columns. A row
+/// pairs one row of each factor's array, and reads their symbols as digits (MacNeish).
+pub(super) fn orthogonal(mut order: usize, strength: usize, count: usize) -> Option<Vec<Row>> {
+    let mut rows = vec![vec![0; count]];
+    while order > 1 {
+        let field = (2..=order)
+            .rev()
+            .filter(|&factor| order.is_multiple_of(factor))
+            .find_map(Field::new)?;
+        if field.order <= strength || field.order + 1 < count {
+            return None;
+        }
+        let digits = polynomials(&field, strength, count);
+        let append = |row: &Row, digits: &Row| {
+            row.iter().zip(digits).map(|(high, low)| high * field.order + low).collect()
+        };
+        rows =
+            rows.iter().flat_map(|row| digits.iter().map(|digits| append(row, digits))).collect();
+        order /= field.order;
+    }
+    Some(rows)
+}
+
 /// Bush's orthogonal array: the values of each polynomial of a degree below `strength`. A field of
 /// order q gives q + 1 columns, and q + 2 at strength 3 when q is even.
 pub(super) fn polynomials(field: &Field, strength: usize, count: usize) -> Vec<Row> {

@@ -22,7 +22,7 @@ pub(crate) struct Search<'a> {
     /// For each cell, the step from which it may change again.
     frozen_until: Box<[u64]>,
     step: u64,
-    nothing_fixed: Row,
+    width: usize,
     /// The gaps that have the cell being weighed.
     related: Vec<usize>,
     /// The step of the last success, and how many more are taken without one.
@@ -68,7 +68,7 @@ impl<'a> Search<'a> {
             patience: patience * frozen_until.len() as u64,
             frozen_until: frozen_until.into(),
             step: 0,
-            nothing_fixed: part.model.partial_row(&[]),
+            width: part.sizes.len(),
             related: Vec::new(),
             succeeded_at: 0,
             enough,
@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
 
     /// Keeps the search's own moves out of the first `count` rows.
     pub(super) fn freeze(&mut self, count: usize) {
-        self.frozen_until[..count * self.nothing_fixed.len()].fill(u64::MAX);
+        self.frozen_until[..count * self.width].fill(u64::MAX);
     }
 
     /// Changes one cell of the best plan, if a few `moves` elsewhere make up for what that loses.
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
     }
 
     fn drop_cheapest_row(&mut self, part: &Part) {
-        let width = part.sizes.len();
+        let width = self.width;
         let (loss, mut cheapest) = (&*self.tally.loss, (i64::MAX, 0));
         for place in part.includes.len()..self.alive.len() {
             let (mut cell, mut sum) = (self.alive[place] * width, 0);
@@ -178,14 +178,14 @@ impl<'a> Search<'a> {
         }
         // A changed cell rests for one or two moves. Longer rests give larger plans.
         let thaw = self.step + 2 + (dice >> 7 & 1);
-        let first_cell = choice.row.wrapping_mul(part.sizes.len());
+        let first_cell = choice.row.wrapping_mul(self.width);
         if let Some((parameter, value)) = choice.cell {
             self.tally.set(choice.row, parameter, value);
             self.frozen_until[first_cell + parameter] = thaw;
         } else if choice.row != FREE {
             let mut row = self.tally.rows[choice.row].clone();
-            let fixed = part.includes.get(choice.row).unwrap_or(&self.nothing_fixed);
-            if part.checker.solver.change(fixed, &mut row, &gap.cells[..gap.len]) == Ok(true) {
+            let fixed = part.includes.get(choice.row).map_or(&[][..], |include| include);
+            if part.checker.solver.try_change(fixed, &mut row, &gap.cells[..gap.len]) {
                 for &(parameter, _) in &part.checker.solver.changed {
                     if self.tally.rows[choice.row][parameter] != row[parameter] {
                         self.tally.set(choice.row, parameter, row[parameter]);
@@ -227,7 +227,7 @@ impl<'a> Search<'a> {
             while rows != 0 {
                 let row = word * 64 + rows.trailing_zeros() as usize;
                 rows &= rows - 1;
-                let cell = row * self.nothing_fixed.len() + parameter;
+                let cell = row * self.width + parameter;
                 let age = self.frozen_until[cell];
                 if age > self.step {
                     continue;
@@ -257,7 +257,7 @@ impl<'a> Search<'a> {
 
     /// Weighs the row in which writing all of `gap` loses least.
     fn try_any_row(&mut self, part: &mut Part, gap: &Gap, choice: &mut Choice) {
-        let (width, mut cheapest) = (part.sizes.len(), (i64::MAX, u64::MAX, FREE));
+        let (width, mut cheapest) = (self.width, (i64::MAX, u64::MAX, FREE));
         'rows: for &row in &self.alive {
             let (mut loss, mut age, mut member, mut differing) = (0, 0, 0, 0);
             while member < gap.len {
@@ -287,16 +287,16 @@ impl<'a> Search<'a> {
 
     /// Weighs writing `gap` into `row`, with whatever other changes the rules then demand.
     fn try_several_cells(&mut self, part: &mut Part, gap: &Gap, row: usize, choice: &mut Choice) {
-        let fixed = part.includes.get(row).unwrap_or(&self.nothing_fixed);
+        let fixed = part.includes.get(row).map_or(&[][..], |include| include);
         let (solver, cells) = (&mut part.checker.solver, &mut *self.tally.rows[row]);
-        // A question that is too hard costs the search one move, and nothing else.
-        if solver.change(fixed, cells, &gap.cells[..gap.len]) != Ok(true) {
+
+        if !solver.try_change(fixed, cells, &gap.cells[..gap.len]) {
             return;
         }
         let (mut score, mut age) = (0, 0);
         for &(parameter, _) in &solver.changed {
-            score -= self.tally.loss[row * fixed.len() + parameter];
-            age = age.max(self.frozen_until[row * fixed.len() + parameter]);
+            score -= self.tally.loss[row * self.width + parameter];
+            age = age.max(self.frozen_until[row * self.width + parameter]);
         }
         for gap in &self.tally.gaps {
             score += gap.weight_if_in(cells);

@@ -199,7 +199,8 @@ impl<'a> Tally<'a> {
 
         let (gaps, mut index) = (&mut self.gaps[..], 0);
         let mut open = gaps.len();
-        self.work += (view.sets + open) as u64;
+        // Above triples, each slot costs more to find and to charge.
+        self.work += (view.sets * view.width.saturating_sub(2).max(1) + open) as u64;
         while index < open {
             if self.slots[gaps[index].slot].count == 0 {
                 index += 1;
