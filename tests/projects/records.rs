@@ -131,6 +131,7 @@ fn a_binary_lists_its_suites_without_running_a_case() {
     let output = shell.run("cargo test --test bodies -- --list");
     let suites = record::read_list(&list).unwrap();
     let cases: usize = suites.iter().map(|suite| suite.cases.len()).sum();
-    assert!(output.text.contains(&format!("\n{cases} tests, 0 benchmarks")));
+    // The binary has one plain test.
+assert!(output.text.contains(&format!("\n{} tests, 0 benchmarks", cases + 1)));
     assert!(shell.notes().is_empty() && !shell.path("records").exists());
 }
