@@ -8,6 +8,9 @@ macro_rules! pages {
 
 pages! {
     command: "docs/command.md",
+    migrating: "docs/migrating.md",
     pict: "docs/pict.md",
     reports: "docs/reports.md",
+    rules: "docs/rules.md",
+    suites: "docs/suites.md",
 }

@@ -51,7 +51,7 @@ pub(crate) fn expand(
     } else {
         errors.check().map(|()| {
             let private = quote!(#crate_path::__private);
-            let required = expand::require_domains(&enums, &private);
+            let required = expand::require_domains(&function, &enums, &private);
             let question =
                 domains::ask(&enums, quote!(#private::resume), quote!((#options_tokens) { #item }));
             quote!(#required #[cfg(test)] #question)

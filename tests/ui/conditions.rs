@@ -40,6 +40,7 @@ fn never_guessed(
 #[exclude(size.is_power_of_two())]
 #[exclude(size.pow(2) > 1)]
 #[require(if flag)]
+#[require(if flag { size == 1 } else { size == 2 } && flag)]
 #[exclude(matches!(size))]
 #[exclude(matches!(size, 1 |))]
 #[exclude(matches!(size + 1, 2))]

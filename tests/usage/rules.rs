@@ -48,6 +48,7 @@ agree_with_rust! {
     guarded: |a, b, s, o, f| (b != 0 && a / b > 1 || b == 0 || 4 % b == 1),
     constants: |a, b, s, o, f| (a == 1 + 2 || 2 == b || f == false),
     branches: |a, b, s, o, f| (if a == 0 { f } else if b > 1 { !f } else { s == "" }),
+    equivalence: |a, b, s, o, f| ((a > b) == f && !f != matches!(b, 1) || f != (s == "" || b == 0)),
     alternatives: |a, b, s, o, f| (matches!(a, -2 | 3) && !matches!(b, 1..=2)),
     nested: |a, b, s, o, f| (matches!(o, Some((1, _)) | None if f) || matches!(o, Some((.., 'b'..='z')))),
     tuples: |a, b, s, o, f| (matches!((a, f), (0, true) | (3.., _)) || o == Some((0x2, 'b'))),

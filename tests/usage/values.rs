@@ -116,7 +116,7 @@ fn arguments_may_be_patterns_and_need_no_traits() {
 #[pairwise_test]
 fn borrowed<'a>(
     #[values("x".repeat(3).as_str(), &String::from("y"), "z")] text: &'a str,
-    #[values(&mut vec![1], &mut [2, 3])] bytes: &'a mut [u8],
+    #[values(&mut Vec::from([1]), &mut [2, 3])] bytes: &'a mut [u8],
     #[values(Cow::Borrowed(&"q".repeat(2)), "r".into())] cow: Cow<str>,
     #[values(&1, &format!("{}", 2))] shown: &dyn std::fmt::Display,
     #[by_ref]
@@ -186,6 +186,22 @@ fn strings_are_parsed(
 #[pairwise_test]
 #[should_panic(expected = r#"the value "x" is not a `u8`: ParseIntError"#)]
 fn a_string_that_does_not_parse_fails_its_case(#[values("x")] _number: u8) {}
+
+#[pairwise_test]
+fn values_may_try(#[values("1".parse()?, 1)] number: u8) -> Result<(), Box<dyn std::error::Error>> {
+    assert_eq!(number, 1);
+    Ok(())
+}
+
+#[pairwise_test]
+#[tokio::test]
+#[known_failure(number == "x".parse()?)]
+async fn a_value_that_returns_an_error_fails_its_case(
+    #[values("x".parse()?, 1)] number: u8,
+) -> Result<(), std::num::ParseIntError> {
+    assert_eq!(number, 1);
+    Ok(())
+}
 
 mod nested {
     const SHIFT: u32 = 5;

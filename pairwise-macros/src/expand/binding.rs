@@ -177,7 +177,11 @@ impl<'a> Binding<'a> {
                 None if self.values.len() == 2 => quote!(#chosen == 1),
                 _ => quote!(<#ty as #private::Domain>::value(#chosen)),
             };
-            let check = super::check_fingerprints(suite, parameter, &ty, private);
+            // The variants must have come from this very enum, and not from another of its name.
+            let check = described.as_ref().zip(self.ty.as_ref()).map(|(described, ty)| {
+                let fingerprint = &described.fingerprint;
+                quote!({ const _: () = #private::require_variants::<#ty>(#fingerprint); })
+            });
             return quote!(#check let #mutable #variable: #ty = #value; #show #rest);
         }
         if self.keeps_temporaries(choices) {
@@ -256,7 +260,9 @@ impl<'a> Binding<'a> {
             !is_closure(value)
                 && (is_cell || value.literal.is_none() && !is_plain(&value.tokens, &[]))
         };
+        // The `Debug` text of a function is its address.
         values.clone().any(hides)
+            && !self.declared_type()[0].is("fn")
             && !(self.decides_types() && values.any(|value| any_token(&value.tokens, &is_open)))
     }
 }

@@ -30,8 +30,12 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
 
     let Function { qualifiers, keyword, name, ending, body, .. } = function;
     let Attributes { lints, on_body, .. } = attributes;
+    // What is expected may happen in a value, which is evaluated elsewhere.
+    let expects = lints.iter().any(|lint| lint.path == "expect");
+    let unfulfilled = expects.then(|| quote!(#[allow(unfulfilled_lint_expectations)]));
     quote! {
         #[cfg(test)]
+        #unfulfilled
         // Lints about signatures that have callers to please. A test's signature is its domain.
         #[allow(
             dead_code,

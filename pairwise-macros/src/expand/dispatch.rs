@@ -19,6 +19,14 @@ pub(super) fn dispatcher(
     let scope = Scope { suite, private, call: Ident::new("__pairwise_call", Span::mixed_site()) };
     let call = &scope.call;
     let mut statements = run_row(&scope, plan);
+    if values_may_return(suite) {
+        let block = quote!({ #statements #private::not_compiled() });
+        let result = match suite.function.qualifier("async") {
+            Some(_) => quote!(async #block.await),
+            None => quote!((|| #block)()),
+        };
+        statements = check_result(&scope, &result);
+    }
     let wrappers = &suite.attributes.wrappers;
     if !wrappers.is_empty() {
         // Macros for tests expect a function without arguments. The body goes inside it, to see any
@@ -115,7 +123,7 @@ fn run_row(scope: &Scope, plan: &mut Plan) -> TokenStream {
 }
 
 fn call_body(scope: &Scope, bindings: &[Binding], choices: &[Vec<usize>]) -> TokenStream {
-    let Scope { suite, private, call } = scope;
+    let suite = scope.suite;
     let function = suite.function;
     let name = &function.name;
     let arguments =
@@ -134,9 +142,28 @@ fn call_body(scope: &Scope, bindings: &[Binding], choices: &[Vec<usize>]) -> Tok
     let awaited = function.qualifier("async").map(|_| quote!(.await));
     let result = quote!(#name #turbofish(#(#arguments),*) #awaited);
     if !function.has_return_type() {
-        return quote!(#result;);
+        quote!(#result;)
+    } else if values_may_return(suite) {
+        quote!(return #result;)
+    } else {
+        check_result(scope, &result)
     }
-    quote_spanned!(super::at(&function.ending[1])=> (#private::Returned::new(#result)).check(#call);)
+}
+
+/// Whether a value uses `?`, and so must be evaluated in something that returns what the body does.
+fn values_may_return(suite: &Suite) -> bool {
+    let tries = |value: &&Value| any_token(&value.tokens, &|token| token.is("?"));
+    suite.function.has_return_type()
+        && suite
+            .inputs
+            .iter()
+            .filter_map(|input| suite.values_of(input))
+            .any(|(_, values)| values.iter().any(tries))
+}
+
+fn check_result(scope: &Scope, result: &TokenStream) -> TokenStream {
+    let Scope { suite, private, call } = scope;
+    quote_spanned!(super::at(&suite.function.ending[1])=> (#private::Returned::new(#result)).check(#call);)
 }
 
 fn chosen_generics<'a>(suite: &'a Suite) -> impl Iterator<Item = &'a Parameter> {
@@ -183,7 +210,8 @@ fn axes(suite: &Suite, bindings: &[Binding], plan: &Plan) -> Vec<Axis> {
                 .iter()
                 .any(|generic| mentions(binding.declared_type(), &generic.name))
         };
-        let may_merge = !is_chosen && !(plan.constraints > 0 && deciding.iter().any(shares_type));
+        let is_ruled = plan.constraints > 0 && deciding.iter().any(shares_type);
+        let may_merge = !is_chosen && !is_ruled;
         let mut shapes: Vec<Option<String>> = Vec::new();
         let mut classes: Vec<Vec<usize>> = Vec::new();
         for value in 0..parameter.values.present.len() {

@@ -23,8 +23,8 @@ use quote::{quote, quote_spanned};
 
 use crate::plan::Plan;
 use crate::suite::domains::DomainType;
-use crate::suite::{Origin, Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
-use crate::syntax::{stream, Token};
+use crate::suite::{Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
+use crate::syntax::{any_token, stream, Function, Token};
 pub(crate) use binding::convert_text;
 pub(crate) use body::body;
 
@@ -118,24 +118,17 @@ fn enabled_features() -> Vec<String> {
 }
 
 /// Gives a type without `#[derive(Domain)]` a better error than that its macro cannot be found.
-pub(crate) fn require_domains(enums: &[DomainType], private: &TokenStream) -> TokenStream {
-    let types = enums
-        .iter()
-        .filter(|domain| domain.base.len() == domain.path.len())
-        .map(|domain| stream(domain.base));
-    quote!(#(#[cfg(test)] const _: fn() = #private::require_domain::<#types>;)*)
-}
-
-/// Makes sure that the variants came from this very enum, and not from another of its name.
-fn check_fingerprints(
-    suite: &Suite,
-    parameter: usize,
-    ty: &TokenStream,
+pub(crate) fn require_domains(
+    function: &Function,
+    enums: &[DomainType],
     private: &TokenStream,
 ) -> TokenStream {
-    let Origin::Domain(Some(described)) = &suite.parameters[parameter].origin else {
-        return TokenStream::new();
+    let is_spelled_out = |ty: &&[Token]| {
+        !function
+            .generics
+            .iter()
+            .any(|generic| any_token(ty, &|token| token.is(&generic.name.text)))
     };
-    let fingerprint = &described.fingerprint;
-    quote!(const { #private::require_variants::<#ty>(#fingerprint) };)
+    let types = enums.iter().map(|domain| domain.base).filter(is_spelled_out).map(stream);
+    quote!(#(#[cfg(test)] const _: fn() = #private::require_domain::<#types>;)*)
 }

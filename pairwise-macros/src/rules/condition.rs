@@ -136,6 +136,9 @@ impl<'a> Reader<'a> {
         if end == tokens.len() {
             return Ok(then);
         }
+        if tokens.get(end + 1).is_some_and(|next| next.is("{")) && end + 2 < tokens.len() {
+            return Err(error(tokens, "put the `if` in parentheses, to show where it ends"));
+        }
         self.guards.pop();
         self.guards.push(!test.clone());
         let otherwise = self.condition(&tokens[end + 1..], tokens)?;
@@ -175,7 +178,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Equality that needs no literals: with a listed value, or between variants.
+    /// Equality that needs no literals: with a listed value, between conditions, or between variants.
     fn equality(
         &mut self,
         left: &[Token],
@@ -183,22 +186,30 @@ impl<'a> Reader<'a> {
         whole: &[Token],
     ) -> Result<Option<Condition>> {
         let (first, second) = (self.subjects.find(left), self.subjects.find(right));
-        for (subject, other) in [(first, right), (second, left)] {
-            let Some(subject) = subject else { continue };
-            let mut found = subject.lookup(other);
-            if found.is_none() && !any_token(other, &|t| self.subjects.find(t.alone()).is_some()) {
-                // `2 + 3` may still be a listed `5`.
-                let constant =
-                    Term::parse(other, self.subjects, "").ok().and_then(|term| term.value(&[]));
-                found = constant.and_then(|constant| subject.equal_to(&constant));
-                if found.is_none() {
-                    return Err(subject.not_listed(other));
-                }
-            }
-            if let Some(values) = found {
+        let sides = [(first, right), (second, left)];
+        for (subject, other) in sides {
+            if let Some((subject, values)) = subject.and_then(|s| Some((s, s.lookup(other)?))) {
                 self.names_removed |= values.is_empty();
                 return Ok(Some(Condition::one_of(subject.parameter, values)));
             }
+        }
+        let names_arguments =
+            |side: &[Token]| any_token(side, &|token| self.subjects.find(token.alone()).is_some());
+        for (subject, other) in sides {
+            let Some(subject) = subject.filter(|_| !names_arguments(other)) else { continue };
+            // `2 + 3` may still be a listed `5`.
+            let constant =
+                Term::parse(other, self.subjects, "").ok().and_then(|term| term.value(&[]));
+            let values = constant.and_then(|constant| subject.equal_to(&constant));
+            let values = values.ok_or_else(|| subject.not_listed(other))?;
+            return Ok(Some(Condition::one_of(subject.parameter, values)));
+        }
+        if is_logical(left) || is_logical(right) {
+            let (left, right) = (self.condition(left, whole)?, self.condition(right, whole)?);
+            return Ok(Some(Condition::all(vec![
+                left.clone().implies(right.clone()),
+                right.implies(left),
+            ])));
         }
         let (Some(first), Some(second)) = (first, second) else { return Ok(None) };
         let (Some((a, a_keys)), Some((b, b_keys))) = (first.variants(), second.variants()) else {
@@ -294,6 +305,13 @@ fn truth(subject: &Subject, at: &[Token]) -> Result<Condition> {
         }
     }
     Ok(Condition::one_of(subject.parameter, true_values))
+}
+
+/// Whether one side of `==` is a condition itself, as in `(size > 1) == large`.
+fn is_logical(side: &[Token]) -> bool {
+    let side = peel(side);
+    comparison_operator(side).is_some()
+        || side.iter().any(|token| token.is_any(&["!", "&&", "||", "if"]))
 }
 
 /// Equality first, since the listed value beside it may hold anything, such as `1 << 30`.

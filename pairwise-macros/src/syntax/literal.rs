@@ -35,6 +35,9 @@ impl Literal {
                     return Some(Literal::Integer(number));
                 }
                 match Lit::new(literal.clone()) {
+                    Lit::Int(number) if number.suffix().starts_with('f') => {
+                        number.base10_digits().parse().ok().map(Literal::Float)
+                    }
                     Lit::Int(number) => number.base10_digits().parse().ok().map(Literal::Integer),
                     Lit::Float(number) => number.base10_digits().parse().ok().map(Literal::Float),
                     Lit::Byte(byte) => Some(Literal::Integer(byte.value().into())),
