@@ -9,7 +9,7 @@ use pairwise_core::{Effort, Method, Options};
 
 use crate::pict::flags::{self, Flags};
 use crate::planning::Strength;
-use crate::problem::{Exit, Failure, Problem, Result};
+use crate::problem::{Exit, Failure, Problem, Result, Warnings};
 use crate::report;
 use crate::table::Format;
 
@@ -167,7 +167,7 @@ pub(crate) struct Request {
 
 impl PlanOptions {
     /// The request of a command that takes `count` files.
-    pub(crate) fn request(&self, count: usize, warnings: &mut Vec<Problem>) -> Result<Request> {
+    pub(crate) fn request(&self, count: usize, warnings: &mut Warnings) -> Result<Request> {
         let (mut files, mut flags) = (Vec::new(), Vec::new());
         for word in &self.words {
             let text = word.to_string_lossy();
@@ -202,7 +202,7 @@ impl PlanOptions {
 }
 
 impl MeasureOptions {
-    pub(crate) fn request(&self, warnings: &mut Vec<Problem>) -> Result<Request> {
+    pub(crate) fn request(&self, warnings: &mut Warnings) -> Result<Request> {
         let request = self.plan.request(2, warnings)?;
         if request.flags.seed_file.is_some() || request.flags.statistics {
             return Err(usage("`measure` takes neither /e nor /s", "they belong to `generate`"));

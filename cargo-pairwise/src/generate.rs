@@ -6,15 +6,11 @@ use std::time::Instant;
 use crate::cli::Request;
 use crate::pict::Pict;
 use crate::planning::{Planner, Spelling, seeds};
-use crate::problem::{Exit, Problem, Result, tell, warn};
+use crate::problem::{Exit, Result, Warnings, tell};
 use crate::source::Source;
 use crate::table;
 
-pub(crate) fn run(
-    request: &Request,
-    out: &mut dyn Write,
-    warnings: &mut Vec<Problem>,
-) -> Result<Exit> {
+pub(crate) fn run(request: &Request, out: &mut dyn Write, warnings: &mut Warnings) -> Result<Exit> {
     let source = Source::read(&request.files[0], Exit::Model)?;
     let pict = Pict::parse(&source, request.flags.syntax, warnings)?;
     let mut planner = Planner::new(pict, request.strength)?;
@@ -24,13 +20,15 @@ pub(crate) fn run(
         let sheet = table::read::read(&source, &planner.pict.parameters)?;
         seeds = seeds::usable(&planner, &source, sheet, warnings)?;
     }
-    warn(warnings);
+    warnings.print();
 
     let start = Instant::now();
     let rows = planner.plan(seeds, &request.options)?;
     let seconds = start.elapsed().as_secs();
-    warnings.extend(planner.unused_values(&rows));
-    warn(warnings);
+    if let Some(unused) = planner.unused_values(&rows) {
+        warnings.push(unused);
+    }
+    warnings.print();
     if let Some(seed) = request.flags.random_seed {
         tell(&format!("Used seed: {seed}"));
     }

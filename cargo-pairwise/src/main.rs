@@ -18,14 +18,14 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use crate::cli::Command;
-use crate::problem::{Exit, Failure, Problem, Result, warn};
+use crate::problem::{Exit, Failure, Result, Warnings};
 
 fn main() -> ExitCode {
     let exit = match Command::read(std::env::args_os().skip(1).collect()) {
         Ok(command) => {
-            let mut warnings = Vec::new();
+            let mut warnings = Warnings::default();
             let result = run(&command, &mut warnings);
-            warn(&mut warnings);
+            warnings.print();
             result.unwrap_or_else(Failure::announce)
         }
         Err(exit) => exit,
@@ -33,7 +33,7 @@ fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn run(command: &Command, warnings: &mut Vec<Problem>) -> Result<Exit> {
+fn run(command: &Command, warnings: &mut Warnings) -> Result<Exit> {
     let out = &mut BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let exit = match command {
         Command::Generate(options) => generate::run(&options.request(1, warnings)?, out, warnings)?,

@@ -58,6 +58,11 @@ impl Problem {
         Failure::Problem(exit, Box::new(self))
     }
 
+    /// Prints it as a warning, now.
+    pub(crate) fn warn(&self) {
+        tell(&self.render(Level::WARNING, &renderer()));
+    }
+
     fn render(&self, level: Level<'_>, renderer: &Renderer) -> String {
         let mut group = Group::with_title(level.primary_title(plain(&self.message)));
         for place in &self.places {
@@ -104,14 +109,41 @@ impl Failure {
     }
 }
 
-/// Warnings past this many take one line each.
-pub(crate) const WARNINGS_IN_FULL: usize = 10;
+/// Warnings that have not been printed yet.
+#[derive(Default)]
+pub(crate) struct Warnings {
+    kept: Vec<Problem>,
+    counted: usize,
+}
 
-/// Prints `warnings`, and leaves the list empty.
-pub(crate) fn warn(warnings: &mut Vec<Problem>) {
-    for (index, warning) in warnings.drain(..).enumerate() {
-        let renderer = renderer().short_message(index >= WARNINGS_IN_FULL);
-        tell(&warning.render(Level::WARNING, &renderer));
+impl Warnings {
+    /// Later ones take one line each.
+    const IN_FULL: usize = 10;
+    /// Later ones are only counted.
+    const KEPT: usize = 10_000;
+
+    pub(crate) fn push(&mut self, warning: Problem) {
+        if self.kept.len() < Self::KEPT {
+            self.kept.push(warning);
+        } else {
+            self.counted += 1;
+        }
+    }
+
+    /// Whether the next one's help will be shown, and so is worth a search.
+    pub(crate) fn shows_help(&self) -> bool {
+        self.kept.len() < Self::IN_FULL
+    }
+
+    pub(crate) fn print(&mut self) {
+        let Self { kept, counted } = std::mem::take(self);
+        for (index, warning) in kept.iter().enumerate() {
+            let renderer = renderer().short_message(index >= Self::IN_FULL);
+            tell(&warning.render(Level::WARNING, &renderer));
+        }
+        if counted > 0 {
+            tell(&format!("and {counted} more warnings"));
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use self::rows::SortedRows;
 use crate::cli::{MeasureOptions, Request};
 use crate::pict::Pict;
 use crate::planning::{Planner, Spelling};
-use crate::problem::{Exit, Problem, Result, tell, warn};
+use crate::problem::{Exit, Problem, Result, Warnings, tell};
 use crate::source::Source;
 use crate::table::read::{self, Sheet};
 use crate::text::{counted, nearest};
@@ -23,7 +23,7 @@ pub(crate) fn run(
     request: &Request,
     options: &MeasureOptions,
     out: &mut dyn Write,
-    warnings: &mut Vec<Problem>,
+    warnings: &mut Warnings,
 ) -> Result<Exit> {
     let model_source = Source::read(&request.files[0], Exit::Model)?;
     let pict = Pict::parse(&model_source, request.flags.syntax, warnings)?;
@@ -33,7 +33,7 @@ pub(crate) fn run(
     check_columns(&planner, &source, &sheet, options.complete, warnings)?;
     let rows = SortedRows::new(&planner, &source, &sheet, warnings)?;
     if !options.complete {
-        warn(warnings);
+        warnings.print();
         return Figures { planner: &planner, rows: &rows, out }.write(options.by_row);
     }
 
@@ -42,7 +42,7 @@ pub(crate) fn run(
             format!("the row on line {line} of {} {objection}, and is left out", source.path);
         warnings.push(Problem::new(message));
     }
-    warn(warnings);
+    warnings.print();
     let plan = planner.plan(rows.usable.clone(), &request.options)?;
     let plan = with_rows_first(&rows.usable, plan);
     let kept = rows.usable.len();
@@ -75,7 +75,7 @@ fn check_columns(
     source: &Source,
     sheet: &Sheet,
     will_fill: bool,
-    warnings: &mut Vec<Problem>,
+    warnings: &mut Warnings,
 ) -> Result<()> {
     for (index, parameter) in planner.pict.parameters.list.iter().enumerate() {
         if sheet.rows.is_empty()

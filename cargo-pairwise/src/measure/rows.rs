@@ -4,7 +4,7 @@ use pairwise_core::{Combination, Row};
 
 use crate::planning::Planner;
 use crate::planning::seeds::{Judge, stray_cell};
-use crate::problem::{Problem, Result};
+use crate::problem::{Result, Warnings};
 use crate::source::Source;
 use crate::table::read::Sheet;
 
@@ -31,7 +31,7 @@ impl SortedRows {
         planner: &Planner<'_>,
         source: &Source,
         sheet: &Sheet,
-        warnings: &mut Vec<Problem>,
+        warnings: &mut Warnings,
     ) -> Result<Self> {
         let list = &planner.pict.parameters.list;
         let inputs = list.iter().filter(|parameter| !parameter.is_result()).count();
@@ -57,7 +57,7 @@ impl SortedRows {
                     row,
                     stray,
                     "the row does not count",
-                    warnings.len(),
+                    warnings.shows_help(),
                 ));
             }
             let (mut cells, mut turns) = (row.cells.clone(), row.turns.clone());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::Syntax;
-use crate::problem::{Exit, Problem, Result};
+use crate::problem::{Exit, Problem, Result, Warnings};
 use crate::table::Format;
 
 pub(crate) const HELP: &str = "\
@@ -37,7 +37,7 @@ pub(crate) fn is_flag(argument: &str) -> bool {
 }
 
 impl Flags {
-    pub(crate) fn parse(arguments: &[String], warnings: &mut Vec<Problem>) -> Result<Self> {
+    pub(crate) fn parse(arguments: &[String], warnings: &mut Warnings) -> Result<Self> {
         let (mut flags, mut seen) = (Self::default(), Vec::new());
         for argument in arguments {
             let refuse = |why: &str, help: &str| {
@@ -62,7 +62,7 @@ impl Flags {
         &mut self,
         letter: u8,
         value: Option<&str>,
-        warnings: &mut Vec<Problem>,
+        warnings: &mut Warnings,
     ) -> std::result::Result<(), &'static str> {
         const SEPARATOR: &str = "give one character, `space` or `tab`, as in `/d:;`";
         match (letter, value) {
@@ -104,7 +104,7 @@ impl Flags {
     }
 }
 
-fn order(text: &str, warnings: &mut Vec<Problem>) -> Option<usize> {
+fn order(text: &str, warnings: &mut Warnings) -> Option<usize> {
     if text.eq_ignore_ascii_case("max") {
         return Some(usize::MAX);
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Parameters;
-use crate::problem::{Exit, Problem, Result};
+use crate::problem::{Exit, Result, Warnings};
 use crate::source::Source;
 use crate::text::counted;
 
@@ -18,7 +18,7 @@ pub(super) fn parse(
     source: &Source,
     parameters: &Parameters<'_>,
     line: &str,
-    warnings: &mut Vec<Problem>,
+    warnings: &mut Warnings,
 ) -> Result<SubModel> {
     let refuse = |part: &str, message: &str, help: &str| {
         source.about(part, message).help(help).fail(Exit::Model)

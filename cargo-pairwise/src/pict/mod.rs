@@ -16,7 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 pub(crate) use self::compare::Number;
 pub(crate) use self::groups::SubModel;
 pub(crate) use self::parameters::{Parameter, Parameters};
-use crate::problem::{Exit, Problem, Result};
+use crate::problem::{Exit, Problem, Result, Warnings};
 use crate::source::{Source, Span};
 
 /// The parts of the language that flags can change.
@@ -70,7 +70,7 @@ impl<'s> Pict<'s> {
     pub(crate) fn parse(
         source: &'s Source,
         syntax: Syntax,
-        warnings: &mut Vec<Problem>,
+        warnings: &mut Warnings,
     ) -> Result<Self> {
         let sections = sections::split(source)?;
         if sections.parameters.is_empty() {

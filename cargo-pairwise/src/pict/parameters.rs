@@ -1,18 +1,20 @@
 //! Parameter lines: `Name [@ N] : value, value, …`.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use pairwise_core::{MAX_PARAMETERS, MAX_VALUES, Model};
 
 use super::Syntax;
-use crate::problem::{Exit, Problem, Result, WARNINGS_IN_FULL};
+use crate::problem::{Exit, Problem, Result, Warnings};
 use crate::source::Source;
 use crate::text::nearest;
 
 /// Over all parameters. Reuse lets a short file ask for far more than it spells out.
 const MAX_NAMES_IN_ALL: usize = 1_000_000;
+const MAX_NAMES_MIB: usize = 16;
+/// Of one parameter. Each order in use is a group of its own, which costs time.
+const MAX_ORDER: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Value<'s> {
@@ -50,7 +52,7 @@ impl<'s> Parameters<'s> {
         syntax: Syntax,
         lines: &[&'s str],
         with_empty_value: &[&str],
-        warnings: &mut Vec<Problem>,
+        warnings: &mut Warnings,
     ) -> Result<Self> {
         if let Some(line) = lines.get(MAX_PARAMETERS) {
             let message = format!("a model may have at most {MAX_PARAMETERS} parameters");
@@ -65,10 +67,10 @@ impl<'s> Parameters<'s> {
         for index in with_empty_value.iter().filter_map(|name| parameters.find(name)) {
             may_end_empty[index] = true;
         }
-        let mut names_left = MAX_NAMES_IN_ALL;
+        let mut spent = Spent::default();
         for (index, listing) in listings.into_iter().enumerate() {
-            let names_left = &mut names_left;
-            let mut reader = ValueReader { source, parameters: &parameters, warnings, names_left };
+            let spent = &mut spent;
+            let mut reader = ValueReader { source, parameters: &parameters, warnings, spent };
             parameters.list[index].values = reader.values(index, listing, may_end_empty[index])?;
         }
         Ok(parameters)
@@ -89,6 +91,11 @@ impl<'s> Parameters<'s> {
         });
         let (name, order) = with_order.unwrap_or((head, None));
         let name = name.trim();
+        if order > Some(MAX_ORDER) {
+            let message = format!("a parameter's own order may be at most {MAX_ORDER}");
+            let help = "a number after `@` is read as the order: lower it, or rename the parameter";
+            return Err(source.about(head, message).help(help).fail(Exit::Model));
+        }
         if let Some(first) = self.by_key.insert(self.syntax.key(name), self.list.len()) {
             let first = self.list[first].name;
             let help = if first == name { "" } else { ", or pass /c to tell letter cases apart" };
@@ -145,8 +152,15 @@ impl<'s> Parameters<'s> {
 struct ValueReader<'a, 's> {
     source: &'s Source,
     parameters: &'a Parameters<'s>,
-    warnings: &'a mut Vec<Problem>,
-    names_left: &'a mut usize,
+    warnings: &'a mut Warnings,
+    spent: &'a mut Spent,
+}
+
+/// The names and aliases of all values so far.
+#[derive(Default)]
+struct Spent {
+    names: usize,
+    bytes: usize,
 }
 
 impl<'s> ValueReader<'_, 's> {
@@ -158,29 +172,23 @@ impl<'s> ValueReader<'_, 's> {
     ) -> Result<Vec<Value<'s>>> {
         let name = self.parameters.list[index].name;
         let items = self.items(listing, may_end_empty);
-        self.spend(items.len(), name)?;
-        let calls = self.names_with_two_weights(&items);
+        self.spend(items.len(), 0, name)?;
+        let calls = calls_among(&items);
         let mut values: Vec<Value<'s>> = Vec::with_capacity(items.len());
-        let mut seen = HashMap::with_capacity(items.len());
+        let mut seen = HashSet::with_capacity(items.len());
         for item in items {
             let (found, typed) = match self.reused(index, item)? {
                 Some(reused) => (Cow::Borrowed(&self.parameters.list[reused].values[..]), false),
                 None => (Cow::Owned(vec![self.value(item, &calls)]), true),
             };
-            let names: usize = found.iter().map(|value| value.names.len()).sum();
-            self.spend(names - 1, item)?;
+            let names = || found.iter().flat_map(|value| &value.names);
+            self.spend(names().count() - 1, names().map(|name| name.len()).sum(), item)?;
             for value in found.into_owned() {
-                match seen.entry((value.names.clone(), value.negative)) {
-                    Entry::Vacant(entry) => {
-                        entry.insert(());
-                        values.push(value);
-                    }
-                    Entry::Occupied(_) if typed => self.warn(
-                        item,
-                        "this value is listed twice, and counts once",
-                        "to see it in more rows, give it a weight, as in `value (3)`",
-                    ),
-                    Entry::Occupied(_) => {}
+                if seen.insert((value.names.clone(), value.negative)) {
+                    values.push(value);
+                } else if typed {
+                    let help = "to see it in more rows, give it a weight, as in `value (3)`";
+                    self.warn(item, "this value is listed twice, and counts once", help);
                 }
             }
         }
@@ -258,24 +266,14 @@ impl<'s> ValueReader<'_, 's> {
         }
         let message = format!("no earlier parameter is named `{name}`, so this is a plain value");
         let problem = self.source.about(item, message);
-        let is_shown = self.warnings.len() < WARNINGS_IN_FULL;
+        let is_shown = self.warnings.shows_help();
         self.warnings.push(if is_shown { self.parameters.suggest(problem, name) } else { problem });
         Ok(None)
     }
 
-    /// Finds `f` in `f(1), f(2)`: those are two values, not one value with two weights.
-    fn names_with_two_weights(&mut self, items: &[&'s str]) -> HashMap<&'s str, (f64, bool)> {
-        let mut names = HashMap::new();
-        for (name, weight) in items.iter().filter_map(|item| split_weight(item)) {
-            let (first, differs) = names.entry(name).or_insert((weight, false));
-            *differs |= *first != weight;
-        }
-        names
-    }
-
-    fn value(&mut self, item: &'s str, calls: &HashMap<&str, (f64, bool)>) -> Value<'s> {
+    fn value(&mut self, item: &'s str, calls: &HashSet<&str>) -> Value<'s> {
         let (text, weight) = match split_weight(item) {
-            Some((name, _)) if calls[name].1 => (item, 1.0),
+            Some((name, _)) if calls.contains(name) => (item, 1.0),
             Some((name, weight)) if weight >= 1.0 => (name, weight),
             Some(_) => {
                 let message = "a weight is at least 1, so this number stays part of the value";
@@ -290,17 +288,31 @@ impl<'s> ValueReader<'_, 's> {
         Value { names: names.map(str::trim).collect(), negative: positive.is_some(), weight }
     }
 
-    fn spend(&mut self, names: usize, part: &str) -> Result<()> {
-        *self.names_left = self.names_left.checked_sub(names).ok_or_else(|| {
-            let message = format!("a model may have at most {MAX_NAMES_IN_ALL} values and aliases");
-            self.source.about(part, message).fail(Exit::Model)
-        })?;
-        Ok(())
+    fn spend(&mut self, names: usize, bytes: usize, part: &str) -> Result<()> {
+        self.spent.names += names;
+        self.spent.bytes += bytes;
+        if self.spent.names <= MAX_NAMES_IN_ALL && self.spent.bytes <= MAX_NAMES_MIB << 20 {
+            return Ok(());
+        }
+        let message = format!(
+            "a model may have at most {MAX_NAMES_IN_ALL} values and aliases, of {MAX_NAMES_MIB} MiB in all"
+        );
+        Err(self.source.about(part, message).fail(Exit::Model))
     }
 
     fn warn(&mut self, part: &str, message: &str, help: &str) {
         self.warnings.push(self.source.about(part, message).help(help));
     }
+}
+
+/// Finds `f` in `f(1), f(2)`: those are two values, not one value with two weights.
+fn calls_among<'s>(items: &[&'s str]) -> HashSet<&'s str> {
+    let mut weights = HashMap::new();
+    let weighted = items.iter().filter_map(|item| split_weight(item));
+    weighted
+        .filter(|&(name, weight)| *weights.entry(name).or_insert(weight) != weight)
+        .map(|(name, _)| name)
+        .collect()
 }
 
 /// Splits `name (3)`. A number too large for PICT's weights is text.

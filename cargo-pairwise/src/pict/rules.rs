@@ -7,7 +7,7 @@ use pairwise_core::{Condition, Model};
 use self::terms::Terms;
 use super::Parameters;
 use super::tokens::{Kind, Token};
-use crate::problem::{Exit, Failure, Problem, Result};
+use crate::problem::{Exit, Failure, Result, Warnings};
 use crate::source::{Source, Span};
 
 /// Levels of parentheses. Each takes at most three of the core's levels.
@@ -19,7 +19,7 @@ pub(super) fn parse<'s>(
     parameters: &Parameters<'s>,
     model: &Model,
     tokens: &[Token<'s>],
-    warnings: &mut Vec<Problem>,
+    warnings: &mut Warnings,
 ) -> Result<(Vec<Condition>, Vec<Span>)> {
     let (mut rules, mut spans) = (Vec::new(), Vec::new());
     if tokens.is_empty() {

@@ -4,6 +4,8 @@ use super::tokens::strip_keyword;
 use crate::problem::{Exit, Result};
 use crate::source::Source;
 
+const MAX_SUB_MODELS: usize = 200;
+
 pub(super) struct Sections<'s> {
     /// Trimmed lines, without blank ones and comments.
     pub(super) parameters: Vec<&'s str>,
@@ -24,7 +26,10 @@ pub(super) fn split(source: &Source) -> Result<Sections<'_>> {
             break;
         }
         source.check_encoding(line, Exit::Model)?;
-        if !sub_models.is_empty() || starts_a_sub_model(line) {
+        if sub_models.len() == MAX_SUB_MODELS {
+            let message = format!("a model may have at most {MAX_SUB_MODELS} sub-models");
+            return Err(source.about(line, message).fail(Exit::Model));
+        } else if !sub_models.is_empty() || starts_a_sub_model(line) {
             sub_models.push(line);
         } else {
             parameters.push(line);

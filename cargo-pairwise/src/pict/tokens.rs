@@ -6,6 +6,8 @@ use super::compare::{Number, Relation};
 use crate::problem::{Exit, Failure, Result};
 use crate::source::{Source, Span};
 
+const MAX_TOKENS: usize = 4_000_000;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind<'s> {
     If,
@@ -50,6 +52,10 @@ pub(super) fn read<'s>(source: &'s Source, rules: &'s str) -> Result<Vec<Token<'
         let text = &rest[..rest.len() - after.len()];
         if matches!(kind, Kind::Name(_) | Kind::Text(_) | Kind::Function { .. }) {
             source.check_encoding(text, Exit::Model)?;
+        }
+        if tokens.len() == MAX_TOKENS {
+            let message = format!("the rules may have at most {MAX_TOKENS} words and signs");
+            return Err(source.about(text, message).fail(Exit::Rules));
         }
         tokens.push(Token { kind, span: source.span_of(text) });
         rest = after.trim_start();

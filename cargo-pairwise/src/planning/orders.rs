@@ -8,7 +8,7 @@ use crate::pict::Pict;
 use crate::problem::{Exit, Problem, Result};
 
 /// Sets of parameters that may be spelled out one by one between sub-models.
-const MAX_SETS: usize = 1_000_000;
+const MAX_CHOICES: usize = 50_000;
 
 /// A sub-model, or a parameter outside all of them. `/o` counts units.
 #[derive(Debug)]
@@ -72,14 +72,18 @@ pub(super) fn between(units: &[Unit]) -> Vec<Group> {
 pub(super) fn requirement(units: &[Unit]) -> Result<(usize, Vec<Group>)> {
     let (mut strength, mut groups) = (0, Vec::new());
     for level in between(units) {
-        let members: Vec<&Unit> = level.parameters.iter().map(|&unit| &units[unit]).collect();
-        if members.iter().any(|unit| unit.depth < level.strength) {
-            one_from_each(&members, level.strength, &mut groups)?;
-        } else if members.len() == units.len() {
+        let members = level.parameters.iter().map(|&unit| &units[unit]);
+        // A deep unit can give any of its parameters to a combination, and a shallow one just one.
+        let (deep, shallow): (Vec<&Unit>, Vec<&Unit>) =
+            members.partition(|unit| unit.depth >= level.strength);
+        if deep.len() == units.len() {
             strength = level.strength;
-        } else {
-            let parameters = members.iter().flat_map(|unit| unit.parameters.iter().copied());
-            groups.push(group_of(parameters, level.strength));
+            continue;
+        }
+        for chosen in one_from_each(&shallow, level.strength.min(shallow.len()))? {
+            let parameters = deep.iter().flat_map(|unit| &unit.parameters).copied().chain(chosen);
+            let parameters: Vec<usize> = parameters.collect::<BTreeSet<_>>().into_iter().collect();
+            groups.push(Group { strength: level.strength.min(parameters.len()), parameters });
         }
     }
     groups.extend(
@@ -88,13 +92,8 @@ pub(super) fn requirement(units: &[Unit]) -> Result<(usize, Vec<Group>)> {
     Ok((strength, groups))
 }
 
-fn group_of(parameters: impl Iterator<Item = usize>, strength: usize) -> Group {
-    let parameters: Vec<usize> = parameters.collect::<BTreeSet<_>>().into_iter().collect();
-    Group { strength: strength.min(parameters.len()), parameters }
-}
-
-/// Adds a group for each choice of `size` units and one parameter of each.
-fn one_from_each(units: &[&Unit], size: usize, groups: &mut Vec<Group>) -> Result<()> {
+/// Each choice of `size` units and one parameter of each.
+fn one_from_each(units: &[&Unit], size: usize) -> Result<Vec<Vec<usize>>> {
     // Each partial choice, with the first unit that may still join it.
     let mut choices = vec![(Vec::new(), 0)];
     for left in (0..size).rev() {
@@ -105,14 +104,16 @@ fn one_from_each(units: &[&Unit], size: usize, groups: &mut Vec<Group>) -> Resul
                     unit.parameters.iter().map(|&p| ([&chosen[..], &[p]].concat(), index + 1)),
                 );
             }
-            if (groups.len() + longer.len()).saturating_mul(size) > MAX_SETS {
-                let message =
-                    format!("the order {size} joins too many sets of these sub-models' parameters");
-                return Err(Problem::new(message).help("lower the order").fail(Exit::Generation));
+            if longer.len() > MAX_CHOICES {
+                let message = format!(
+                    "the order joins over {MAX_CHOICES} sets of these sub-models' parameters"
+                );
+                return Err(Problem::new(message)
+                    .help("lower the order, or raise theirs to match it")
+                    .fail(Exit::Generation));
             }
         }
         choices = longer;
     }
-    groups.extend(choices.into_iter().map(|(chosen, _)| group_of(chosen.into_iter(), size)));
-    Ok(())
+    Ok(choices.into_iter().map(|(chosen, _)| chosen).collect())
 }

@@ -3,7 +3,7 @@
 use pairwise_core::{Checker, Combination, forbidding_rules};
 
 use super::Planner;
-use crate::problem::{Problem, Result, WARNINGS_IN_FULL};
+use crate::problem::{Problem, Result, Warnings};
 use crate::source::Source;
 use crate::table::read::{Sheet, SheetRow};
 use crate::text::nearest;
@@ -66,7 +66,7 @@ pub(crate) fn usable(
     planner: &Planner<'_>,
     source: &Source,
     sheet: Sheet,
-    warnings: &mut Vec<Problem>,
+    warnings: &mut Warnings,
 ) -> Result<Vec<Combination>> {
     let parameters = &planner.pict.parameters;
     if sheet.rows.is_empty() {
@@ -74,8 +74,7 @@ pub(crate) fn usable(
     }
     for heading in &sheet.other_columns {
         let message = format!("the column `{heading}` is no parameter, and is ignored");
-        let meant =
-            (warnings.len() < WARNINGS_IN_FULL).then(|| parameters.nearest(heading)).flatten();
+        let meant = warnings.shows_help().then(|| parameters.nearest(heading)).flatten();
         let problem = source.at(sheet.header.clone(), message);
         warnings.push(problem.suggest(meant, "no harm is done if it holds notes"));
     }
@@ -88,7 +87,14 @@ pub(crate) fn usable(
         let line = source.line_of(row.span.start);
         for stray in &row.strays {
             let consequence = format!("that cell of the seed on line {line} is left free");
-            warnings.push(stray_cell(planner, source, &row, stray, &consequence, warnings.len()));
+            warnings.push(stray_cell(
+                planner,
+                source,
+                &row,
+                stray,
+                &consequence,
+                warnings.shows_help(),
+            ));
         }
         match judge.objection(&row.cells)? {
             Some(objection) => {
@@ -102,18 +108,18 @@ pub(crate) fn usable(
     Ok(seeds)
 }
 
-/// The warning for a cell that holds no value of its parameter, after `earlier` other warnings.
+/// The warning for a cell that holds no value of its parameter.
 pub(crate) fn stray_cell(
     planner: &Planner<'_>,
     source: &Source,
     row: &SheetRow,
     (parameter, text): &(usize, String),
     consequence: &str,
-    earlier: usize,
+    with_help: bool,
 ) -> Problem {
     let parameter = &planner.pict.parameters.list[*parameter];
     let message = format!("`{}` has no value `{text}`, so {consequence}", parameter.name);
-    if earlier >= WARNINGS_IN_FULL {
+    if !with_help {
         return source.at(row.span.clone(), message);
     }
     let line = &source.text[row.span.clone()];

@@ -7,7 +7,7 @@ use std::io::Write;
 use pairwise_core::{Checker, Combination, Error, Row};
 
 use super::Planner;
-use crate::problem::{Problem, Result, warn};
+use crate::problem::{Problem, Result};
 use crate::table::{Format, Table};
 
 pub(crate) struct Spelling<'a, 's> {
@@ -39,7 +39,7 @@ impl<'a, 's> Spelling<'a, 's> {
         if format == Format::Tsv && table.needs_escapes() {
             let message = "a name or value holds a tab or another control character";
             let help = r"so this table has escapes: `\t` for a tab, `\\` for a backslash; see also `--format json`";
-            warn(&mut vec![Problem::new(message).help(help)]);
+            Problem::new(message).help(help).warn();
         }
         Ok(table.write(format, out)?)
     }

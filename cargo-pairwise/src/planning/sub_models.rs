@@ -39,9 +39,7 @@ pub(super) fn generate(
     let mut rows = pools.combine(&seeds, options, progress)?;
     let mut missing = measure(model, &rows)?.missing;
     if !missing.is_empty() {
-        for combination in &missing {
-            pools.reach(combination)?;
-        }
+        pools.grow(&missing)?;
         rows = pools.combine(&seeds, options, progress)?;
         missing = measure(model, &rows)?.missing;
     }
@@ -117,6 +115,36 @@ impl<'a> Pools<'a> {
             pools.push(pool);
         }
         Ok(Self { model, units, checker, pools, homes })
+    }
+
+    /// Makes each of `combinations` one that rows of the pools can be joined to hold.
+    fn grow(&mut self, combinations: &[Combination]) -> Result<()> {
+        let mut confined = self.confined()?;
+        for combination in combinations {
+            if !confined.feasible(combination)? {
+                self.reach(combination)?;
+                confined = self.confined()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A checker for the model with each sub-model kept to the rows of its pool.
+    fn confined(&self) -> Result<Checker> {
+        let mut model = Model {
+            parameters: self.model.parameters.clone(),
+            rules: self.model.rules.clone(),
+            ..Model::new([])
+        };
+        for (unit, pool) in
+            self.units.iter().zip(&self.pools).filter(|(unit, _)| !unit.inner.is_empty())
+        {
+            let is = |row: &Vec<usize>| {
+                Condition::all(unit.parameters.iter().zip(row).map(|(&p, &v)| Condition::is(p, v)))
+            };
+            model.rules.push(Condition::any(pool.rows.iter().map(is)));
+        }
+        Checker::new(&model)
     }
 
     /// A row that holds the feasible `combination`, made of rows in the pools wherever the rules

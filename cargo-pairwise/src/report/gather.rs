@@ -8,7 +8,7 @@ use pairwise_runner::record::{SuiteRecord, read_folder};
 use serde::Serialize;
 
 use crate::cargo;
-use crate::problem::{Exit, Problem, Result};
+use crate::problem::{Exit, Problem, Result, Warnings};
 use crate::text::counted;
 
 /// Shards of one run start within this many milliseconds of each other.
@@ -35,7 +35,7 @@ pub(super) struct Gathered {
 }
 
 /// Current suites come first.
-pub(super) fn gather(folders: &[PathBuf], warnings: &mut Vec<Problem>) -> Result<Vec<Gathered>> {
+pub(super) fn gather(folders: &[PathBuf], warnings: &mut Warnings) -> Result<Vec<Gathered>> {
     let folders = if folders.is_empty() { vec![default_folder()?] } else { folders.to_vec() };
     let mut shards = Vec::new();
     for folder in &folders {
@@ -84,7 +84,7 @@ fn add_shard(later: &mut Vec<Gathered>, mut shard: Gathered) {
     later.push(shard);
 }
 
-fn read(folder: &Path, warnings: &mut Vec<Problem>) -> Result<Vec<Gathered>> {
+fn read(folder: &Path, warnings: &mut Warnings) -> Result<Vec<Gathered>> {
     let records = match read_folder(folder) {
         Ok(records) => records,
         // A shard in which no suite had a case makes no folder.

@@ -12,7 +12,7 @@ use std::io::Write;
 
 use self::summary::Report;
 use crate::cli::ReportOptions;
-use crate::problem::{Exit, Problem, Result};
+use crate::problem::{Exit, Result, Warnings};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -25,7 +25,7 @@ pub(crate) enum Format {
 pub(crate) fn run(
     options: &ReportOptions,
     out: &mut dyn Write,
-    warnings: &mut Vec<Problem>,
+    warnings: &mut Warnings,
 ) -> Result<Exit> {
     let report = Report::new(gather::gather(&options.folders, warnings)?);
     match options.format {

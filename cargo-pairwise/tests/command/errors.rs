@@ -90,6 +90,16 @@ fn what_is_past_a_limit_is_refused() {
     assert_eq!(generate(nested(64), "").status, 0);
     for (model, flags, status, words) in [
         (" ".repeat((16 << 20) + 1), "", 4, "16 MiB"),
+        (format!("A: 1\n[A] = 1{}", ";".repeat(4_000_000)), "", 5, "4000000 words"),
+        (format!("A: 1\n{}", "{ A }\n".repeat(201)), "", 4, "200 sub-models"),
+        (format!("A: {}\n{}", "a".repeat(1 << 20), reusing(16)), "", 4, "16 MiB in all"),
+        ("A @ 33: 1".to_owned(), "", 4, "at most 32"),
+        (
+            format!("A: 1\n{}{}", reusing(40), "{ P1, P2, P3, P4 } @ 1\n".repeat(40)),
+            "/o:3",
+            2,
+            "50000 sets",
+        ),
         (nested(65), "", 5, "64 deep"),
         (format!("A: 1\n{}", reusing(10_000)), "", 4, "10000 parameters"),
         (format!("A: {}", numbers(65_536)), "", 4, "65535 values"),
@@ -98,7 +108,7 @@ fn what_is_past_a_limit_is_refused() {
             format!("A: {}\n{}", "a".repeat(1 << 20), format!("[A] LIKE \"{}\";", "a".repeat(200))),
             "",
             5,
-            "compared characters",
+            "comparisons",
         ),
         (format!("A: {}\n{}", numbers(90), reusing(7)), "/o:5", 2, "5904900000"),
     ] {

@@ -6,11 +6,12 @@ use wildmatch::WildMatch;
 use crate::pict::Parameters;
 use crate::pict::compare::{Column, Operand, Reading, Relation};
 use crate::pict::tokens::{Kind, Token};
-use crate::problem::{Exit, Failure, Problem, Result};
+use crate::problem::{Exit, Failure, Result, Warnings};
 use crate::source::{Source, Span};
 use crate::text::nearest;
 
-/// Roughly, characters compared over all terms. It bounds the time and memory of reading rules.
+/// Comparisons of a value with a term, where long text and patterns count as several.
+/// It bounds the time and memory of reading rules.
 const MAX_WORK: usize = 200_000_000;
 
 pub(super) struct Terms<'a, 's> {
@@ -19,7 +20,7 @@ pub(super) struct Terms<'a, 's> {
     model: &'a Model,
     columns: Vec<Column<'s>>,
     work: usize,
-    warnings: &'a mut Vec<Problem>,
+    warnings: &'a mut Warnings,
 }
 
 impl<'a, 's> Terms<'a, 's> {
@@ -27,7 +28,7 @@ impl<'a, 's> Terms<'a, 's> {
         source: &'s Source,
         parameters: &'a Parameters<'s>,
         model: &'a Model,
-        warnings: &'a mut Vec<Problem>,
+        warnings: &'a mut Warnings,
     ) -> Self {
         let columns = parameters.list.iter().map(|p| Column::new(p, parameters.syntax)).collect();
         Self { source, parameters, model, columns, work: 0, warnings }
@@ -54,7 +55,7 @@ impl<'a, 's> Terms<'a, 's> {
         } else {
             vec![self.parameter(name, &span)?]
         };
-        self.spend(subjects.iter().map(|&p| 16 + self.columns[p].bulk).sum(), &span)?;
+        self.spend(subjects.iter().map(|&p| 64 + self.columns[p].bulk).sum(), &span)?;
         let any_negative = Condition::any(subjects.into_iter().map(|parameter| {
             let values = &list[parameter].values;
             Condition::one_of(parameter, (0..values.len()).filter(|&v| values[v].negative))
@@ -99,6 +100,7 @@ impl<'a, 's> Terms<'a, 's> {
             let (literal, reading) = self.literal(parameter, member)?;
             let mut equal = self.columns[parameter].select(reading, Relation::Equal, &literal);
             if equal.is_empty() {
+                self.spend(self.columns[parameter].bulk, &member.span)?;
                 equal = self.by_alias(parameter, reading, &literal);
             }
             if equal.is_empty() {
@@ -146,7 +148,10 @@ impl<'a, 's> Terms<'a, 's> {
         parameter: usize,
         token: &'t Token<'s>,
     ) -> Result<(Operand<'t>, Reading)> {
-        self.spend(self.columns[parameter].bulk, &token.span)?;
+        self.spend(
+            self.columns[parameter].operands.len() * (1 + token.span.len() / 16),
+            &token.span,
+        )?;
         let (column, syntax) = (&self.columns[parameter], self.parameters.syntax);
         let written = &self.source.text[token.span.clone()];
         let (what, help) = match &token.kind {
@@ -260,8 +265,7 @@ impl<'a, 's> Terms<'a, 's> {
     fn spend(&mut self, work: usize, span: &Span) -> Result<()> {
         self.work = self.work.saturating_add(work);
         if self.work > MAX_WORK {
-            let message =
-                format!("the rules pass the limit of {MAX_WORK} compared characters here");
+            let message = format!("the rules pass the limit of {MAX_WORK} comparisons here");
             return Err(self.refuse(span, message, "use fewer terms, or fewer values"));
         }
         Ok(())
