@@ -7,6 +7,7 @@ macro_rules! pages {
 }
 
 pages! {
+    failures: "docs/failures.md",
     command: "docs/command.md",
     migrating: "docs/migrating.md",
     pict: "docs/pict.md",

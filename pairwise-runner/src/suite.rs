@@ -69,6 +69,7 @@ pub struct Suite {
     dispatch: fn(&Call),
     head: OnceLock<Head<'static>>,
     description: OnceLock<Description>,
+    by_value: OnceLock<text::CasesByValue>,
     log: OnceLock<Log>,
     /// The cases that have ended in this process, by index.
     ended: Mutex<Vec<(usize, CaseRecord)>>,
@@ -95,6 +96,7 @@ impl Suite {
             dispatch,
             head: OnceLock::new(),
             description: OnceLock::new(),
+            by_value: OnceLock::new(),
             log: OnceLock::new(),
             ended: Mutex::new(Vec::new()),
             beyond: Mutex::new(BeyondThePlan { failed: Vec::new(), text: String::new() }),
@@ -159,14 +161,14 @@ impl Suite {
     }
 
     pub(crate) fn print_failed_case(&self, index: usize, shown: &[ShownValue]) {
-        let mut passed = Vec::new();
+        let (name, suite) = (self.site.path(), self.description());
+        let by_value = self.by_value.get_or_init(|| text::CasesByValue::new(suite));
+        let mut passed = vec![false; suite.cases.len()];
         for (index, record) in &*lock(&self.ended) {
-            if matches!(record.outcome, Outcome::Passed) {
-                passed.push(*index);
-            }
+            passed[*index] = matches!(record.outcome, Outcome::Passed);
         }
-        let name = self.site.path();
-        eprint!("\n{}", text::failed_case(name, self.description(), index, shown, &passed));
+        let text = text::failed_case(name, suite, by_value, index, shown, &passed);
+        eprint!("\n{text}");
     }
 
     pub(crate) fn dispatch(&self, call: &Call) {

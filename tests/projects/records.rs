@@ -132,6 +132,6 @@ fn a_binary_lists_its_suites_without_running_a_case() {
     let suites = record::read_list(&list).unwrap();
     let cases: usize = suites.iter().map(|suite| suite.cases.len()).sum();
     // The binary has one plain test.
-assert!(output.text.contains(&format!("\n{} tests, 0 benchmarks", cases + 1)));
+    assert!(output.text.contains(&format!("\n{} tests, 0 benchmarks", cases + 1)));
     assert!(shell.notes().is_empty() && !shell.path("records").exists());
 }

@@ -10,16 +10,38 @@ use crate::outcome::ShownValue;
 const LISTED_IN_FULL: usize = 21;
 const LISTED_IF_WIDE: usize = 12;
 
-/// The case's values and the pairs that it touched. `passed` are the cases that have passed so far.
+/// For each value of each parameter, the cases that have it. Without this, thousands of failed
+/// cases would each search the whole plan.
+pub(crate) struct CasesByValue(Vec<Vec<Vec<usize>>>);
+
+impl CasesByValue {
+    pub(crate) fn new(suite: &Description) -> Self {
+        let mut cases = Vec::new();
+        for parameter in &suite.parameters {
+            cases.push(vec![Vec::new(); parameter.values.len()]);
+        }
+        for (index, case) in suite.cases.iter().enumerate() {
+            for (parameter, &value) in case.row.iter().enumerate() {
+                cases[parameter][value].push(index);
+            }
+        }
+        CasesByValue(cases)
+    }
+}
+
+/// The case's values and the pairs that it touched. `passed` marks the cases that have so far.
 pub(crate) fn failed_case(
     name: &str,
     suite: &Description,
+    by_value: &CasesByValue,
     index: usize,
     shown: &[ShownValue],
-    passed: &[usize],
+    passed: &[bool],
 ) -> String {
     let heading = format!("{name}, case {} of {}\n", index + 1, suite.cases.len());
-    heading + &values(suite, &suite.cases[index].row, shown) + &pairs_touched(suite, index, passed)
+    heading
+        + &values(suite, &suite.cases[index].row, shown)
+        + &pairs_touched(suite, by_value, index, passed)
 }
 
 /// One line for each argument.
@@ -53,16 +75,22 @@ pub fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> Strin
     text
 }
 
-fn pairs_touched(suite: &Description, index: usize, passed: &[usize]) -> String {
+fn pairs_touched(
+    suite: &Description,
+    by_value: &CasesByValue,
+    index: usize,
+    passed: &[bool],
+) -> String {
     let pairs = pairs(suite, &suite.cases[index].row);
     let wide = pairs.len() > LISTED_IN_FULL;
     // From most to least suspect: in no other case, in no passed case, and the rest.
     let mut ranks: [Vec<(String, bool)>; 3] = Default::default();
     for pair in &pairs {
         let has = |case: usize| case != index && covers(&suite.model, &suite.cases[case].row, pair);
-        let alone = !(0..suite.cases.len()).any(has);
+        let others = &by_value.0[pair[0].0][pair[0].1];
+        let alone = !others.iter().any(|&case| has(case));
         let rank = match wide && !alone {
-            true => 1 + usize::from(passed.iter().any(|&case| has(case))),
+            true => 1 + usize::from(others.iter().any(|&case| passed[case] && has(case))),
             false => 0,
         };
         if ranks[rank].len() < LISTED_IN_FULL {

@@ -7,7 +7,7 @@ use pairwise_core::Combination;
 use pairwise_core::description::Description;
 
 pub use failed_case::values;
-pub(crate) use failed_case::{failed_case, fixed_known_failure};
+pub(crate) use failed_case::{CasesByValue, failed_case, fixed_known_failure};
 pub(crate) use summary::{Summary, doubt};
 pub use summary::{accept_line, finding, rerun_command};
 
