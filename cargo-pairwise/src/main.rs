@@ -34,7 +34,7 @@ fn main() -> ExitCode {
 }
 
 fn run(command: &Command, warnings: &mut Warnings) -> Result<Exit> {
-    let out = &mut BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let out = &mut BufWriter::with_capacity(1 << 16, Output);
     let exit = match command {
         Command::Generate(options) => generate::run(&options.request(1, warnings)?, out, warnings)?,
         Command::Measure(options) => {
@@ -45,4 +45,25 @@ fn run(command: &Command, warnings: &mut Warnings) -> Result<Exit> {
     };
     out.flush()?;
     Ok(exit)
+}
+
+/// Standard output, whose reader may leave early, as `head` does. The status stays what it would be.
+struct Output;
+
+impl Output {
+    fn unless_closed<T>(result: io::Result<T>, closed: T) -> io::Result<T> {
+        result.or_else(|error| {
+            if error.kind() == io::ErrorKind::BrokenPipe { Ok(closed) } else { Err(error) }
+        })
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Self::unless_closed(io::stdout().write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Self::unless_closed(io::stdout().flush(), ())
+    }
 }

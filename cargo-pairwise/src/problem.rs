@@ -96,8 +96,6 @@ impl Failure {
     /// Tells the user, and gives the status to exit with.
     pub(crate) fn announce(self) -> Exit {
         match self {
-            // The reader has all that it wants, as with `| head`.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Success,
             Self::Output(error) => Problem::new(format!("cannot write the output: {error}"))
                 .fail(Exit::Generation)
                 .announce(),

@@ -1,6 +1,6 @@
 //! Options, seed files and output formats.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::process::Stdio;
 
 use serde_json::json;
@@ -140,18 +140,19 @@ fn the_model_may_come_from_standard_input() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
-    let folder = Folder::new();
-    let mut command = folder.command("generate -");
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    drop(child.stdout.take());
-    child.stdin.take().unwrap().write_all(MODEL.as_bytes()).unwrap();
-    let mut said = String::new();
-    child.stderr.take().unwrap().read_to_string(&mut said).unwrap();
-    assert_eq!((child.wait().unwrap().code(), &*said), (Some(0), ""));
+fn a_closed_pipe_ends_quietly_with_the_usual_status() {
+    let folder = Folder::new().with("rows.txt", "A,B,C,D");
+    for (arguments, status) in [("generate -", 0), ("measure - rows.txt", 1)] {
+        let mut command = folder.command(arguments);
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(MODEL.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(status), Vec::new()));
+    }
 }

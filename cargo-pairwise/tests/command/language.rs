@@ -1,6 +1,6 @@
 //! What models mean.
 
-use crate::support::{Folder, generate};
+use crate::support::{generate, manual_page};
 
 /// The values of `A` that `rule` leaves.
 #[track_caller]
@@ -185,12 +185,23 @@ fn the_plan_is_the_one_that_the_core_gives_the_macro() {
 
 #[test]
 fn the_manuals_model_gives_a_ci_matrix() {
-    let manual =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/command.md"))
-            .unwrap();
-    let model = manual.split("```pict\n").nth(1).unwrap().split("```").next().unwrap();
-    let matrix = Folder::new().with("ci.pict", model).run("generate ci.pict --format json").json();
+    let manual = manual_page("command");
+    let matrix = generate(model_in(&manual), "--format json").json();
     let jobs = matrix.as_array().unwrap();
-    assert!(manual.contains(&format!("{} jobs", jobs.len())));
+    let all = generate(model_in(&manual), "--strength all").rows().len();
+    assert!(manual.contains(&format!("{} jobs in place of {all}", jobs.len())));
     assert!(jobs.iter().all(|job| job["os"].is_string() && job["toolchain"].is_string()));
+}
+
+#[test]
+fn the_manuals_tour_of_the_language_runs_without_a_warning() {
+    let plan = generate(model_in(&manual_page("pict")), "");
+    assert_eq!(
+        (plan.distinct(&[1, 4]).join(", "), &*plan.err),
+        ("16 yes, 4 yes, 64 yes, ~0 no".to_owned(), "")
+    );
+}
+
+fn model_in(page: &str) -> &str {
+    page.split("```").find_map(|block| block.strip_prefix("pict\n")).unwrap()
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Ran, pairwise_in};
+use crate::support::{Ran, manual_page, pairwise_in};
 
 const LIBRARY: &str = "
 #[cfg(test)] #[pairwise::pairwise_test]
@@ -113,8 +113,7 @@ fn report_finds_the_last_run_and_what_a_filter_left_out() {
 #[test]
 #[ignore = "needs nextest"]
 fn the_manuals_two_partitions_give_the_report_of_one_run() {
-    let manual =
-        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reports.md")).unwrap();
+    let manual = manual_page("reports");
     let recipe = manual.split("```").find(|block| block.contains("--partition")).unwrap();
     let [_, first, second, merge] = recipe.lines().collect::<Vec<_>>()[..] else {
         panic!("{recipe}")

@@ -42,6 +42,11 @@ pub(crate) fn pairwise_in(folder: &Path, arguments: &str) -> Command {
     command
 }
 
+pub(crate) fn manual_page(name: &str) -> String {
+    let file = format!("{}/../docs/{name}.md", env!("CARGO_MANIFEST_DIR"));
+    fs::read_to_string(file).unwrap().replace('\r', "")
+}
+
 pub(crate) fn generate(model: impl AsRef<[u8]>, flags: &str) -> Ran {
     Folder::new().with("model.txt", model).run(&format!("generate model.txt {flags}"))
 }
