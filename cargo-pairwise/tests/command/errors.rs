@@ -105,7 +105,7 @@ fn what_is_past_a_limit_is_refused() {
         (format!("A: {}", numbers(65_536)), "", 4, "65535 values"),
         (format!("A: {}\n{}", vec!["a"; 50_000].join("|"), reusing(30)), "", 4, "1000000 values"),
         (
-            format!("A: {}\n{}", "a".repeat(1 << 20), format!("[A] LIKE \"{}\";", "a".repeat(200))),
+            format!("A: {}\n[A] LIKE \"{}\";", "a".repeat(1 << 20), "a".repeat(200)),
             "",
             5,
             "comparisons",
