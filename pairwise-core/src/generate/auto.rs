@@ -27,8 +27,8 @@ impl Budget {
             Effort::Quick => Self { starts: 30_000, base: 0, passes: 0, most: 0, patience: 0 },
             Effort::Normal => Self {
                 starts: 300_000,
-                base: 5_000_000,
-                passes: 30,
+                base: 4_000_000,
+                passes: 16,
                 most: 400_000_000,
                 patience: 60,
             },
@@ -90,7 +90,8 @@ fn shortest(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<R
     let budget = Budget::of(job.effort);
     let pass = pass(part, &greedy);
     let work = budget.work(part, &greedy);
-    let mut spare_starts = budget.starts / pass;
+    // Under dense rules, most of the greedy's work is the solver's.
+    let mut spare_starts = budget.starts / (pass + part.checker.solver.work);
     for start in construct::promising(part, &mut job.random, greedy.len(), budget.starts + work / 4)
     {
         if !construct::fits_closely(part, &start) {

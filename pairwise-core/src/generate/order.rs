@@ -7,7 +7,7 @@ use crate::{Combination, Group, Model, Row};
 use std::collections::BinaryHeap;
 
 /// The most rows times sets for which rows that add no pair are ordered by larger combinations.
-const MAX_WORK_BEYOND_PAIRS: u128 = 100_000;
+const MAX_WORK_BEYOND_PAIRS: u128 = 50_000;
 /// With more pairs than this, the table that orders the rows would outgrow all else.
 const MAX_PAIRS: u128 = 64_000_000;
 
