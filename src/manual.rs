@@ -7,10 +7,14 @@ macro_rules! pages {
 }
 
 pages! {
-    failures: "docs/failures.md",
+    architecture: "docs/architecture.md",
     command: "docs/command.md",
+    failures: "docs/failures.md",
+    methods: "docs/methods.md",
     migrating: "docs/migrating.md",
     pict: "docs/pict.md",
+    plans: "docs/plans.md",
+    readme: "README.md",
     reports: "docs/reports.md",
     rules: "docs/rules.md",
     suites: "docs/suites.md",

@@ -14,7 +14,8 @@ fn every_page_is_a_doctest() {
 fn the_table_of_methods_is_true() {
     use pairwise_core::{Method, Model, Options, generate};
 
-    let lines = include_str!("../docs/methods.md").lines().filter_map(|line| line.strip_prefix("| `"));
+    let lines =
+        include_str!("../docs/methods.md").lines().filter_map(|line| line.strip_prefix("| `"));
     let shapes: Vec<_> = lines.filter(|line| line.starts_with(char::is_numeric)).collect();
     assert!(!shapes.is_empty());
     for line in shapes {
@@ -23,7 +24,13 @@ fn the_table_of_methods_is_true() {
             let (size, count) = factor.split_once('^').unwrap_or((factor, "1"));
             vec![size.parse().unwrap(); count.parse().unwrap()]
         }));
-        let rows = |method| generate(&model, &Options { method, ..Options::default() }).unwrap().rows.len().to_string();
+        let rows = |method| {
+            generate(&model, &Options { method, ..Options::default() })
+                .unwrap()
+                .rows
+                .len()
+                .to_string()
+        };
         assert_eq!(line, format!("{shape}` | {} |", Method::ALL.map(rows).join(" | ")));
     }
 }
