@@ -130,7 +130,7 @@ fn nothing_in(folder: &Path) -> crate::problem::Failure {
 impl Gathered {
     /// The warning that goes with results that are not current.
     pub(super) fn caveat(&self) -> Option<String> {
-        let seconds = (self.lag / 1000) as usize;
+        let seconds = (self.lag / 1000).max(1) as usize;
         let lag = match seconds {
             0..120 => counted(seconds, "second"),
             120..7200 => counted(seconds / 60, "minute"),

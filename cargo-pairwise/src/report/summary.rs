@@ -204,7 +204,9 @@ impl Suite {
             None => lines.push(format!("pairs are not shown for a suite with over {MAX_PAIRS}")),
         }
         lines.extend(
-            self.combinations.map(|reached| share(reached, "combinations at the suite's strength")),
+            self.combinations
+                .filter(|reached| reached.feasible > 0)
+                .map(|reached| share(reached, "combinations at the suite's strength")),
         );
         lines
     }
