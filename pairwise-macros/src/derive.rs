@@ -12,8 +12,8 @@ use crate::expand::convert_text;
 use crate::plan::short_hash;
 use crate::suite::{CratePath, Value, Values};
 use crate::syntax::{
-    any_token, is_path, lex, peel, split, stream, take_attributes, take_generics, text, Attribute,
-    Generic, Grammar, Kind, Literal, Token,
+    holds, is_path, lex, peel, position_of, split, stream, take_attributes, take_generics, text,
+    Attribute, Generic, Grammar, Kind, Literal, Token,
 };
 
 struct Variant<'a> {
@@ -167,10 +167,11 @@ impl Variant<'_> {
         }
         let fields =
             self.fields.map_or(Vec::new(), |fields| split(&fields.inner, ",", Grammar::Type));
-        let on_fields = fields.iter().flat_map(|field| take_attributes(field).0);
-        for attribute in on_fields {
-            if ["values", "weight", "invalid", "pairwise"].contains(&attribute.path.as_str()) {
-                return Err(attribute.error("this belongs on the variant, not on its field"));
+        for field in &fields {
+            for attribute in take_attributes(field).0 {
+                if ["values", "weight", "invalid", "pairwise"].contains(&attribute.path.as_str()) {
+                    return Err(attribute.error("this belongs on the variant, not on its field"));
+                }
             }
         }
         let list = match (list, fields.is_empty()) {
@@ -237,12 +238,12 @@ impl Variant<'_> {
                     && group.kind == Kind::Group
                     && (path.is_empty()
                         || is_path(&value.tokens[..path.len() + 1])
-                            && path.iter().any(|t| t.is(&enum_name.text))) =>
+                            && position_of(path, &[&enum_name.text]).is_some()) =>
             {
                 vec![name.clone(), group.clone()]
             }
             [group]
-                if is_named && group.is("{") && any_token(&group.inner, &|t| t.is(":"))
+                if is_named && group.is("{") && holds(&group.inner, &[":"])
                     || !is_named && fields.len() > 1 && group.is("(") =>
             {
                 vec![name.clone(), group.clone()]

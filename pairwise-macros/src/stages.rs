@@ -86,3 +86,64 @@ fn all_attributes(function: &Function) -> Vec<&[Attribute]> {
     lists.extend(function.arguments.iter().map(|argument| &argument.attributes[..]));
     lists
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// Any tokens at all, of the kinds that rules and lists give a meaning.
+    fn soup(random: &mut Xoshiro256PlusPlus, depth: usize) -> String {
+        const WORDS: &str = "a b c T a b c 0 1 2 -1 1.5 \"x\" 'y' true Some None u8 _ if else as \
+                             matches! == == != < > <= && || ! | + / << - , , = .. ..= : :: & #[invalid]";
+        let words: Vec<&str> = WORDS.split(' ').collect();
+        let mut soup = String::new();
+        for _ in 0..random.random_range(0..6) {
+            soup += &match random.random_range(0..12) {
+                0 | 1 if depth < 2 => format!("({}) ", self::soup(random, depth + 1)),
+                2 if depth < 2 => format!("{{{}}} ", self::soup(random, depth + 1)),
+                _ => format!("{} ", words[random.random_range(0..words.len())]),
+            };
+        }
+        soup
+    }
+
+    fn is_accepted(source: &str) -> bool {
+        let function = Function::parse(source.parse().unwrap()).unwrap();
+        let mut errors = Errors::default();
+        let options = Options::parse(&[], &mut errors);
+        let attributes = Attributes::sort(&function, &mut errors);
+        let configuration = Configuration::from_markers(&mut Vec::new());
+        Suite::new(&function, &options, &attributes, &configuration, &Descriptions::default())
+            .is_ok_and(|suite| plan::plan(&suite).is_ok())
+    }
+
+    #[test]
+    fn nonsense_is_an_error_and_never_a_panic() {
+        const TRIALS: usize = 4000;
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut accepted = 0;
+        for trial in 0..TRIALS {
+            let soup = soup(&mut random, 0);
+            let (rule, list) = match trial % 8 {
+                0 => (format!("exclude({soup})"), "values(1)".to_owned()),
+                1 => (format!("known_failure(a == {soup})"), "values(1)".to_owned()),
+                2 => (format!("require(matches!(c, Some(({soup}))))"), "values(1)".to_owned()),
+                3 => (format!("require(matches!((a, b), {soup}))"), "values(1)".to_owned()),
+                4 => (format!("include(a = {soup})"), "values(1)".to_owned()),
+                5 => (format!("strength(2, {soup})"), "values(1)".to_owned()),
+                6 => ("exclude(b)".to_owned(), format!("range({soup})")),
+                _ => ("exclude(b)".to_owned(), format!("values({soup})")),
+            };
+            let source = format!(
+                "#[{rule}] fn suite<#[types(u8, i8)] T>(#[range(0..3)] a: u8, b: bool, \
+                 #[values(None, Some((1, 'y')))] c: C, #[{list}] d: D) {{}}"
+            );
+            let outcome = std::panic::catch_unwind(|| is_accepted(&source));
+            accepted += usize::from(outcome.unwrap_or_else(|_| panic!("on {source}")));
+        }
+        assert!(0 < accepted && accepted < TRIALS / 2, "{accepted} were accepted");
+    }
+}

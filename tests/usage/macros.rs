@@ -54,3 +54,18 @@ fn moved(place: Moved, #[values(#[cfg(test)] "1")] number: u8) {
 fn the_crate_may_have_a_relative_path() {
     assert_eq!(distinct("macros::moved"), ["Here 1"]);
 }
+
+macro_rules! whole_parts {
+    ($name:ident, $low:literal..=$high:literal, $strength:expr, $pattern:pat, $result:ty, $body:block) => {
+        #[pairwise::pairwise_test(strength = $strength)]
+        #[exclude(matches!(number, $pattern))]
+        fn $name(#[range($low..=$high)] number: i8, #[values($low)] _low: i8) -> $result $body
+    };
+}
+
+whole_parts!(parts, -1..=3, 1, 0 | 2..=3, Result<(), &'static str>, { Ok(()) });
+
+#[test]
+fn blocks_literals_and_patterns_may_be_fragments() {
+    assert_eq!(crate::observe::names("macros::parts").len(), 2);
+}

@@ -6,7 +6,7 @@ use quote::{quote, quote_spanned, ToTokens};
 use super::at;
 use crate::suite::{Input, Origin, Suite, Value};
 use crate::syntax::{
-    any_token, is_plain, lex, mentions, peel, stream, GenericKind, Kind, Literal, Token,
+    any_token, holds, is_plain, lex, mentions, peel, stream, GenericKind, Kind, Literal, Token,
 };
 
 /// Types that borrow nothing, whatever made them.
@@ -76,7 +76,7 @@ fn spelled_type(suite: &Suite, ty: &[Token]) -> Option<TokenStream> {
             return None;
         }
     }
-    (!any_token(ty, &|token| token.is("impl"))).then(|| stream(&elide(ty, &lifetimes)))
+    (!holds(ty, &["impl"])).then(|| stream(&elide(ty, &lifetimes)))
 }
 
 fn has_associated_type(ty: &[Token], name: &Token) -> bool {
@@ -135,7 +135,7 @@ impl<'a> Binding<'a> {
     /// A closure learns its parameters' types from a bound only where it is passed.
     fn is_inline(&self, choices: &[usize]) -> bool {
         let [only] = choices else { return false };
-        let has_closure = || any_token(&self.values[*only].tokens, &|token| token.is("|"));
+        let has_closure = || holds(&self.values[*only].tokens, &["|"]);
         self.decides_types()
             && has_closure()
             && !self.is_named()
@@ -243,8 +243,8 @@ impl<'a> Binding<'a> {
         let may_borrow = |value: &Value| {
             !is_plain(&value.tokens, &[])
                 && !is_closure(value)
-                && any_token(&value.tokens, &|token| token.is_any(&["&", "&&", "."]))
-                && (borrows || !any_token(&value.tokens, &|token| token.is_any(&GUARDS)))
+                && holds(&value.tokens, &["&", "&&", "."])
+                && (borrows || !holds(&value.tokens, &GUARDS))
         };
         (borrows || !self.uses_earlier && any_token(ty, &|token| !is_owned(token)))
             && choices.iter().any(|&choice| may_borrow(self.values[choice]))

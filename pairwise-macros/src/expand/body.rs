@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, TokenStream};
 use quote::quote;
 
 use crate::suite::{is_for_compiler, Attributes};
-use crate::syntax::{mentions, stream, Attribute, Function};
+use crate::syntax::{mentions, stream, Argument, Attribute, Function, Token};
 
 pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream {
     let mut generics = TokenStream::new();
@@ -17,8 +17,11 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
     }
     let mut arguments = TokenStream::new();
     for (index, argument) in function.arguments.iter().enumerate() {
-        let mut later = function.arguments[index + 1..].iter().flat_map(|later| &later.attributes);
-        if argument.name().is_some_and(|name| later.any(|later| mentions(later.rest(), name))) {
+        let uses = |name: &Token, later: &Argument| {
+            later.attributes.iter().any(|list| mentions(list.rest(), name))
+        };
+        let later = &function.arguments[index + 1..];
+        if argument.name().is_some_and(|name| later.iter().any(|later| uses(name, later))) {
             // It may be there only for the values that are made from it.
             arguments.extend(quote!(#[allow(unused_variables, unused_mut)]));
         }

@@ -8,7 +8,7 @@ use super::binding::{bindings, Binding, Scope};
 use super::instances::{Axis, Instances};
 use crate::plan::Plan;
 use crate::suite::{Origin, Parameter, Suite, Value};
-use crate::syntax::{any_token, lex, mentions, stream, GenericKind, Kind, Literal, Token};
+use crate::syntax::{any_token, holds, lex, mentions, stream, GenericKind, Kind, Literal, Token};
 
 pub(super) fn dispatcher(
     suite: &Suite,
@@ -152,7 +152,7 @@ fn call_body(scope: &Scope, bindings: &[Binding], choices: &[Vec<usize>]) -> Tok
 
 /// Whether a value uses `?`, and so must be evaluated in something that returns what the body does.
 fn values_may_return(suite: &Suite) -> bool {
-    let tries = |value: &&Value| any_token(&value.tokens, &|token| token.is("?"));
+    let tries = |value: &&Value| holds(&value.tokens, &["?"]);
     suite.function.has_return_type()
         && suite
             .inputs

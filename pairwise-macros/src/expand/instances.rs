@@ -4,9 +4,10 @@
 //! each combination of them needs its own call. Combinations that the rules exclude get none, since
 //! they need not even compile.
 
-use pairwise_core::{Checker, Condition, Model};
+use pairwise_core::{Checker, Combination, Condition, Model};
 
 use crate::plan::Plan;
+use crate::rules::insert_in_order;
 
 /// Past this, only the instances that the plan uses are compiled, and extra runs keep to them.
 const MAX_INSTANCES: usize = 256;
@@ -30,9 +31,8 @@ pub(super) struct Instances {
 
 impl Instances {
     pub(super) fn new(axes: Vec<Axis>, plan: &mut Plan) -> Self {
-        let checker = (!axes.is_empty() && plan.constraints > 0)
-            .then(|| Checker::new(&loosened(plan)).ok())
-            .flatten();
+        let is_ruled = !axes.is_empty() && plan.constraints > 0;
+        let checker = if is_ruled { Checker::new(&loosened(plan)).ok() } else { None };
         let mut instances = Instances { axes, list: Vec::new(), checker };
         instances.extend(&mut Instance::new());
         if instances.list.len() > MAX_INSTANCES {
@@ -59,27 +59,20 @@ impl Instances {
 
     fn keep_to(&mut self, plan: &mut Plan) {
         let description = &mut plan.description;
-        let class = |axis: &Axis, row: &[usize]| {
-            axis.classes
-                .iter()
-                .position(|class| class.contains(&row[axis.parameter]))
-                .unwrap_or_default()
-        };
-        self.list = description
-            .cases
-            .iter()
-            .map(|case| self.axes.iter().map(|axis| class(axis, &case.row)).collect())
-            .collect();
-        self.list.sort_unstable();
-        self.list.dedup();
         let mut compiled = Vec::new();
-        for instance in &self.list {
-            let of_class = |(axis, &class): (&Axis, &usize)| {
-                Condition::one_of(axis.parameter, axis.classes[class].clone())
-            };
-            compiled.push(Condition::all(
-                self.axes.iter().zip(instance).map(of_class).collect::<Vec<_>>(),
-            ));
+        self.list.clear();
+        for case in &description.cases {
+            let (mut instance, mut of_classes) = (Instance::new(), Vec::new());
+            for Axis { parameter, classes } in &self.axes {
+                let value = case.row[*parameter];
+                let class = classes.iter().position(|class| class.contains(&value)).unwrap_or(0);
+                instance.push(class);
+                of_classes.push(Condition::one_of(*parameter, classes[class].clone()));
+            }
+            if !self.list.contains(&instance) {
+                self.list.push(instance);
+                compiled.push(Condition::all(of_classes));
+            }
         }
         description.model.rules.push(Condition::any(compiled));
         description
@@ -89,7 +82,7 @@ impl Instances {
 
     /// Whether a row of `instance`, which may be partial, may have this value.
     pub(super) fn allows(&mut self, instance: &[usize], parameter: usize, value: usize) -> bool {
-        let mut fixed = vec![(parameter, value)];
+        let mut fixed = Combination::new();
         for (axis, &class) in self.axes.iter().zip(instance) {
             match axis.classes[class][..] {
                 _ if axis.parameter == parameter && !axis.classes[class].contains(&value) => {
@@ -99,7 +92,7 @@ impl Instances {
                 _ => {}
             }
         }
-        fixed.sort_unstable();
+        insert_in_order(&mut fixed, (parameter, value));
         self.checker.as_mut().is_none_or(|checker| checker.feasible(&fixed).unwrap_or(true))
     }
 }
@@ -109,6 +102,10 @@ fn loosened(plan: &Plan) -> Model {
     let mut model = plan.description.model.clone();
     model.rules.truncate(plan.constraints);
     model.includes.clear();
-    model.parameters.iter_mut().flatten().for_each(|value| value.invalid = false);
+    for values in &mut model.parameters {
+        for value in values {
+            value.invalid = false;
+        }
+    }
     model
 }

@@ -24,7 +24,7 @@ use quote::{quote, quote_spanned};
 use crate::plan::Plan;
 use crate::suite::domains::DomainType;
 use crate::suite::{Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
-use crate::syntax::{any_token, stream, Function, Token};
+use crate::syntax::{holds, stream, Function, Token};
 pub(crate) use binding::convert_text;
 pub(crate) use body::body;
 
@@ -123,12 +123,8 @@ pub(crate) fn require_domains(
     enums: &[DomainType],
     private: &TokenStream,
 ) -> TokenStream {
-    let is_spelled_out = |ty: &&[Token]| {
-        !function
-            .generics
-            .iter()
-            .any(|generic| any_token(ty, &|token| token.is(&generic.name.text)))
-    };
+    let is_spelled_out =
+        |ty: &&[Token]| !function.generics.iter().any(|generic| holds(ty, &[&generic.name.text]));
     let types = enums.iter().map(|domain| domain.base).filter(is_spelled_out).map(stream);
     quote!(#(#[cfg(test)] const _: fn() = #private::require_domain::<#types>;)*)
 }

@@ -205,16 +205,20 @@ impl<'a> Planner<'a> {
         condition: &Condition,
         fixed: &[(usize, usize)],
     ) -> Result<Option<Row>> {
-        let mut invalid = Vec::new();
+        // Each try admits one invalid value at most.
+        let mut admissions = vec![None];
         for (parameter, values) in model.parameters.iter().enumerate() {
-            invalid.extend(
-                (0..values.len()).filter(|&v| values[v].invalid).map(|v| Some((parameter, v))),
-            );
+            for (index, value) in values.iter().enumerate() {
+                if value.invalid {
+                    admissions.push(Some((parameter, index)));
+                }
+            }
         }
-        let admissions = match invalid.iter().flatten().find(|cell| fixed.contains(cell)) {
-            Some(&cell) => vec![Some(cell)],
-            None => [vec![None], invalid].concat(),
-        };
+        for &cell in fixed {
+            if model.parameters[cell.0][cell.1].invalid {
+                admissions = vec![Some(cell)];
+            }
+        }
         for admitted in admissions {
             let mut model = model.clone();
             if let Some((parameter, value)) = admitted {

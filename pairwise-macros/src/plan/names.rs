@@ -36,7 +36,7 @@ pub(super) fn name_cases(suite: &Suite, cases: &mut [PlannedCase]) {
             }
             let hash = format!("_{:08x}", short_hash(&values));
             name.truncate(MAX_LENGTH - hash.len());
-            name = [name.trim_end_matches('_'), &hash].concat();
+            name = name.trim_end_matches('_').to_owned() + &hash;
         }
         case.name = name;
     }
@@ -88,11 +88,13 @@ impl Slugs {
                 only.clear();
             }
         }
-        // With `_` as the lowest character, a slug sorts next to those that start with its words.
-        let mut sorted: Vec<String> =
-            of_values.iter().map(|slug| slug.replace('_', " ") + " ").collect();
-        sorted.sort_unstable();
-        let overlap = sorted.windows(2).any(|pair| pair[1].starts_with(&pair[0]));
+        // In order, a slug comes just before those that start with its words.
+        let mut sorted: Vec<String> = Vec::new();
+        for slug in &of_values {
+            let words = format!("{slug}_");
+            sorted.insert(sorted.partition_point(|earlier| *earlier < words), words);
+        }
+        let overlap = (1..sorted.len()).any(|index| sorted[index].starts_with(&sorted[index - 1]));
         Slugs { of_values, overlap }
     }
 }

@@ -9,7 +9,9 @@ use super::pattern;
 use super::subject::{Subject, Subjects};
 use crate::error::{error, Result};
 use crate::suite::{Origin, Parameter, Value};
-use crate::syntax::{any_token, find_outside, peel, split, Grammar, Kind, Literal, Token};
+use crate::syntax::{
+    any_token, find_outside, peel, position_of, split, Grammar, Kind, Literal, Token,
+};
 
 /// Far beyond what anyone writes, and short of what the stack and the core can take.
 const MAX_NESTING: usize = 64;
@@ -37,8 +39,8 @@ pub(crate) fn picking(parameter: &Parameter, value: &Value) -> String {
     let is_bool = |value: &Value| matches!(value.literal, Some(Literal::Bool(_)));
     // Anything that could run into the `&&` of a longer condition.
     let loose = ["&&", "||", "|", "==", "!=", "..", "..=", "<", "="];
-    let is_loose = !matches!(parameter.origin, Origin::Type)
-        && value.tokens.iter().any(|token| token.is_any(&loose));
+    let is_loose =
+        !matches!(parameter.origin, Origin::Type) && position_of(&value.tokens, &loose).is_some();
     match value.literal {
         Some(Literal::Bool(truth)) if parameter.values.present.iter().all(is_bool) => {
             format!("{}{name}", if truth { "" } else { "!" })
@@ -125,7 +127,7 @@ impl<'a> Reader<'a> {
 
     /// `if a { b }`, `if a { b } else { c }`, or a chain of them.
     fn branches(&mut self, tokens: &[Token]) -> Result<Condition> {
-        let end = tokens.iter().position(|token| token.is("else")).unwrap_or(tokens.len());
+        let end = position_of(tokens, &["else"]).unwrap_or(tokens.len());
         let (test, block) = match &tokens[..end] {
             [_, test @ .., block] if block.is("{") => (test, block),
             _ => return Err(error(tokens, "write this as `if a { b } else { c }`")),
@@ -150,7 +152,7 @@ impl<'a> Reader<'a> {
         let [scrutinee, rest] = split(&arguments.inner, ",", Grammar::Expression)[..] else {
             return Err(usage());
         };
-        let guard = rest.iter().position(|token| token.is("if"));
+        let guard = position_of(rest, &["if"]);
         let pattern = &rest[..guard.unwrap_or(rest.len())];
         if scrutinee.is_empty() || pattern.is_empty() {
             return Err(usage());
@@ -310,8 +312,7 @@ fn truth(subject: &Subject, at: &[Token]) -> Result<Condition> {
 /// Whether one side of `==` is a condition itself, as in `(size > 1) == large`.
 fn is_logical(side: &[Token]) -> bool {
     let side = peel(side);
-    comparison_operator(side).is_some()
-        || side.iter().any(|token| token.is_any(&["!", "&&", "||", "if"]))
+    comparison_operator(side).is_some() || position_of(side, &["!", "&&", "||", "if"]).is_some()
 }
 
 /// Equality first, since the listed value beside it may hold anything, such as `1 << 30`.

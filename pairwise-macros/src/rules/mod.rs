@@ -105,15 +105,19 @@ fn include<'a>(attribute: &'a Attribute, subjects: &Subjects) -> Result<Option<I
         }
         named.push(subject.parameter);
         match subject.listed(value)?.first() {
-            Some(&value) => values.push((subject.parameter, value)),
+            Some(&value) => insert_in_order(&mut values, (subject.parameter, value)),
             None => active = false,
         }
     }
     if assignments.is_empty() {
         return Err(attribute.misused(USAGE));
     }
-    values.sort_unstable();
     Ok(active.then_some(Include { attribute, values }))
+}
+
+/// The core takes a combination in the order of its parameters.
+pub(crate) fn insert_in_order(combination: &mut Combination, cell: (usize, usize)) {
+    combination.insert(combination.partition_point(|earlier| earlier.0 < cell.0), cell);
 }
 
 fn group(attribute: &Attribute, subjects: &Subjects) -> Result<Group> {

@@ -5,7 +5,7 @@ use pairwise_core::Condition;
 use super::subject::{Subject, Subjects};
 use crate::error::{error, Result};
 use crate::syntax::{
-    any_token, find_outside, is_path, peel, split, text, Grammar, Kind, Literal, Token,
+    find_outside, holds, is_path, peel, position_of, split, text, Grammar, Kind, Literal, Token,
 };
 
 /// When `scrutinee`, an argument or a tuple of them, matches `pattern`.
@@ -60,7 +60,7 @@ fn matching_values(subject: &Subject, pattern: &[Token]) -> Result<Vec<usize>> {
     if let Some(values) = subject.lookup(pattern) {
         return Ok(values);
     }
-    if !any_token(pattern, &|token| token.is_any(&["_", "..", "..=", "|"])) {
+    if !holds(pattern, &["_", "..", "..=", "|"]) {
         return Err(subject.not_listed(pattern));
     }
     let is_range = find_outside(pattern, &["..", "..="], Grammar::Expression).is_some();
@@ -119,7 +119,7 @@ fn matches_one(subject: &Subject, pattern: &[Token], value: &[Token]) -> Result<
     let (Some(patterns), Some(fields)) = (patterns, fields) else { return Ok(None) };
     let pairs = match patterns.is("{") {
         true => pair_fields(&patterns.inner, &fields.inner),
-        false if fields.inner.iter().any(|token| token.is(";")) => None,
+        false if position_of(&fields.inner, &[";"]).is_some() => None,
         false => pair_up(&patterns.inner, &fields.inner),
     };
     let Some(pairs) = pairs else { return Ok(None) };

@@ -10,7 +10,7 @@ use quote::quote;
 use super::values::{Value, Values};
 use crate::error::{error, Result};
 use crate::syntax::{
-    is_path, peel, split, stream, take_attributes, type_text, Function, Grammar, Token,
+    is_path, peel, position_of, split, stream, take_attributes, type_text, Function, Grammar, Token,
 };
 
 /// Common types for which an error of our own is clearer than the compiler's about a missing derive.
@@ -40,8 +40,7 @@ pub(crate) struct Descriptions(pub(crate) Vec<(String, Token)>);
 impl<'a> DomainType<'a> {
     pub(crate) fn of(ty: &'a [Token], function: &Function) -> Option<Self> {
         let base = peel(ty);
-        let (path, generics) =
-            base.split_at(base.iter().position(|t| t.is("<")).unwrap_or(base.len()));
+        let (path, generics) = base.split_at(position_of(base, &["<"]).unwrap_or(base.len()));
         let name = path.last().filter(|_| is_path(path))?;
         if let (true, [_, inner @ .., _]) = (name.is("Option"), generics) {
             let inner = DomainType::of(split(inner, ",", Grammar::Type).first()?, function)?;

@@ -12,7 +12,7 @@ pub(crate) use values::{Value, Values};
 use crate::configuration::Configuration;
 use crate::error::{error, suggest, Errors, Result};
 use crate::syntax::{
-    any_token, type_text, Argument, Attribute, Function, Generic, GenericKind, Token,
+    any_token, holds, type_text, Argument, Attribute, Function, Generic, GenericKind, Token,
 };
 use attributes::Expectation;
 use domains::{Descriptions, DomainType, Enum};
@@ -133,7 +133,7 @@ impl<'a> Suite<'a> {
 
     /// Whether the compiler may be able to tell `generic` from the arguments.
     fn is_inferred(&self, generic: &Generic) -> bool {
-        let mentions = |tokens: &[Token]| any_token(tokens, &|token| token.is(&generic.name.text));
+        let mentions = |tokens: &[Token]| holds(tokens, &[&generic.name.text]);
         self.function.arguments.iter().any(|argument| mentions(&argument.ty))
             || self.function.generics.iter().any(|other| mentions(other.after_colon()))
             || mentions(&self.function.ending)
@@ -147,8 +147,9 @@ impl<'a> Suite<'a> {
         descriptions: &Descriptions,
     ) -> Result<()> {
         let name = argument.name().map_or(format!("_{}", index + 1), |name| name.text.clone());
-        let (by_ref, attributes): (Vec<Attribute>, Vec<Attribute>) =
-            argument.attributes.iter().cloned().partition(|attribute| attribute.path == "by_ref");
+        let mut attributes = argument.attributes.clone();
+        attributes.retain(|attribute| attribute.path != "by_ref");
+        let by_ref = attributes.len() < argument.attributes.len();
         let attribute = domain_attribute(&attributes, &["values", "range", "case", "context"])?;
         let mut listed = None;
         let mut source = Source::Parameter(self.parameters.len());
@@ -168,7 +169,7 @@ impl<'a> Suite<'a> {
             }
             None => {
                 let domain = DomainType::of(&argument.ty, self.function)
-                    .filter(|_| by_ref.is_empty())
+                    .filter(|_| !by_ref)
                     .ok_or_else(|| no_domain(argument, &name))?;
                 let (values, described) = domain.values(descriptions)?;
                 listed = Some((values, Origin::Domain(described)));
@@ -178,7 +179,7 @@ impl<'a> Suite<'a> {
             let (at, ty) = (argument.pattern.clone(), argument.ty.clone());
             self.parameters.push(Parameter { name: name.clone(), at, origin, ty, values });
         }
-        self.inputs.push(Input { argument, name, source, by_ref: !by_ref.is_empty() });
+        self.inputs.push(Input { argument, name, source, by_ref });
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 
 use super::nesting::places;
 use super::token::lex_trees;
-use super::{find_outside, split, take_attributes, Attribute, Grammar, Kind, Token};
+use super::{find_outside, position_of, split, take_attributes, Attribute, Grammar, Kind, Token};
 use crate::error::{error, Result};
 
 pub(crate) struct Function {
@@ -54,7 +54,7 @@ impl Function {
         let Some(body @ TokenTree::Group(_)) = trees.pop() else { return Err(misplaced()) };
         let tokens = lex_trees(trees);
         let (attributes, rest) = take_attributes(&tokens);
-        let start = rest.iter().position(|token| token.is("fn")).ok_or_else(misplaced)?;
+        let start = position_of(rest, &["fn"]).ok_or_else(misplaced)?;
         let (qualifiers, [keyword, name, rest @ ..]) = rest.split_at(start) else {
             return Err(misplaced());
         };
@@ -111,7 +111,7 @@ pub(crate) fn take_generics(tokens: &[Token]) -> (Vec<Generic>, &[Token]) {
 impl Generic {
     /// The bounds of a type, or the type of a constant.
     pub(crate) fn after_colon(&self) -> &[Token] {
-        let colon = self.declaration.iter().position(|token| token.is(":"));
+        let colon = position_of(&self.declaration, &[":"]);
         colon.map_or(&[], |colon| &self.declaration[colon + 1..])
     }
 }
@@ -119,7 +119,7 @@ impl Generic {
 impl Argument {
     fn parse(tokens: &[Token]) -> Result<Argument> {
         let (attributes, rest) = take_attributes(tokens);
-        let Some(colon) = rest.iter().position(|token| token.is(":")) else {
+        let Some(colon) = position_of(rest, &[":"]) else {
             return Err(error(rest, "a test takes no `self`: make this a free function"));
         };
         let (pattern, ty) = (rest[..colon].to_vec(), rest[colon + 1..].to_vec());

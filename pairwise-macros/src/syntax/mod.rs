@@ -16,4 +16,6 @@ pub(crate) use item::{take_generics, Argument, Function, Generic, GenericKind};
 pub(crate) use literal::{is_plain, Literal};
 pub(crate) use nesting::{find_outside, split, Grammar};
 pub(crate) use text::{text, type_text};
-pub(crate) use token::{any_token, is_path, lex, mentions, peel, stream, Kind, Token};
+pub(crate) use token::{
+    any_token, holds, is_path, lex, mentions, peel, position_of, stream, Kind, Token,
+};

@@ -1,6 +1,6 @@
 //! The brackets that token trees do not show: `<generic, arguments>` and `|closure, parameters|`.
 
-use super::{Kind, Token};
+use super::{position_of, Kind, Token};
 
 /// What the tokens are, which decides whether `<` opens generic arguments or compares.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,7 +71,7 @@ fn opens_generics(tokens: &[Token], index: usize, unary: bool) -> bool {
     let shifts = tokens[index].joint && tokens.get(index + 1).is_some_and(|next| next.is("<"));
     let is_type = previous.is_camel_case() && (previous.text.len() > 2 || previous.is("Rc"))
         || index >= 2 && tokens[index - 2].is_any(&["->", "as", "dyn"]);
-    is_type && !shifts && tokens[index..].iter().any(|token| token.is(">"))
+    is_type && !shifts && position_of(&tokens[index..], &[">"]).is_some()
 }
 
 /// The first of `wanted` that is outside all brackets.

@@ -3,7 +3,7 @@
 //! Case names are made from this text, so it must not vary with the compiler's own printer.
 
 use super::nesting::{places, Place, KEYWORDS};
-use super::{Grammar, Kind, Literal, Token};
+use super::{position_of, Grammar, Kind, Literal, Token};
 
 pub(crate) fn text(tokens: &[Token]) -> String {
     let mut output = String::new();
@@ -42,7 +42,9 @@ fn write_group(group: &Token, grammar: Grammar, output: &mut String) {
     };
     let inner = match group.inner.split_last() {
         // The comma of `(1,)` is what makes it a tuple.
-        Some((last, rest)) if last.is(",") && (open != "(" || rest.iter().any(|t| t.is(","))) => {
+        Some((last, rest))
+            if last.is(",") && (open != "(" || position_of(rest, &[","]).is_some()) =>
+        {
             rest
         }
         _ => &group.inner,
@@ -58,7 +60,7 @@ fn escaped(token: &Token) -> String {
         Some(Literal::Text(text)) => format!("{text:?}"),
         Some(Literal::Char(character)) => format!("{character:?}"),
         Some(Literal::Bytes(bytes)) => format!("b\"{}\"", bytes.escape_ascii()),
-        _ => token.text.replace('\n', "\\n").replace('\t', "\\t"),
+        _ => token.text.replace('\n', "\\n"),
     }
 }
 
@@ -76,4 +78,38 @@ fn spaced(left: &Token, left_place: Place, right: &Token, right_place: Place) ->
         || !right_place.unary && (right_place.opens || right.is_any(&["::", "!", "..", "..="]));
     let is_call = right.is_any(&["(", "["]) && (left.is("!") || left.is(">") && left_place.closes);
     !(is_prefix || is_shift || is_assignment || tight_after || tight_before || is_call)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::{lex, text, type_text};
+
+    #[test]
+    fn formatted_source_is_printed_as_it_was_written() {
+        for source in [
+            "-1 - -x * !y",
+            "1 << 30 >> a",
+            "a < b && c > d",
+            "&mut [1, 2][..n]",
+            "(1,)",
+            "vec![0; 4].as_slice()?.len() as u8",
+            "HashMap::<u8, Vec<u8>>::new()",
+            "<u8 as ::std::ops::Add>::add",
+            "move |a: &'a u8, (b, _)| -> u8 { a | b }",
+            "|| 0..=9",
+            "Size { width: 1, ..Size::ZERO }",
+            "if a { *b } else { &c }",
+        ] {
+            assert_eq!(text(&lex(source.parse().unwrap())), source);
+        }
+        for source in ["&'static [u8; 2]", "Box<dyn Fn(&str) -> Option<u8> + Send>", "*const T"] {
+            assert_eq!(type_text(&lex(source.parse().unwrap())), source);
+        }
+    }
+
+    #[test]
+    fn text_is_one_line() {
+        let source = "f(\n    r\"a\nb\",\n    b\"c\nd\",\n)";
+        assert_eq!(text(&lex(source.parse().unwrap())), r#"f("a\nb", b"c\nd")"#);
+    }
 }

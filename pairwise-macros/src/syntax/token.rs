@@ -100,7 +100,7 @@ impl Token {
     /// Takes in `next` if the two are one operator or one lifetime.
     fn absorb(&mut self, next: &Token) -> bool {
         let Some(this) = Rc::get_mut(&mut self.0).filter(|this| this.joint) else { return false };
-        let text = [this.text.as_str(), &next.text].concat();
+        let text = this.text.clone() + &next.text;
         if this.text == "'" {
             this.kind = Kind::Lifetime;
         } else if !OPERATORS.contains(&text.as_str()) {
@@ -195,6 +195,16 @@ pub(crate) fn peel(mut tokens: &[Token]) -> &[Token] {
         tokens = &group.inner;
     }
     tokens
+}
+
+/// Where one of `wanted` first stands in `tokens`, leaving groups closed.
+pub(crate) fn position_of(tokens: &[Token], wanted: &[&str]) -> Option<usize> {
+    tokens.iter().position(|token| token.is_any(wanted))
+}
+
+/// Whether one of `wanted` stands in `tokens`, at any depth.
+pub(crate) fn holds(tokens: &[Token], wanted: &[&str]) -> bool {
+    any_token(tokens, &|token| token.is_any(wanted))
 }
 
 /// Whether `test` holds for a token at any depth.
