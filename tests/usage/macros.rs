@@ -58,8 +58,8 @@ fn the_crate_may_have_a_relative_path() {
 macro_rules! whole_parts {
     ($name:ident, $low:literal..=$high:literal, $strength:expr, $pattern:pat, $result:ty, $body:block) => {
         #[pairwise::pairwise_test(strength = $strength)]
-        #[exclude(matches!(number, $pattern))]
-        fn $name(#[range($low..=$high)] number: i8, #[values($low)] _low: i8) -> $result $body
+        #[exclude(matches!(_number, $pattern))]
+        fn $name(#[range($low..=$high)] _number: i8, #[values($low)] _low: i8) -> $result $body
     };
 }
 
