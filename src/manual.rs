@@ -15,6 +15,7 @@ pages! {
     pict: "docs/pict.md",
     plans: "docs/plans.md",
     readme: "README.md",
+    records: "docs/records.md",
     reports: "docs/reports.md",
     rules: "docs/rules.md",
     suites: "docs/suites.md",
