@@ -29,7 +29,7 @@ pub enum Error {
     },
     /// There are too many combinations to keep track of.
     TooManyCombinations {
-        /// How many there are, rules aside.
+        /// How many there are, rules aside, or `u128::MAX` if more.
         combinations: u128,
         /// The rows that they need at least, rules aside.
         rows: u128,
@@ -69,8 +69,9 @@ impl fmt::Display for Error {
             ),
             Self::TooManyCombinations { combinations, rows, limit } => write!(
                 f,
-                "there are {combinations} combinations, which need at least {rows} rows, and the \
-                 limit is {limit} combinations; {SMALLER}"
+                "there are {}{combinations} combinations, which need at least {rows} rows, and the \
+                 limit is {limit} combinations; {SMALLER}",
+                if *combinations == u128::MAX { "over " } else { "" }
             ),
             Self::TooHard => f.write_str(
                 "the rules are too hard to solve; simplify them, or merge the parameters that they \

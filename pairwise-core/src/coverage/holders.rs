@@ -71,7 +71,7 @@ impl Holders {
         let mut word = 0;
         while word < self.words {
             let (mut common, mut cell) = (u64::MAX, 0);
-            while cell < cells.len() {
+            while cell < cells.len() && common != 0 {
                 common &= self.word(cells[cell].0, cells[cell].1, word);
                 cell += 1;
             }

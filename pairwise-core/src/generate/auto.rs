@@ -42,8 +42,8 @@ impl Budget {
         }
     }
 
-    fn work(&self, part: &Part, rows: &[Row]) -> u64 {
-        (self.base + self.passes * pass(part, rows)).min(self.most)
+    fn work(&self, part: &Part, job: &Job<'_>, rows: &[Row]) -> u64 {
+        (self.base / job.sharers + self.passes * pass(part, rows)).min(self.most / job.sharers)
     }
 }
 
@@ -64,8 +64,8 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Resul
     let mut rows = shortest(part, job, at_least)?;
     part.model.parameters = weighted;
     if part.model.is_weighted() {
-        let work = Budget::of(job.effort).work(part, &rows) / 2;
-        emphasise(part, job, &mut rows, work);
+        let work = Budget::of(job.effort).work(part, job, &rows) / 2;
+        emphasise(part, &mut rows, work);
     }
     Ok(rows)
 }
@@ -89,7 +89,7 @@ fn shortest(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<R
 
     let budget = Budget::of(job.effort);
     let pass = pass(part, &greedy);
-    let work = budget.work(part, &greedy);
+    let work = budget.work(part, job, &greedy);
     // Under dense rules, most of the greedy's work is the solver's.
     let mut spare_starts = budget.starts / (pass + part.checker.solver.work);
     for start in construct::promising(part, &mut job.random, greedy.len(), budget.starts + work / 4)

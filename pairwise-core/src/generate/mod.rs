@@ -38,6 +38,8 @@ pub struct Plan {
 pub(crate) struct Job<'a> {
     pub(crate) effort: Effort,
     pub(crate) max_rows: usize,
+    /// The parts that split one effort's basic work: 1, or all those for invalid values.
+    pub(crate) sharers: u64,
     pub(crate) reading: Reading,
     pub(crate) random: Random,
     pub(crate) report: &'a mut dyn FnMut(Progress),
@@ -89,6 +91,7 @@ fn plan(
     let mut job = Job {
         effort: options.effort,
         max_rows: limit,
+        sharers: 1,
         reading,
         random: Random::new(options.seed),
         report,
@@ -100,7 +103,8 @@ fn plan(
     }
 
     let (mut rows, mut lower_bound) = (vec![Row::new(); includes.len()], 0);
-    for invalid in invalid_values {
+    for &invalid in &invalid_values {
+        job.sharers = if invalid.is_some() { invalid_values.len() as u64 - 1 } else { 1 };
         let shuffler = Some(&mut job.random).filter(|_| options.seed != 0);
         let Some(mut part) = Part::new(model, &mut checker, &includes, invalid, shuffler)? else {
             continue;

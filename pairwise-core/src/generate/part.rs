@@ -146,7 +146,7 @@ fn possible_values(
     Ok(kept)
 }
 
-/// The model's includes as partial rows, without those that another one contains.
+/// The model's includes as partial rows, without the partial ones that another contains.
 pub(super) fn distinct_includes(model: &Model, checker: &mut Checker) -> Result<Vec<Row>, Error> {
     let mut rows = Vec::new();
     for (include, cells) in model.includes.iter().enumerate() {
@@ -162,7 +162,11 @@ pub(super) fn distinct_includes(model: &Model, checker: &mut Checker) -> Result<
         if model.includes[index].is_empty() {
             continue;
         }
-        holders.rows_with(&model.includes[index], &mut containing);
+        // Only its equal contains a whole row, and equal rows are dropped at the end anyway.
+        containing.clear();
+        if row.contains(&FREE) {
+            holders.rows_with(&model.includes[index], &mut containing);
+        }
         // A row that adds an invalid value is another kind of case, and stands for no valid one.
         let replaces = |&other: &usize| {
             (other < index || rows[other] != *row)

@@ -119,20 +119,19 @@ fn a_method_says_what_it_cannot_honour_and_which_can() {
 }
 
 #[test]
-fn weights_cost_auto_no_rows_and_its_first_quarter_weighs_more_than_that_of_ipo() {
+fn the_first_quarter_of_auto_weighs_more_than_that_of_ipo() {
     let mut ratios = Vec::new();
     for seed in 0..20 {
         let mut dice = Dice::new(seed);
         let count = 4 + dice.below(8);
-        let plain = Model::new((0..count).map(|_| 2 + dice.below(5)));
-        let mut model = plain.clone();
+        let mut model = Model::new((0..count).map(|_| 2 + dice.below(5)));
+
         model
             .parameters
             .iter_mut()
             .flatten()
             .for_each(|value| value.weight = (1 + dice.below(10)) as f64);
         let rows = checked_rows(&model, &Options::default());
-        assert_eq!(rows.len(), checked_rows(&plain, &Options::default()).len());
 
         let mut theirs = checked_rows(&model, &by(Method::Ipo));
         let sum = |row: &Row| {

@@ -170,6 +170,24 @@ fn each_row_adds_the_most_weight_of_any_row_after_it() {
 }
 
 #[test]
+fn weights_cost_auto_no_rows() {
+    for seed in 0..12 {
+        let mut dice = Dice::new(seed);
+        let mut model = Model { strength: 3, ..Model::new((0..7).map(|_| 3 + dice.below(2))) };
+        model.parameters.iter_mut().step_by(2).for_each(|values| values[0].invalid = true);
+        let options =
+            Options { effort: Effort::ALL[seed as usize % 2], seed, ..Options::default() };
+        let rows = generate(&model, &options).unwrap().rows.len();
+        model
+            .parameters
+            .iter_mut()
+            .flatten()
+            .for_each(|value| value.weight += dice.below(5) as f64);
+        assert_eq!(generate(&model, &options).unwrap().rows.len(), rows);
+    }
+}
+
+#[test]
 fn a_model_survives_encoding() {
     for (mut model, _, mut dice) in solvable_models(200) {
         model.includes.push(dice.combination(&model, 2));

@@ -111,5 +111,5 @@ fn plans_are_the_same_in_every_build() {
         }
         hashes.push(hash);
     }
-    assert_eq!(hashes, [46876457, 337544665, 52538145, 908930055, 801816219]);
+    assert_eq!(hashes, [236188222, 337544665, 52538145, 908930055, 801816219]);
 }

@@ -4,9 +4,10 @@ use super::Search;
 use super::tally::{Tables, Tally, can_tally};
 use crate::Row;
 use crate::coverage::sorted_by_key;
+use crate::generate::order;
 use crate::generate::part::Part;
-use crate::generate::{Job, order};
 use crate::model::FREE;
+use crate::random::Random;
 
 /// Ordering the rows, renaming values and refilling cells each open chances for the others.
 const ROUNDS: u64 = 3;
@@ -14,8 +15,10 @@ const ROUNDS: u64 = 3;
 const MOVES: u64 = 30;
 
 /// Improves `rows`, with a search too if `work` allows one.
-pub(crate) fn emphasise(part: &mut Part, job: &mut Job<'_>, rows: &mut Vec<Row>, work: u64) {
+pub(crate) fn emphasise(part: &mut Part, rows: &mut Vec<Row>, work: u64) {
     let tables = can_tally(part, rows.len()).then(|| Tables::new(part));
+    // Drawing on the job's numbers would change the plans of later parts, and perhaps their length.
+    let mut random = Random::new(0);
     for _ in 0..ROUNDS {
         order::by_value(&part.model, rows, part.includes.len());
         for parameter in 0..part.sizes.len() {
@@ -23,7 +26,7 @@ pub(crate) fn emphasise(part: &mut Part, job: &mut Job<'_>, rows: &mut Vec<Row>,
         }
         if let Some(tables) = &tables {
             if work > 0 {
-                trade_cells(part, job, tables, rows, work / ROUNDS);
+                trade_cells(part, &mut random, tables, rows, work / ROUNDS);
             }
             refill_spare_cells(part, tables, rows);
         }
@@ -38,7 +41,7 @@ fn first_quarter(rows: &[Row]) -> usize {
 /// search can mend the loss in the later ones.
 fn trade_cells(
     part: &mut Part,
-    job: &mut Job<'_>,
+    random: &mut Random,
     tables: &Tables,
     rows: &mut Vec<Row>,
     work: u64,
@@ -56,7 +59,7 @@ fn trade_cells(
         let worth = worth_of_values(part, &search.best[..count], row, parameter);
         let best = sorted_by_key(0..worth.len(), &|value| -worth[value])[0];
         if worth[best] > worth[search.best[row][parameter]] {
-            search.impose(part, job, row, (parameter, best), MOVES);
+            search.impose(part, random, row, (parameter, best), MOVES);
         }
     }
     *rows = search.best;

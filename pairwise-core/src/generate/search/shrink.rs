@@ -8,6 +8,7 @@ use super::tally::{Gap, Tables, Tally};
 use crate::generate::Job;
 use crate::generate::part::Part;
 use crate::model::FREE;
+use crate::random::Random;
 use crate::{Progress, Row};
 
 /// The work of a move apart from the slots and rules that it looks at.
@@ -108,7 +109,7 @@ impl<'a> Search<'a> {
     pub(super) fn impose(
         &mut self,
         part: &mut Part,
-        job: &mut Job<'_>,
+        random: &mut Random,
         row: usize,
         (parameter, value): (usize, usize),
         moves: u64,
@@ -119,7 +120,7 @@ impl<'a> Search<'a> {
         self.tally.set(row, parameter, value);
         let last_step = self.step + moves;
         while !self.tally.gaps.is_empty() && self.step < last_step {
-            self.close_a_gap(part, job.random.next());
+            self.close_a_gap(part, random.next());
         }
         self.tally.work += self.frozen_until.len() as u64 / 4;
         if self.tally.gaps.is_empty() {
