@@ -81,10 +81,11 @@ fn watch_panics() {
     INSTALL.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            previous(info);
+            // Ours goes first, because libtest's own never returns where panics abort.
             if let Some(call) = Call::on_this_thread() {
                 note_panic(&call, info);
             }
+            previous(info);
         }));
     });
 }

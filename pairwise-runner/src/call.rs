@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::fmt::{self, Debug, Write};
 use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{ExitCode, Termination};
 use std::sync::{Arc, Mutex};
 
@@ -110,7 +111,9 @@ impl Call {
 
     fn show(&self, parameter: usize, name: &str, value: &dyn Debug) {
         let mut text = Bounded(String::new());
-        if write!(text, "{value:?}").is_err() {
+        // A test that never formats the value must not fail for a `Debug` that panics.
+        let whole = catch_unwind(AssertUnwindSafe(|| write!(text, "{value:?}").is_ok()));
+        if !whole.unwrap_or(false) {
             text.0.push('…');
         }
         self.traces().shown.push(ShownValue { parameter, name: name.to_owned(), text: text.0 });

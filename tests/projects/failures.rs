@@ -108,3 +108,9 @@ fn skips_pass_and_list_what_is_untested() {
     assert!(output.summary().starts_with("pairwise: never_runs: every case was skipped"));
     assert!(output.summary().contains("pairs left untested (27):"));
 }
+
+#[test]
+fn a_debug_that_panics_fails_no_case() {
+    let shell = Shell::new();
+    assert_eq!((shell.suite("unprintable").code, shell.notes().len()), (Some(0), 4));
+}

@@ -218,6 +218,19 @@ mod then_exit {
     }
 }
 
+struct Unprintable;
+
+impl std::fmt::Debug for Unprintable {
+    fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        todo!()
+    }
+}
+
+#[pairwise_test]
+fn unprintable(#[values(Unprintable, { Unprintable })] _value: Unprintable, a: bool) {
+    note(a);
+}
+
 const LIMIT: usize = 4096;
 
 // The includes are the whole plan, so that no new generator changes this output.
