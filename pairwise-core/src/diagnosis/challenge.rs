@@ -3,7 +3,7 @@
 use super::inquiry::{Claim, Inquiry, Scrutiny, Step, Uses, count_uses};
 use super::probes::has_parameter;
 use super::search::CONFIRMATIONS;
-use super::{Purpose, Verdict};
+use super::{Purpose, Verdict, holds};
 use crate::Combination;
 
 /// With fewer passes in sight, a test that fails half the time looks like a steady one.
@@ -21,6 +21,21 @@ const MOST_UNMET_VALUES: usize = 32;
 const MOST_INCONCLUSIVE: usize = 4;
 
 impl Inquiry<'_> {
+    /// Adds a claim. An earlier one that it robs of much of its evidence is challenged again.
+    pub(super) fn claim(&mut self, cells: Combination, failure: usize) {
+        for earlier in self.claims.iter_mut().filter(|earlier| earlier.known.is_none()) {
+            let (mut rows, mut shared) = (0, 0);
+            for trial in self.trials.iter().filter(|trial| earlier.explains(trial)) {
+                rows += 1;
+                shared += usize::from(holds(&trial.row, &cells));
+            }
+            if earlier.failure == failure && 4 * shared > rows {
+                earlier.withstood = Scrutiny::None;
+            }
+        }
+        self.claims.push(Claim { cells, failure, withstood: Scrutiny::None, known: None });
+    }
+
     pub(super) fn needs_challenge(&self, claim: &Claim) -> bool {
         claim.withstood != Scrutiny::Severe && claim.withstood < self.scrutiny_for(claim)
     }

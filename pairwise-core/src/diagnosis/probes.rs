@@ -16,8 +16,9 @@ impl Inquiry<'_> {
     /// known causes, which would fail it whatever else it holds.
     pub(super) fn probe(&mut self, fixed: &[(usize, usize)], mut near: Row) -> Step<Option<Row>> {
         let mut best: Option<(usize, Row)> = None;
+        let mut pinned = fixed.to_vec();
         for _ in 0..REPAIRS {
-            let Some(row) = self.checker.complete(fixed, &near)? else { return Ok(None) };
+            let Some(row) = self.checker.complete(&pinned, &near)? else { return Ok(None) };
             let mut culprits = Vec::new();
             for claim in self.claims.iter().filter(|claim| holds(&row, &claim.cells)) {
                 culprits.extend(claim.cells.iter().map(|cell| cell.0));
@@ -34,9 +35,15 @@ impl Inquiry<'_> {
             if best.as_ref().is_none_or(|best| flaws < best.0) {
                 best = Some((flaws, row));
             }
-            if culprits.is_empty() {
-                culprits.extend((0..near.len()).filter(|&p| !has_parameter(fixed, p)));
+            if !culprits.is_empty() {
+                // The way out of a cause is pinned, or the checker might mend the row back into it.
+                let parameter = culprits[self.random.below(culprits.len())];
+                pinned.retain(|cell| cell.0 != parameter);
+                pinned =
+                    self.without(&pinned, (parameter, near[parameter]))?.unwrap_or(fixed.to_vec());
+                continue;
             }
+            culprits.extend((0..near.len()).filter(|&p| !has_parameter(&pinned, p)));
             if culprits.is_empty() {
                 break;
             }

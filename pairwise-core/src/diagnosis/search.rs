@@ -1,7 +1,7 @@
 //! From one failed row to a claim.
 
 use super::candidates::{Agreement, Candidate, cells_of, half, heaviest};
-use super::inquiry::{Claim, Inquiry, Scrutiny, Step};
+use super::inquiry::{Inquiry, Step};
 use super::probes::has_parameter;
 use super::{Purpose, Verdict};
 use crate::Combination;
@@ -47,7 +47,7 @@ impl Inquiry<'_> {
             }
             let Some(fixed) = self.next_question(seed, failure, &leader, &candidates)? else {
                 let cells = cells_of(&row, &leader);
-                self.claims.push(Claim { cells, failure, withstood: Scrutiny::None, known: None });
+                self.claim(cells, failure);
                 return Ok(());
             };
             let near = self.away_from(seed, &cells_of(&row, &leader));

@@ -33,6 +33,29 @@ impl Inquiry<'_> {
         Ok(true)
     }
 
+    /// Whether the rules allow `fixed`, and do not force a cause along with it.
+    fn can_avoid_claims(&mut self, fixed: &Combination) -> Step<bool> {
+        if !self.checker.feasible(fixed)? {
+            return Ok(false);
+        }
+        let mut pinned = fixed.clone();
+        for claim in (0..self.claims.len()).filter(|_| !self.model.rules.is_empty()) {
+            let mut way_out = None;
+            for cell in self.claims[claim].cells.clone() {
+                way_out = match pinned.iter().find(|other| other.0 == cell.0) {
+                    Some(other) => (*other != cell).then(|| pinned.clone()),
+                    None => self.without(&pinned, cell)?,
+                };
+                if way_out.is_some() {
+                    break;
+                }
+            }
+            let Some(way_out) = way_out else { return Ok(false) };
+            pinned = way_out;
+        }
+        Ok(true)
+    }
+
     /// Adds to a partial row the case's pairs that are still open, and that fit without a cause.
     fn add_open_pairs(&mut self, case: usize, partial: &mut Row, fixed: &mut Combination) -> Step {
         let (row, invalid) = (self.trials[case].row.clone(), self.trials[case].invalid);
@@ -67,7 +90,7 @@ impl Inquiry<'_> {
                 }
                 if fixed.len() > before
                     && (self.claims.iter().any(|claim| holds(partial, &claim.cells))
-                        || !self.checker.feasible(fixed)?)
+                        || !self.can_avoid_claims(fixed)?)
                 {
                     for (parameter, _) in fixed.drain(before..) {
                         partial[parameter] = FREE;

@@ -13,11 +13,14 @@ use subject::{Scenario, Subject};
 #[derive(Parser)]
 struct Arguments {
     /// Trials for each line of the table.
-    #[arg(long, default_value_t = 500)]
+    #[arg(long, default_value_t = 300)]
     trials: u64,
     /// The first trial's seed.
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Only the lines whose name contains this.
+    #[arg(default_value = "")]
+    filter: String,
 }
 
 /// One method's results over a scenario's trials.
@@ -57,14 +60,14 @@ impl Score {
 }
 
 fn main() {
-    let Arguments { trials, seed } = Arguments::parse();
+    let Arguments { trials, seed, filter } = Arguments::parse();
     println!("exact and wrong: % of {trials} trials; the other columns: mean extra runs");
     println!("hurried: ours, with time up before the challenge and the sweep\n");
     println!(
         "{:44} | {:>5} {:>5} {:>6} {:>7} {:>9} {:>5} | {:^11} | {:^17} | {:^17}",
         "", "exact", "wrong", "search", "control", "challenge", "sweep", "hurried", "OFOT", "FIC"
     );
-    for scenario in scenarios() {
+    for scenario in scenarios().into_iter().filter(|line| line.to_string().contains(&filter)) {
         let [mut ours, mut hurried, mut ofot, mut fic] = <[Score; 4]>::default();
         for trial in seed..seed + trials {
             let subject = Subject::new(&scenario, trial);
