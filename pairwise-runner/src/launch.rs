@@ -52,14 +52,17 @@ impl Launch {
     }
 
     /// Where records go, if anywhere.
-    pub(crate) fn records_folder(&self) -> Option<PathBuf> {
+    pub(crate) fn records_folder(&self, suite: &Suite) -> Option<PathBuf> {
         let Some(chosen) = self.variable("PAIRWISE_DIR") else {
             return Some(self.build_folder.as_ref()?.join("pairwise"));
         };
         // Cargo runs each package's tests in that package's folder, but a relative path means
         // what it meant in the shell, at the root of the workspace.
         let shell = PathBuf::from(self.variable("PWD").unwrap_or_default());
-        let above = self.folder.starts_with(&shell) && shell.join("Cargo.toml").is_file();
+        // A program that starts cargo elsewhere leaves `PWD` as it was, outside the workspace.
+        let workspace = self.folder.ancestors().find(|root| root.join(suite.site.file).is_file());
+        let above = self.folder.starts_with(&shell)
+            && workspace.is_some_and(|root| shell.starts_with(root));
         Some(self.folder.join(if above { &shell } else { &self.folder }).join(chosen))
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pairwise_runner::record::{self, Outcome, SuiteRecord};
 
-use crate::package::{Shell, add_test, package_file};
+use crate::package::{CHECKOUT, Shell, add_test, package_file};
 
 pub(crate) fn only_suite(folder: &Path) -> SuiteRecord {
     let mut records = record::read_folder(folder).unwrap();
@@ -121,6 +121,14 @@ fn records_go_into_the_build_folder_by_default() {
     let _ = fs::remove_dir_all(&folder);
     Shell::new().with("PAIRWISE_DIR", "").run("cargo test --test homely");
     assert_eq!(only_suite(&folder).path, "at_home");
+}
+
+#[test]
+fn a_relative_folder_ignores_a_shell_outside_the_workspace() {
+    let folder = package_file("target/relative");
+    let _ = fs::remove_dir_all(&folder);
+    Shell::new().with("PAIRWISE_DIR", "target/relative").with("PWD", CHECKOUT).suite("passing");
+    assert_eq!(only_suite(&folder).path, "passing");
 }
 
 #[test]

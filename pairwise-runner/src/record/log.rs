@@ -24,7 +24,7 @@ impl Log {
     /// The process that is first to open a run's record describes the suite in it.
     pub(crate) fn open(suite: &Suite) -> Log {
         let launch = Launch::get();
-        let Some(root) = launch.records_folder() else { return Log { path: None } };
+        let Some(root) = launch.records_folder(suite) else { return Log { path: None } };
         let package = suite.site.package.unwrap_or_default();
         let binary = root.join(folder_name(&format!("{package}{}", launch.target(suite))));
         let folder = binary.join(folder_name(suite.site.path()));

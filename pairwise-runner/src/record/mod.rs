@@ -106,13 +106,28 @@ impl SuiteRecord {
     pub fn conclusions(&self) -> Vec<Finding> {
         let mut conclusions: Vec<Finding> = Vec::new();
         let mut explained = vec![false; self.cases.len()];
+        let mut checked = Vec::new();
         for confirmed in [true, false] {
-            for finding in &self.findings {
-                if finding.doubt.is_none() != confirmed {
+            for original in &self.findings {
+                if original.doubt.is_none() != confirmed {
                     continue;
                 }
-                let mut finding = finding.clone();
-                if confirmed && !self.check_cause(&mut finding) {
+                let mut finding = original.clone();
+                // Under nextest each failed case repeats its cause, which needs checking only once.
+                let is_repeat = |(other, _): &&(&Finding, bool)| {
+                    other.combinations == finding.combinations
+                        && other.failure.place == finding.failure.place
+                };
+                let stands = !confirmed
+                    || match checked.iter().find(is_repeat) {
+                        Some(&(_, stands)) => stands,
+                        None => {
+                            let stands = self.check_cause(&mut finding);
+                            checked.push((original, stands));
+                            stands
+                        }
+                    };
+                if !stands {
                     continue;
                 }
                 let had_cases = !finding.cases.is_empty();
