@@ -125,6 +125,30 @@ pub use pairwise_macros::pairwise_test;
 /// A suite must name the enum itself, by any path or import, and not through a `type` alias.
 pub use pairwise_macros::Domain;
 
+/// Lets a suite with the option `explore` see which conditions of this code its rows reach.
+///
+/// It goes on a function, an impl, a trait or an inline module, and needs the `explore` feature.
+///
+/// ```rust,test_harness
+/// # #[cfg(feature = "explore")] mod example {
+/// #[cfg_attr(test, pairwise::conditions)]
+/// fn is_leap(year: u32) -> bool {
+///     year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
+/// }
+///
+/// #[pairwise::pairwise_test(explore)]
+/// fn leap_years(#[range(16..=20)] century: u32, #[range(0..5)] year: u32) {
+///     assert!(year % 4 == 0 || !is_leap(100 * century + year));
+/// }
+/// # }
+/// ```
+///
+/// It probes each atomic condition of `if`, `while`, guards, `&&` and `||`, each `match` arm, and
+/// the patterns of `if let`, `while let` and `let … else`. The code behaves as before. A `const fn`,
+/// other constant code, and the arguments of macros are left alone. If this crate is renamed or
+/// re-exported, write `#[conditions(crate = path)]`.
+pub use pairwise_macros::conditions;
+
 /// What generated code uses. It changes without notice, in step with the macros.
 #[doc(hidden)]
 pub mod __private {

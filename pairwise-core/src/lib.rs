@@ -24,6 +24,8 @@ mod coverage;
 pub mod description;
 pub mod diagnosis;
 mod error;
+#[cfg(feature = "explore")]
+pub mod explore;
 pub mod fields;
 mod generate;
 mod model;

@@ -6,6 +6,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "explore")]
+mod conditions;
 mod configuration;
 mod derive;
 mod error;
@@ -18,6 +20,8 @@ mod syntax;
 
 use proc_macro::TokenStream;
 
+const ADD_EXPLORE: &str = "add `features = [\"explore\"]` to the `pairwise` line in Cargo.toml";
+
 #[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
 #[proc_macro_attribute]
 pub fn pairwise_test(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -28,6 +32,22 @@ pub fn pairwise_test(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_derive(Domain, attributes(values, weight, invalid, pairwise))]
 pub fn derive_domain(item: TokenStream) -> TokenStream {
     derive::domain(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
+#[proc_macro_attribute]
+pub fn conditions(options: TokenStream, item: TokenStream) -> TokenStream {
+    conditions::expand(options.into(), item.into()).into()
+}
+
+#[cfg(not(feature = "explore"))]
+mod conditions {
+    use proc_macro2::TokenStream;
+
+    pub(crate) fn expand(_options: TokenStream, item: TokenStream) -> TokenStream {
+        let message = format!("`conditions` needs the feature `explore`: {}", crate::ADD_EXPLORE);
+        quote::quote!(::core::compile_error!(#message); #item)
+    }
 }
 
 /// Goes on with a suite once its enums have described themselves.

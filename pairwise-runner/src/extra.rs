@@ -5,11 +5,12 @@
 //! with 0 when a name matches nothing, and so does a body that calls `exit(0)`.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use pairwise_core::Row;
 use pairwise_core::fields::{Reader, Writer};
 
 use crate::attempt::attempt;
@@ -42,12 +43,20 @@ const UPDATE_SWITCHES: [&str; 15] = [
 
 /// In a child, runs the row that the parent asked for. False in any other process.
 pub(crate) fn serve(suite: &'static Suite) -> bool {
-    let launch = Launch::get();
-    launch.is_extra_run && serve_request(suite, launch).is_some()
+    let mut run = |verdict: &Path, row: Row| {
+        let report = |outcome| {
+            let record = CaseRecord { outcome, time: Duration::ZERO, shown: Vec::new() };
+            append(verdict, &case_entry(0, &record));
+        };
+        report(Outcome::Unfinished);
+        report(attempt(&Call::new(suite, None, row)));
+    };
+    Launch::get().is_extra_run && serve_with(suite, &mut run).is_some()
 }
 
-fn serve_request(suite: &'static Suite, launch: &Launch) -> Option<()> {
-    let request = launch.variable(REQUEST_VARIABLE)?;
+/// Gives `work` the verdict file and the row of the parent's request. `None` if there is none.
+pub(crate) fn serve_with(suite: &Suite, work: &mut dyn FnMut(&Path, Row)) -> Option<()> {
+    let request = Launch::get().variable(REQUEST_VARIABLE)?;
     let mut fields = Reader::new(&request);
     // A body may start other test binaries, which inherit the request.
     fields.text().filter(|module| module == suite.site.module)?;
@@ -58,12 +67,7 @@ fn serve_request(suite: &'static Suite, launch: &Launch) -> Option<()> {
     let (parent, verdict, row) =
         (fields.large()?, PathBuf::from(fields.text()?), fields.numbers()?);
     group::end_with_parent(parent);
-    let report = |outcome| {
-        let record = CaseRecord { outcome, time: Duration::ZERO, shown: Vec::new() };
-        append(&verdict, &case_entry(0, &record));
-    };
-    report(Outcome::Unfinished);
-    report(attempt(&Call::new(suite, None, row)));
+    work(&verdict, row);
     Some(())
 }
 
@@ -77,34 +81,48 @@ pub(crate) struct ExtraRuns {
 impl ExtraRuns {
     /// Rows will run as the test of the case at `host`, under that test's attributes.
     pub(crate) fn new(suite: &'static Suite, host: usize) -> Option<Self> {
+        Self::for_test(suite, &suite.description().cases[host].name)
+    }
+
+    /// The child will run the suite's test of this name.
+    pub(crate) fn for_test(suite: &'static Suite, test: &str) -> Option<Self> {
         let launch = Launch::get();
-        let name = format!("pairwise-{}-{}", launch.process, launch.time);
+        let name = format!("pairwise-{}-{}-{suite:p}", launch.process, launch.time);
         let scratch = std::path::absolute(launch.temporary.join(name)).ok()?;
         fs::create_dir(&scratch).ok()?;
-        let test = format!("{}::{}", suite.site.path(), suite.description().cases[host].name);
+        let test = format!("{}::{test}", suite.site.path());
         Some(ExtraRuns { suite, test, scratch })
     }
 
     /// The row's outcome, which is `Unfinished` past `limit`. `None` if the row never began.
     pub(crate) fn run(&self, row: &[usize], limit: Duration) -> Option<Outcome> {
-        let verdict = self.scratch.join("verdict");
-        fs::write(&verdict, "").ok()?;
-        let mut request = Writer::default();
-        request.text(self.suite.site.module).large(self.suite.head().stamp);
-        request.large(Launch::get().process.into()).text(verdict.to_str()?).numbers(row);
-
-        let mut child = self.command().env(REQUEST_VARIABLE, request.line()).spawn().ok()?;
+        let mut child = self.request(row)?.spawn().ok()?;
         let status = wait(&mut child, limit);
         group::kill(&mut child);
 
-        let outcome = Entries::read(&verdict).ok()?.last_case().map(|case| case.outcome);
+        let outcome = Entries::read(&self.verdict()).ok()?.last_case().map(|case| case.outcome);
         match (outcome, status) {
             (None | Some(Outcome::Unfinished), None) => Some(Outcome::Unfinished),
             (Some(Outcome::Unfinished), Some(status)) => {
-                Some(Outcome::Failed(Failure::new(&format!("ended the process ({status})"), "")))
+                Some(Outcome::Failed(ended_the_process(status)))
             }
             (outcome, _) => outcome,
         }
+    }
+
+    pub(crate) fn verdict(&self) -> PathBuf {
+        self.scratch.join("verdict")
+    }
+
+    /// Empties the verdict file, and gives the command that asks a child for `row`.
+    pub(crate) fn request(&self, row: &[usize]) -> Option<Command> {
+        fs::write(self.verdict(), "").ok()?;
+        let mut request = Writer::default();
+        request.text(self.suite.site.module).large(self.suite.head().stamp);
+        request.large(Launch::get().process.into()).text(self.verdict().to_str()?).numbers(row);
+        let mut command = self.command();
+        command.env(REQUEST_VARIABLE, request.line());
+        Some(command)
     }
 
     fn command(&self) -> Command {
@@ -140,8 +158,12 @@ impl Drop for ExtraRuns {
     }
 }
 
+pub(crate) fn ended_the_process(status: ExitStatus) -> Failure {
+    Failure::new(&format!("ended the process ({status})"), "")
+}
+
 /// The standard library cannot wait with a limit. Polling ever more slowly adds about a tenth.
-fn wait(child: &mut Child, limit: Duration) -> Option<ExitStatus> {
+pub(crate) fn wait(child: &mut Child, limit: Duration) -> Option<ExitStatus> {
     let started = Instant::now();
     loop {
         let waited = started.elapsed();
@@ -155,7 +177,7 @@ fn wait(child: &mut Child, limit: Duration) -> Option<ExitStatus> {
 
 /// A child leads its own process group, so that whatever its body starts ends with it.
 #[cfg(unix)]
-mod group {
+pub(crate) mod group {
     use std::os::unix::process::{CommandExt, parent_id};
     use std::process::{Child, Command};
     use std::{thread, time::Duration};
@@ -171,7 +193,7 @@ mod group {
         command.process_group(0);
     }
 
-    pub(super) fn kill(child: &mut Child) {
+    pub(crate) fn kill(child: &mut Child) {
         send_signal(-(child.id() as i32), SIGKILL);
         let _ = child.kill();
         let _ = child.wait();
@@ -191,12 +213,12 @@ mod group {
 
 /// Without process groups, only the child itself is ended.
 #[cfg(not(unix))]
-mod group {
+pub(crate) mod group {
     use std::process::{Child, Command};
 
     pub(super) fn start_own(_: &mut Command) {}
 
-    pub(super) fn kill(child: &mut Child) {
+    pub(crate) fn kill(child: &mut Child) {
         let _ = child.kill();
         let _ = child.wait();
     }

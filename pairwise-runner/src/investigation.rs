@@ -63,7 +63,7 @@ impl Failures {
 /// What this process saw, and what the run's other processes have recorded.
 #[derive(Default)]
 struct Evidence {
-    /// The plan without its known failures, which break its rules, then failed rows beyond it.
+    /// The plan without its known failures, which break its rules, then the rows beyond it.
     cases: Vec<Case>,
     /// The index in the suite of each of the plan's `cases`.
     indices: Vec<usize>,
@@ -93,9 +93,13 @@ impl Evidence {
             evidence.cases.push(Case { row: planned.row.clone(), verdict, explain });
             evidence.indices.push(index);
         }
-        for (row, failure) in &crate::lock(&suite.beyond).failed {
-            let verdict = Some(Verdict::Failed(evidence.failures.number(failure)));
-            evidence.cases.push(Case { row: row.clone(), verdict, explain: true });
+        let beyond = crate::lock(&suite.beyond);
+        for row in &beyond.passed {
+            evidence.add(row, Verdict::Passed);
+        }
+        for (row, failure) in &beyond.failed {
+            let verdict = Verdict::Failed(evidence.failures.number(failure));
+            evidence.add(row, verdict);
         }
         for mut finding in recorded.map(|run| run.conclusions()).unwrap_or_default() {
             if finding.doubt.is_none() {
@@ -110,6 +114,17 @@ impl Evidence {
             }
         }
         evidence
+    }
+
+    /// Takes in a row that an exploration ran, unless it is a case that says as much already.
+    fn add(&mut self, row: &Row, verdict: Verdict) {
+        let explain = verdict != Verdict::Passed;
+        let case = Case { row: row.clone(), verdict: Some(verdict), explain };
+        match self.cases[..self.indices.len()].iter_mut().find(|planned| planned.row == *row) {
+            Some(planned) if explain || planned.verdict.is_none() => *planned = case,
+            Some(_) => {}
+            None => self.cases.push(case),
+        }
     }
 }
 

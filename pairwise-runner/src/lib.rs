@@ -8,6 +8,8 @@ mod attempt;
 mod call;
 mod case;
 mod closing;
+#[cfg(any(feature = "explore", feature = "command"))]
+pub mod explore;
 mod extra;
 mod investigation;
 mod launch;
@@ -27,6 +29,11 @@ pub mod __private {
     pub use crate::call::{Call, Returned, Shown};
     pub use crate::registry::Registered;
     pub use crate::suite::{Site, Suite};
+    #[cfg(feature = "explore")]
+    pub use crate::{
+        __pairwise_probe,
+        explore::probe::{Installed, Kind, Probe, Probes, WATCHED},
+    };
     pub use inventory::submit;
 }
 

@@ -74,12 +74,17 @@ pub struct Suite {
     /// The cases that have ended in this process, by index.
     ended: Mutex<Vec<(usize, CaseRecord)>>,
     pub(crate) beyond: Mutex<BeyondThePlan>,
+    /// Cases share this, and an exploration holds it alone.
+    #[cfg(feature = "explore")]
+    pub(crate) turns: std::sync::RwLock<()>,
 }
 
 /// What a suite's other tests leave for the end of the run.
 pub(crate) struct BeyondThePlan {
     /// Rows that failed, to be diagnosed along with the cases.
     pub(crate) failed: Vec<(Row, Failure)>,
+    /// Rows that passed, as evidence.
+    pub(crate) passed: Vec<Row>,
     /// Printed before the suite's summary.
     pub(crate) text: String,
 }
@@ -99,7 +104,13 @@ impl Suite {
             by_value: OnceLock::new(),
             log: OnceLock::new(),
             ended: Mutex::new(Vec::new()),
-            beyond: Mutex::new(BeyondThePlan { failed: Vec::new(), text: String::new() }),
+            beyond: Mutex::new(BeyondThePlan {
+                failed: Vec::new(),
+                passed: Vec::new(),
+                text: String::new(),
+            }),
+            #[cfg(feature = "explore")]
+            turns: std::sync::RwLock::new(()),
         }
     }
 
@@ -113,6 +124,8 @@ impl Suite {
         if HOSTED && extra::serve(self) {
             return;
         }
+        #[cfg(feature = "explore")]
+        let _turn = self.turns.read();
         let observed = HOSTED && !Launch::get().is_extra_run;
         let started = observed.then(|| self.begin(index));
         let call = Call::new(self, Some(index), row);
@@ -191,10 +204,15 @@ impl Suite {
     /// Ends a test that ran rows beyond the plan.
     /// The end of the run prints `text`, and diagnoses the row that `failed`.
     #[cfg(feature = "explore")]
-    #[allow(dead_code)]
-    pub(crate) fn end_beyond_the_plan(&'static self, text: &str, failed: Option<(Row, Failure)>) {
+    pub(crate) fn end_beyond_the_plan(
+        &'static self,
+        text: &str,
+        passed: Vec<Row>,
+        failed: Option<(Row, Failure)>,
+    ) {
         let outcome = failed.as_ref().map_or(Outcome::Passed, |row| Outcome::Failed(row.1.clone()));
         lock(&self.beyond).text += text;
+        lock(&self.beyond).passed = passed;
         lock(&self.beyond).failed.extend(failed);
         closing::summarise_at_exit();
         closing::case_ended(self, &outcome);

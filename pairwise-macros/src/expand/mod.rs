@@ -104,9 +104,19 @@ fn tests(suite: &Suite, plan: &Plan) -> TokenStream {
     }
     if suite.options.explore.is_some() {
         source.extend(suite.attributes.expectation.ignore.as_ref().map(|ignore| ignore.text()));
-        _ = write!(source, "{attributes} fn explore() {{ SUITE.explore() }}");
+        _ = write!(source, "{attributes} fn explore() {{ SUITE.explore({}) }}", exploring(suite));
     }
     source.parse::<proc_macro::TokenStream>().expect("names are sanitised").into()
+}
+
+/// The arguments of `Suite::explore`.
+fn exploring(suite: &Suite) -> String {
+    let mut ignored = Vec::new();
+    for (index, row) in suite.attributes.rows.iter().enumerate() {
+        ignored.extend(row.expectation.ignore.as_ref().and(suite.table()).zip(Some(index)));
+    }
+    let (method, effort) = (suite.options.method.name(), suite.options.effort.name());
+    format!("{method:?}, {effort:?}, {}, &{ignored:?}", suite.options.seed)
 }
 
 /// The features that cargo gave the compiler for this crate, which a `rerun:` line must repeat.

@@ -91,6 +91,7 @@ impl Attributes {
         let list = match path {
             _ if RULES.contains(&path) => &mut self.rules,
             _ if is_lint(attribute) => &mut self.lints,
+            _ if attribute.last_segment() == "conditions" => &mut self.on_body,
             _ if FOR_BODY.contains(&path) || is_for_compiler(attribute) => &mut self.on_body,
             _ if OTHER_GENERATORS.contains(&attribute.last_segment()) => {
                 return Err(attribute.error(

@@ -124,8 +124,8 @@ impl Options {
                 _ => return Err(wrong("`true` or `false`, as in `diagnose = false`")),
             },
             "explore" if !cfg!(feature = "explore") => {
-                let message = "`explore` needs the feature of that name: \
-                               add `features = [\"explore\"]` to the `pairwise` line in Cargo.toml";
+                let message =
+                    &format!("`explore` needs the feature of that name: {}", crate::ADD_EXPLORE);
                 return Err(error(option, message));
             }
             "explore" if option.len() == 1 => self.explore = Some(EXPLORE_RUNS),

@@ -65,7 +65,7 @@ impl Log {
     }
 
     /// Adds an entry that readers find in [`SuiteRecord::others`].
-    #[allow(dead_code)]
+    #[cfg(feature = "explore")]
     pub(crate) fn other(&self, kind: &str, fields: &str) {
         self.append(&entry(kind, fields));
     }

@@ -41,7 +41,7 @@ pub(crate) fn failed_case(
     let heading = format!("{name}, case {} of {}\n", index + 1, suite.cases.len());
     heading
         + &values(suite, &suite.cases[index].row, shown)
-        + &pairs_touched(suite, by_value, index, passed)
+        + &pairs_touched(suite, by_value, &suite.cases[index].row, Some(index), passed)
 }
 
 /// One line for each argument.
@@ -75,18 +75,21 @@ pub fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> Strin
     text
 }
 
-fn pairs_touched(
+/// `index` is the row's case, if it has one.
+pub(crate) fn pairs_touched(
     suite: &Description,
     by_value: &CasesByValue,
-    index: usize,
+    row: &[usize],
+    index: Option<usize>,
     passed: &[bool],
 ) -> String {
-    let pairs = pairs(suite, &suite.cases[index].row);
+    let pairs = pairs(suite, row);
     let wide = pairs.len() > LISTED_IN_FULL;
     // From most to least suspect: in no other case, in no passed case, and the rest.
     let mut ranks: [Vec<(String, bool)>; 3] = Default::default();
     for pair in &pairs {
-        let has = |case: usize| case != index && covers(&suite.model, &suite.cases[case].row, pair);
+        let has =
+            |case: usize| Some(case) != index && covers(&suite.model, &suite.cases[case].row, pair);
         let others = &by_value.0[pair[0].0][pair[0].1];
         let alone = !others.iter().any(|&case| has(case));
         let rank = match wide && !alone {

@@ -6,6 +6,9 @@ mod summary;
 use pairwise_core::Combination;
 use pairwise_core::description::Description;
 
+use crate::outcome::Failure;
+#[cfg(feature = "explore")]
+pub(crate) use failed_case::pairs_touched;
 pub use failed_case::values;
 pub(crate) use failed_case::{CasesByValue, failed_case, fixed_known_failure};
 pub(crate) use summary::{Summary, doubt};
@@ -19,6 +22,14 @@ pub fn combination(suite: &Description, cells: &[(usize, usize)]) -> String {
         texts.push(format!("{} = {}", parameter.name, parameter.values[value].source));
     }
     if texts.is_empty() { "any values".to_owned() } else { plain(&texts.join(", ")) }
+}
+
+/// A failure's place and the start of its message.
+pub(crate) fn failure_line(failure: &Failure) -> String {
+    plain(&match failure.message.trim().lines().next() {
+        Some(first) => format!("{}: {}", failure.place, cut(first, 200)),
+        None => failure.place.clone(),
+    })
 }
 
 /// Escapes control characters, so that a user's text stays on its line and stays text.
@@ -70,7 +81,7 @@ fn case_numbers(cases: &[usize]) -> String {
     format!("case{} {}", plural(cases.len()), list(&numbers))
 }
 
-fn plural(count: usize) -> &'static str {
+pub(crate) fn plural(count: usize) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use pairwise_core::description::Description;
 use pairwise_core::diagnosis::covers;
 
-use super::{case_numbers, combination, cut, list, pairs, plain, plural, shell_word};
+use super::{case_numbers, combination, failure_line, list, pairs, plain, plural, shell_word};
 use crate::record::{CaseRecord, Finding, Outcome};
 
 /// A fault such as `a > b` is one cause for each pair of values.
@@ -54,7 +54,7 @@ impl Summary<'_> {
         let total = self.cases.len();
         let mut counts = match (failed, skipped.len()) {
             (0, 0) if self.findings.is_empty() => return String::new(),
-            (0, 0) => "a row outside the plan failed".to_owned(),
+            (0, 0) => "a row that `explore` ran failed".to_owned(),
             (0, all) if all == total => "every case was skipped, so nothing was tested".to_owned(),
             (0, some) => format!("{some} of {total} cases skipped"),
             (_, 0) => format!("{failed} of {total} case{} failed", plural(total)),
@@ -142,11 +142,7 @@ pub fn finding(suite: &Description, path: &str, command: &str, finding: &Finding
     for other in finding.combinations.iter().skip(1) {
         lines.push(format!("or: {}", combination(suite, other)));
     }
-    let failure = &finding.failure;
-    lines.push(plain(&match failure.message.trim().lines().next() {
-        Some(first) => format!("{}: {}", failure.place, cut(first, 200)),
-        None => failure.place.clone(),
-    }));
+    lines.push(failure_line(&finding.failure));
     lines.push(evidence(suite, finding));
     if !finding.tied.is_empty() {
         let tied = combination(suite, &finding.tied);

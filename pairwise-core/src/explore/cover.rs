@@ -1,0 +1,80 @@
+//! The fewest sets that hold everything that any set holds.
+
+use std::collections::HashSet;
+
+/// The elements that the search may look at once it has an answer. It ends sooner, with the best
+/// answer there is, unless some dozens of sets are needed.
+const WORK: usize = 1_000_000;
+
+/// The indices of the chosen `sets`, in order. Their elements are below `elements`.
+pub(super) fn fewest_sets(sets: &[Vec<usize>], elements: usize) -> Vec<usize> {
+    let (mut holders, mut distinct) = (vec![Vec::new(); elements], HashSet::new());
+    for (index, set) in sets.iter().enumerate() {
+        if distinct.insert(set) {
+            set.iter().for_each(|&element| holders[element].push(index));
+        }
+    }
+    let mut order: Vec<usize> = (0..elements).filter(|&e| !holders[e].is_empty()).collect();
+    order.sort_by_key(|&element| holders[element].len());
+    let held = vec![0; elements];
+    let mut search = Cover { sets, holders, order, held, chosen: Vec::new(), best: None, work: 0 };
+    search.extend(0);
+    let mut best = search.best.unwrap_or_default();
+    best.sort_unstable();
+    best
+}
+
+/// Branch and bound, whose first descent is the greedy answer.
+struct Cover<'a> {
+    sets: &'a [Vec<usize>],
+    /// For each element, the distinct sets that hold it.
+    holders: Vec<Vec<usize>>,
+    /// The elements, rarest first.
+    order: Vec<usize>,
+    /// For each element, how many of the chosen sets hold it.
+    held: Vec<usize>,
+    chosen: Vec<usize>,
+    best: Option<Vec<usize>>,
+    work: usize,
+}
+
+impl Cover<'_> {
+    /// The first `done` elements of `order` are held.
+    fn extend(&mut self, done: usize) {
+        let Some(next) = (done..self.order.len()).find(|&at| self.held[self.order[at]] == 0) else {
+            return self.accept();
+        };
+        let mut choices = Vec::new();
+        for &set in &self.holders[self.order[next]] {
+            let gain = self.sets[set].iter().filter(|&&element| self.held[element] == 0).count();
+            choices.push((usize::MAX - gain, set));
+            self.work += self.sets[set].len();
+        }
+        choices.sort_unstable();
+        for (_, set) in choices {
+            let is_vain =
+                |best: &Vec<usize>| self.chosen.len() + 1 >= best.len() || self.work > WORK;
+            if self.best.as_ref().is_some_and(is_vain) {
+                return;
+            }
+            self.sets[set].iter().for_each(|&element| self.held[element] += 1);
+            self.chosen.push(set);
+            self.extend(next + 1);
+            self.chosen.pop();
+            self.sets[set].iter().for_each(|&element| self.held[element] -= 1);
+        }
+    }
+
+    /// Takes the chosen sets as the best, less those that later choices made needless.
+    fn accept(&mut self) {
+        let (mut best, mut held) = (self.chosen.clone(), self.held.clone());
+        best.retain(|&set| {
+            let is_needed = self.sets[set].iter().any(|&element| held[element] == 1);
+            if !is_needed {
+                self.sets[set].iter().for_each(|&element| held[element] -= 1);
+            }
+            is_needed
+        });
+        self.best = Some(best);
+    }
+}

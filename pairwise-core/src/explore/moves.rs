@@ -1,0 +1,89 @@
+//! The ways in which a star falls towards a black hole, between discrete values.
+
+use super::Step;
+use super::lesson::Lesson;
+use super::rows::Rows;
+use crate::Row;
+
+/// A move makes no further change that would bring its chance of arriving below this.
+const LEAST_CHANCE: f64 = 0.1;
+/// The random values among which [`Move::Untried`] chooses.
+const DRAWS: usize = 3;
+
+/// What a star offers in place of each of the hole's values.
+#[derive(Clone, Copy)]
+pub(super) enum Move {
+    /// Its own value, which joins what the two rows reach.
+    Own,
+    /// A value that has seldom been tried on the way to the aim.
+    Untried,
+    /// A value that is listed between its own and the hole's, which suits ordered values.
+    Between,
+    /// Another parameter's value, which suits conditions that compare the two.
+    Exchange,
+}
+
+impl Move {
+    /// Each with its share of the moves, before any is seen to work better.
+    pub(super) const ALL: [(Move, f64); 4] =
+        [(Move::Own, 2.0), (Move::Untried, 4.0), (Move::Between, 2.0), (Move::Exchange, 1.0)];
+
+    /// The row at which `star` comes to rest. `None` if that is the hole, or the rules allow none.
+    pub(super) fn make(
+        self,
+        star: &[usize],
+        hole: &[usize],
+        lessons: &[Lesson],
+        rows: &mut Rows,
+    ) -> Step<Option<Row>> {
+        let mut order: Vec<usize> = (0..hole.len()).collect();
+        rows.random.shuffle(&mut order);
+        if let Move::Exchange = self {
+            return exchange(hole, &order, rows);
+        }
+        let (mut row, mut first_change, mut arrives) = (hole.to_vec(), None, 1.0);
+        for p in order {
+            let value = self.offer(star[p], hole[p], &lessons[p], rows.sizes[p], rows);
+            let safety = lessons[p].safety(value);
+            let is_bearable = first_change.is_none() || arrives * safety >= LEAST_CHANCE;
+            // The root errs on the side of change: a move that teaches nothing is wasted too.
+            if value != hole[p] && is_bearable && rows.chance(safety.sqrt()) {
+                row[p] = value;
+                arrives *= safety;
+                first_change = first_change.or(Some(p));
+            }
+        }
+        first_change.map_or(Ok(None), |parameter| rows.repair(row, parameter))
+    }
+
+    fn offer(
+        self,
+        own: usize,
+        hole: usize,
+        lesson: &Lesson,
+        size: usize,
+        rows: &mut Rows,
+    ) -> usize {
+        match self {
+            Move::Own | Move::Exchange => own,
+            Move::Between => own.min(hole) + rows.random.below(own.abs_diff(hole) + 1),
+            Move::Untried => (0..DRAWS).fold(own, |least, _| {
+                let other = rows.random.below(size);
+                if lesson.trials(other) < lesson.trials(least) { other } else { least }
+            }),
+        }
+    }
+}
+
+/// Copies or swaps the hole's values of two parameters. Lists of one length are often one list.
+fn exchange(hole: &[usize], order: &[usize], rows: &mut Rows) -> Step<Option<Row>> {
+    let is_partner = |p: usize, q: usize| rows.sizes[q] == rows.sizes[p] && hole[q] != hole[p];
+    let pair = order.first().and_then(|&p| Some((p, *order.iter().find(|&&q| is_partner(p, q))?)));
+    let Some((p, q)) = pair else { return Ok(None) };
+    let mut row = hole.to_vec();
+    row[p] = hole[q];
+    if rows.chance(0.5) {
+        row[q] = hole[p];
+    }
+    rows.repair(row, p)
+}
