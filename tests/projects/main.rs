@@ -2,6 +2,7 @@
 
 mod crates;
 mod csv_example;
+mod explore;
 mod extra_runs;
 mod failures;
 mod nextest;

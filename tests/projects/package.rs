@@ -34,7 +34,7 @@ static PACKAGE: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 /// Writes a file in one step, and only if it changes: other tests may be building it.
-fn write(path: &Path, text: &str) {
+pub(crate) fn write(path: &Path, text: &str) {
     if fs::read_to_string(path).ok().as_deref() != Some(text) {
         let folder = path.parent().unwrap();
         fs::create_dir_all(folder).unwrap();
@@ -101,7 +101,11 @@ impl Shell {
     }
 
     pub(crate) fn run(&self, line: &str) -> Output {
-        let output = self.command(line).output().unwrap();
+        self.run_in(&PACKAGE, line)
+    }
+
+    pub(crate) fn run_in(&self, package: &Path, line: &str) -> Output {
+        let output = self.command(line).current_dir(package).output().unwrap();
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         assert!(!text.contains("could not compile"), "{text}");
         println!("$ {line}\n{text}");

@@ -25,8 +25,8 @@ pub(super) struct Archive<'a> {
     pub(super) stars: Vec<Star>,
     by_row: HashMap<Row, usize>,
     paths: HashMap<Vec<usize>, usize>,
-    /// For each path, how many stars took it.
-    travellers: Vec<usize>,
+    /// For each path, the first star that took it and how many did.
+    travellers: Vec<(usize, usize)>,
     pub(super) branches: Vec<Tally>,
     /// For each outcome, its branch.
     pub(super) branch_of: Vec<usize>,
@@ -87,7 +87,12 @@ impl<'a> Archive<'a> {
 
     /// How many stars have just the outcomes that `star` has.
     pub(super) fn lookalikes(&self, star: usize) -> usize {
-        self.travellers[self.stars[star].path]
+        self.travellers[self.stars[star].path].1
+    }
+
+    /// One star for each set of outcomes.
+    pub(super) fn unlike_stars(&self) -> Vec<usize> {
+        self.travellers.iter().map(|&(first, _)| first).collect()
     }
 
     /// Runs the rows of a plan that may run and have not, and tells which outcomes the plan reaches.
@@ -131,8 +136,8 @@ impl<'a> Archive<'a> {
         }
         self.by_row.insert(row.clone(), star);
         let path = *self.paths.entry(outcomes.clone()).or_insert(self.travellers.len());
-        self.travellers.resize(self.paths.len(), 0);
-        self.travellers[path] += 1;
+        self.travellers.resize(self.paths.len(), (star, 0));
+        self.travellers[path].1 += 1;
         self.stars.push(Star { row, outcomes, path });
         Ok(star)
     }

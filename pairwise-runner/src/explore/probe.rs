@@ -27,7 +27,7 @@ macro_rules! __pairwise_probe {
     // Unoptimised, these operators become jumps, where an `if` or a call would copy the value.
     ([$($probe:tt)*] $condition:expr) => {{
         $crate::__pairwise_probe!(@define $($probe)*);
-        $condition && { $crate::__pairwise_clear!(__PAIRWISE_PROBE, 0); true }
+        ($condition) && { $crate::__pairwise_clear!(__PAIRWISE_PROBE, 0); true }
             || { $crate::__pairwise_clear!(__PAIRWISE_PROBE, 1); false }
     }};
 }
