@@ -1,14 +1,16 @@
 //! The README and the pages of the manual, so that their examples run as doctests.
 
 macro_rules! pages {
-    ($($name:ident: $path:literal,)*) => {
-        $(#[doc = include_str!(concat!("../", $path))] mod $name {})*
+    ($($(#[$only:meta])? $name:ident: $path:literal,)*) => {
+        $($(#[$only])? #[doc = include_str!(concat!("../", $path))] mod $name {})*
     };
 }
 
 pages! {
     architecture: "docs/architecture.md",
     command: "docs/command.md",
+    #[cfg(feature = "explore")]
+    explore: "docs/explore.md",
     failures: "docs/failures.md",
     methods: "docs/methods.md",
     migrating: "docs/migrating.md",

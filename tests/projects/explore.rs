@@ -153,6 +153,15 @@ fn a_suite_can_probe_its_own_body() {
 }
 
 #[test]
+fn the_manual_shows_what_its_example_prints() {
+    let page = include_str!("../../docs/explore.md");
+    let fence = |start: &str| page.split_once(start).unwrap().1.split_once("\n```").unwrap().0;
+    let package = package("manual", "2024", &format!("{}\n", fence("```rust,test_harness\n")));
+    let output = Shell::new().run_in(&package, "cargo test --lib");
+    assert_eq!(output.summary(), fence("```text\n"));
+}
+
+#[test]
 #[ignore = "needs cargo-nextest"]
 fn nextest_records_the_same_result_and_shows_the_same_cause() {
     let (package, shell, plain) = (package("shop", "2024", SUITES), Shell::new(), Shell::new());

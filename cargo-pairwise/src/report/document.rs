@@ -43,7 +43,7 @@ fn overview(suite: &Suite, style: &mut dyn Style) -> io::Result<()> {
     for finding in &suite.findings {
         style.verbatim(None, &suite.finding_text(finding))?;
     }
-    Ok(())
+    suite.exploration_text().map_or(Ok(()), |text| style.verbatim(None, &text))
 }
 
 fn details(suite: &Suite, all_pairs: bool, style: &mut dyn Style) -> io::Result<()> {

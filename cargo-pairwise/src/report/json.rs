@@ -3,6 +3,7 @@
 
 use std::io::{self, Write};
 
+use pairwise_runner::explore::{FailedRow, Gap};
 use pairwise_runner::record::Finding;
 use pairwise_runner::text::{accept_line, combination};
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -56,6 +57,7 @@ impl Serialize for Suite {
                 &findings.map(|found| finding(self, found)).collect::<Vec<_>>(),
             )?;
         }
+        map.serialize_entry("exploration", &exploration(self))?;
         map.serialize_entry("parameters", &parameters(self))?;
         map.serialize_entry(
             "cases",
@@ -97,6 +99,29 @@ fn finding(suite: &Suite, finding: &Finding) -> Value {
         "rerun": suite.rerun(finding.cases.first().copied()),
         "accept": accept_line(suite.description(), finding),
     })
+}
+
+fn exploration(suite: &Suite) -> Option<Value> {
+    let found = suite.exploration.as_ref()?;
+    let keep = found.keep.iter().zip(found.includes(suite.description()));
+    let keep = keep.map(|(row, line)| json!({ "values": row, "include": line }));
+    let gaps = found.gaps.iter().map(|Gap { file, line, text, missing, entered }| {
+        json!({ "file": file, "line": line, "text": text, "never": missing.name(), "entered": entered })
+    });
+    let failure = found.failed.as_ref().map(|FailedRow { row, failure }| {
+        json!({ "values": row, "place": failure.place, "message": failure.message })
+    });
+    Some(json!({
+        "ending": found.ending.name(),
+        "runs": found.runs,
+        "plan_runs": found.plan_runs,
+        "outcomes": found.outcomes,
+        "by_plan": found.by_plan,
+        "by_search": found.by_search,
+        "keep": keep.collect::<Vec<_>>(),
+        "gaps": gaps.collect::<Vec<_>>(),
+        "failure": failure,
+    }))
 }
 
 #[derive(serde::Serialize)]

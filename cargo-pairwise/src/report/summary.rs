@@ -2,6 +2,7 @@
 
 use pairwise_core::Row;
 use pairwise_core::description::Description;
+use pairwise_runner::explore::Exploration;
 use pairwise_runner::record::{Failure, Finding, Outcome, SuiteRecord};
 use pairwise_runner::text::{self, plain};
 use serde::Serialize;
@@ -90,13 +91,16 @@ impl Report {
         let current = || self.suites.iter().filter(|suite| suite.age == Age::Current);
         let fates: Vec<Fate> = current().flat_map(|suite| suite.fates.iter().copied()).collect();
         let (count, all) = (current().count(), self.suites.len());
+        let mut tally = tally(&fates);
+        if let failed @ 1.. = current().filter(|suite| suite.exploring_failed()).count() {
+            tally += &format!("; {} did not pass", counted(failed, "exploration"));
+        }
         match (count, all - count) {
             (0, _) => "no current results; run the tests again".to_owned(),
-            (_, 0) => format!("{}, {}", counted(count, "suite"), tally(&fates)),
+            (_, 0) => format!("{}, {tally}", counted(count, "suite")),
             (_, older) => format!(
-                "{}, {}; and {} from earlier",
+                "{}, {tally}; and {} from earlier",
                 counted(count, "suite"),
-                tally(&fates),
                 counted(older, "suite")
             ),
         }
@@ -128,6 +132,7 @@ pub(super) struct Suite {
     pub(super) caveat: Option<String>,
     pub(super) fates: Vec<Fate>,
     pub(super) findings: Vec<Finding>,
+    pub(super) exploration: Option<Exploration>,
     /// None when there are too many.
     pub(super) pairs: Option<PairTable>,
     /// At the suite's own strength, where the pairs do not tell it.
@@ -152,7 +157,8 @@ impl Suite {
             Some(Reached { covered: coverage.covered, feasible: coverage.feasible })
         };
         let combinations = if pairs_tell_it { None } else { measure() };
-        Self { findings: record.conclusions(), record, age, caveat, fates, pairs, combinations }
+        let (findings, exploration) = (record.conclusions(), record.exploration());
+        Self { findings, exploration, record, age, caveat, fates, pairs, combinations }
     }
 
     pub(super) fn description(&self) -> &Description {
@@ -169,7 +175,23 @@ impl Suite {
     }
 
     pub(super) fn is_failing(&self) -> bool {
-        !self.findings.is_empty() || self.troubled_cases().next().is_some()
+        !self.findings.is_empty()
+            || self.troubled_cases().next().is_some()
+            || self.exploring_failed()
+    }
+
+    fn exploring_failed(&self) -> bool {
+        self.exploration.as_ref().is_some_and(|found| found.ending.is_trouble())
+    }
+
+    /// What the test `explore` found, as the test run printed it, but with every gap.
+    pub(super) fn exploration_text(&self) -> Option<String> {
+        let found = self.exploration.as_ref()?;
+        Some(format!(
+            "explore: {}\n{}",
+            found.headline(),
+            found.details(self.description(), usize::MAX)
+        ))
     }
 
     /// The cases that failed, crashed or were cancelled.

@@ -101,6 +101,34 @@ fn square() -> Description {
     )
 }
 
+#[test]
+fn explorations_are_in_every_format() {
+    let folder = Folder::new();
+    let gaps =
+        format!("2\tsrc/a.rs\t4\tname == {MARKUP}\ttrue\t1\tsrc/b.rs\t9\tNone =>\tmatched\t0");
+    for (name, fields) in [
+        ("gains", format!("budget\t4\t3\t8\t5\t7\t1\t2\t1\t0\t{gaps}\t0\t")),
+        ("fails", "failed\t2\t1\t8\t5\t5\t0\t0\t1\t2\t1\t1\tsrc/a.rs:6\tno\t".to_owned()),
+        ("spoilt", "covered\t4\t3\t8\t5\t8\t1\t2\t1\t7\t0\t0\t".to_owned()),
+    ] {
+        let mut record = Record::new(name, &square(), "run", HOUR, "");
+        for case in 0..4 {
+            record.case(case, "passed", &[]);
+        }
+        record.entry("explore", "unfinished\t0\t0\t0\t0\t0\t0\t0\t0\t");
+        record.entry("explore", &fields).save(folder.path());
+    }
+    let report = |format| folder.run(&format!("report . --format {format}")).ok().to_owned();
+    let json: Value = serde_json::from_str(&report("json")).unwrap();
+    let found = json["suites"].as_array().unwrap().iter().map(|suite| &suite["exploration"]);
+    let found: Vec<String> = found.map(Value::to_string).collect();
+    insta::assert_snapshot!(format!("{}\n{}", report("text"), found.join("\n")));
+    for format in ["markdown", "html"] {
+        assert!(report(format).contains("  #[include(a = 1, b = 0)]\nnever seen (1):\n"));
+    }
+    assert!(!report("html").contains("<img"));
+}
+
 /// Each suite's name, age and number of passed pairs.
 fn suites(folder: &Folder, folders: &str) -> Value {
     let report = folder.run(&format!("report {folders} --format json")).json();

@@ -33,11 +33,6 @@ fn probed(options: TokenStream, tokens: TokenStream) -> Result<TokenStream> {
     match &item {
         Item::Fn(_) | Item::Impl(_) | Item::Trait(_) => {}
         Item::Mod(module) if module.content.is_some() => {}
-        Item::Mod(_) => {
-            let message = "a macro cannot read a module's file: \
-                           put the attribute on the functions or impls in it";
-            return Err(error(&lex(tokens), message));
-        }
         _ => {
             let message = "`#[conditions]` probes code: \
                            put it on a function with a body, an impl, a trait or an inline module";

@@ -94,6 +94,8 @@ impl Suite {
                 }
             };
             found.runs += 1;
+            found.plan_runs +=
+                usize::from(self.description().cases.iter().any(|case| case.row == row));
             eprint!("{output}");
             self.print_failed_run(found.runs, &row, &shown.unwrap_or_default());
             (found.ending, found.failed) = (Ending::Failed, Some(FailedRow { row, failure }));

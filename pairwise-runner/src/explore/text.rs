@@ -25,6 +25,9 @@ impl Exploration {
             Ending::Unprobed => {
                 format!("no probed code was reached by a row that passed, in {runs}")
             }
+            Ending::Failed if self.runs == self.plan_runs => {
+                "a row of the plan failed, so the search did not begin".to_owned()
+            }
             Ending::Failed if outcomes == 0 => format!("a row failed, after {runs}"),
             ending => format!(
                 "the plan reaches {by_plan} of {outcomes} condition outcome{}, \

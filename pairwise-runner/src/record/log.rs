@@ -9,7 +9,7 @@ use std::sync::{Mutex, Once};
 
 use pairwise_core::fields::fingerprint;
 
-use super::entry::{Entries, case_entry, entry, finding_entry, suite_entry};
+use super::entry::{Entries, case_entry, finding_entry, suite_entry};
 use super::{CaseRecord, EXTENSION, Finding, SuiteRecord};
 use crate::launch::Launch;
 use crate::suite::Suite;
@@ -67,7 +67,7 @@ impl Log {
     /// Adds an entry that readers find in [`SuiteRecord::others`].
     #[cfg(feature = "explore")]
     pub(crate) fn other(&self, kind: &str, fields: &str) {
-        self.append(&entry(kind, fields));
+        self.append(&super::entry::entry(kind, fields));
     }
 
     /// What all the run's processes have recorded so far.

@@ -1,0 +1,8 @@
+#[pairwise::conditions]
+fn both(a: bool, b: bool) -> bool {
+    a && b
+}
+
+fn main() {
+    both(true, false);
+}
