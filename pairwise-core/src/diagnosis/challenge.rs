@@ -5,6 +5,7 @@ use super::probes::has_parameter;
 use super::search::CONFIRMATIONS;
 use super::{Purpose, Verdict, holds};
 use crate::Combination;
+use crate::subsets::advance;
 
 /// With fewer passes in sight, a test that fails half the time looks like a steady one.
 const FEWEST_PASSES: usize = 6;
@@ -19,6 +20,9 @@ const FEWEST_SEVERE_RUNS: usize = 20;
 const MOST_UNMET_VALUES: usize = 32;
 /// Runs that hang are costly, so a challenge puts up with few that say nothing.
 const MOST_INCONCLUSIVE: usize = 4;
+
+/// A claim that so few rows can have is run with them all.
+const MOST_ROWS_TO_EXHAUST: usize = 32;
 
 impl Inquiry<'_> {
     /// Adds a claim. An earlier one that it robs of much of its evidence is challenged again.
@@ -90,6 +94,38 @@ impl Inquiry<'_> {
         // Only a pass removes claims, so the index still holds.
         self.claims[claim].withstood = scrutiny;
         Ok(())
+    }
+
+    /// Runs one more row of a claim that few rows have, as in most suites of three or four arguments.
+    /// Such a claim then rests on no sample. False once there is no row left.
+    pub(super) fn exhaust(&mut self) -> Step<bool> {
+        for claim in self.claims.iter().filter(|claim| claim.known.is_none()) {
+            let mut choices = self.valid.clone();
+            for &(parameter, value) in &claim.cells {
+                choices[parameter] = vec![value];
+            }
+            let sizes: Vec<usize> = choices.iter().map(Vec::len).collect();
+            if sizes.iter().fold(1, |rows: usize, &size| rows.saturating_mul(size))
+                > MOST_ROWS_TO_EXHAUST
+            {
+                continue;
+            }
+            let mut digits = vec![0; sizes.len()];
+            loop {
+                let row: Vec<usize> =
+                    choices.iter().zip(&digits).map(|(values, &digit)| values[digit]).collect();
+                let has_run =
+                    self.find(&row).is_some_and(|trial| self.trials[trial].verdict.is_some());
+                if !has_run && self.checker.allows(&row) {
+                    self.run(row, Purpose::Challenge)?;
+                    return Ok(true);
+                }
+                if !advance(&mut digits, &sizes) {
+                    break;
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Runs one more row that ought to pass. False once enough have been tried.

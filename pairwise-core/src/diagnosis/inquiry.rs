@@ -177,7 +177,7 @@ impl<'a> Inquiry<'a> {
             {
                 extra_searches += 1;
                 self.search(seed)?;
-            } else if !self.sweep()? {
+            } else if !self.sweep()? && !self.exhaust()? {
                 return Ok(());
             }
         }

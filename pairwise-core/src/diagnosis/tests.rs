@@ -224,3 +224,14 @@ fn rows_that_fail_for_being_extra_in_part_of_the_model_confirm_nothing() {
         }
     }
 }
+
+#[test]
+fn in_a_small_suite_one_passing_row_refutes_a_cause() {
+    let model = Model::new([4, 5, 5]);
+    for (b, c) in (0..25).map(|pair| (pair / 5, pair % 5)) {
+        let spared = [1, b, c];
+        let found = diagnosed(&model, false, &mut |row| fails_if(row[0] == 1 && row != spared));
+        assert!(!found.causes.is_empty());
+        assert!(causes(&found).iter().all(|cause| !holds(&spared, cause)), "{spared:?}");
+    }
+}
