@@ -41,10 +41,12 @@ fn probed(options: TokenStream, tokens: TokenStream) -> Result<TokenStream> {
     }
     fragments::Parenthesize.visit_item_mut(&mut item);
     Prober::new(crate_path.tokens()).probe(&mut item);
-    // A probe hides from the compiler that a condition is constant, and that what follows a call
-    // that never returns is ours.
+    // Probes hide that a condition is constant, follow calls that never return, and add blocks.
+    // Builds without them still get these lints.
     Ok(quote! {
         #[allow(unconditional_panic, arithmetic_overflow, unreachable_code)]
+        #[allow(clippy::redundant_else, clippy::semicolon_if_nothing_returned)]
+        #[allow(clippy::single_match_else, unfulfilled_lint_expectations)]
         #item
     })
 }

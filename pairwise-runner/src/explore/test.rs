@@ -40,7 +40,7 @@ impl Suite {
         }
         if Launch::get().is_extra_run {
             let options = Options {
-                method: Method::from_name(method).unwrap_or(Method::Auto),
+                method: Method::from_name(method).filter(takes_includes).unwrap_or(Method::Auto),
                 effort: Effort::from_name(effort).unwrap_or(Effort::Normal),
                 seed,
                 ..Options::default()
@@ -136,6 +136,11 @@ impl Suite {
             fail();
         }
     }
+}
+
+/// A suite whose method takes none has to drop it when the rows are pasted.
+fn takes_includes(method: &Method) -> bool {
+    !matches!(method, Method::LatinSquares | Method::OrthogonalArray)
 }
 
 /// Unlike `panic!`, this adds no second message and no line number of ours.

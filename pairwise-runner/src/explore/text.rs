@@ -51,15 +51,11 @@ impl Exploration {
             return UNPROBED.to_owned();
         }
         if let Some(FailedRow { row, failure }) = &self.failed {
-            let heading = match suite.cases.iter().position(|case| case.row == *row) {
-                Some(case) => format!("the row that failed is case {}", case + 1),
-                None => "the row that failed, to paste as a case".to_owned(),
+            let row = match suite.cases.iter().position(|case| case.row == *row) {
+                Some(case) => format!("is case {}:", case + 1),
+                None => format!("can be pasted as a case:\n  {}", include_line(suite, row)),
             };
-            return format!(
-                "{heading}:\n  {}\n  {}\n",
-                include_line(suite, row),
-                failure_line(failure)
-            );
+            return format!("the row that failed {row}\n  {}\n", failure_line(failure));
         }
         let mut text = String::new();
         if !self.keep.is_empty() {

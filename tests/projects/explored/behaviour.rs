@@ -236,3 +236,24 @@ from_fragments!(fragments, 1 + 2, std::hint::black_box(true) || false);
 fn fragments_keep_their_brackets() {
     assert_eq!((fragments(true), fragments(false)), ((6, false), (-3, false)));
 }
+
+struct Limit(u8);
+
+trait Bounds {
+    #[pairwise::conditions(crate = ::pairwise)]
+    fn holds(&self, value: u8) -> bool { value > 0 && value < self.limit() }
+    fn limit(&self) -> u8;
+}
+
+impl Bounds for Limit {
+    #[pairwise::conditions]
+    fn limit(&self) -> u8 { if self.0 > 9 { 9 } else { self.0 } }
+}
+
+#[pairwise::conditions]
+const fn is_small(value: u8) -> bool { value > 0 && value < 9 }
+
+#[test]
+fn methods_and_const_functions_can_be_marked_alone() {
+    assert_eq!([0, 8, 9].map(|value| Limit(20).holds(value)), [false, const { is_small(8) }, false]);
+}
