@@ -20,6 +20,7 @@ fn package(name: &str, edition: &str, source: &str) -> PathBuf {
         "[package]\nname = {name:?}\nedition = {edition:?}\n[workspace]\n[profile.dev]\ndebug = false\n\
          [features]\ndefault = [{default}]\nlet_chains = []\n\
          [dev-dependencies]\npairwise = {{ path = {CHECKOUT:?}, features = [\"explore\"] }}\n\
+         serial_test = {{ version = \"3\", default-features = false }}\n\
          insta = {{ version = \"1\", default-features = false }}\n"
     );
     write(&package.join("Cargo.toml"), &manifest);
@@ -142,6 +143,11 @@ fn without_probes_it_fails_and_says_what_to_add() {
     assert_eq!(output.failed(), ["unprobed::explore"]);
     insta::assert_snapshot!("unprobed", output.block("pairwise: ", "\n\n"));
     assert_eq!(recorded(&shell).runs, 20);
+}
+
+#[test]
+fn serial_holds_for_the_whole_search() {
+    assert_eq!(test(&Shell::new(), "--test-threads=8 sharing::").code, Some(0));
 }
 
 #[test]

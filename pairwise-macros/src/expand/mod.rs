@@ -104,19 +104,28 @@ fn tests(suite: &Suite, plan: &Plan) -> TokenStream {
     }
     if suite.options.explore.is_some() {
         source.extend(suite.attributes.expectation.ignore.as_ref().map(|ignore| ignore.text()));
-        _ = write!(source, "{attributes} fn explore() {{ SUITE.explore({}) }}", exploring(suite));
+        _ = write!(source, "{attributes} fn explore() {{ {} }}", exploring(suite));
     }
     source.parse::<proc_macro::TokenStream>().expect("names are sanitised").into()
 }
 
-/// The arguments of `Suite::explore`.
+/// The body of the test `explore`.
 fn exploring(suite: &Suite) -> String {
     let mut ignored = Vec::new();
     for (index, row) in suite.attributes.rows.iter().enumerate() {
         ignored.extend(row.expectation.ignore.as_ref().and(suite.table()).zip(Some(index)));
     }
     let (method, effort) = (suite.options.method.name(), suite.options.effort.name());
-    format!("{method:?}, {effort:?}, {}, &{ignored:?}", suite.options.seed)
+    // serial_test's lock is one process's, so the parent holds it for the child that runs the rows.
+    let wrappers = suite.attributes.wrappers.iter();
+    let locks = wrappers.filter(|wrapper| matches!(wrapper.last_segment(), "serial" | "parallel"));
+    let locks: String = locks.map(|lock| lock.text()).collect();
+    let imports = if locks.is_empty() { "" } else { "#[allow(unused_imports)] use super::*;" };
+    format!(
+        "{imports} {locks} fn in_turn() {{ self::SUITE.explore_in_turn() }} \
+         self::SUITE.explore({method:?}, {effort:?}, {}, &{ignored:?}, in_turn)",
+        suite.options.seed
+    )
 }
 
 /// The features that cargo gave the compiler for this crate, which a `rerun:` line must repeat.

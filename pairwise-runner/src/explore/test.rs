@@ -27,13 +27,15 @@ const GAPS_LISTED: usize = 50;
 
 impl Suite {
     /// The body of the test `explore`. The first three are the options behind the plan, and
-    /// `ignored` are the `#[case]` rows under `#[ignore]`, as `(parameter, value)`.
+    /// `ignored` are the `#[case]` rows under `#[ignore]`, as `(parameter, value)`. `in_turn` calls
+    /// [`explore_in_turn`](Self::explore_in_turn) under the suite's `#[serial]`, if it has one.
     pub fn explore(
         &'static self,
         method: &str,
         effort: &str,
         seed: u64,
         ignored: &[(usize, usize)],
+        in_turn: fn(),
     ) {
         if !crate::HOSTED {
             return eprintln!("skipped: exploring takes a child process, which this target lacks");
@@ -52,12 +54,14 @@ impl Suite {
             return;
         }
         self.log().other(Exploration::ENTRY, &Exploration::default().encode());
-        let result = {
-            // A lock that the body takes, or `#[serial]`, does not reach into the child.
-            let _no_case_runs = self.turns.write();
-            self.search_in_child()
-        };
-        match result {
+        // A lock that the body takes does not reach into the child.
+        let _no_case_runs = self.turns.write();
+        in_turn();
+    }
+
+    /// The parent's part of [`explore`](Self::explore).
+    pub fn explore_in_turn(&'static self) {
+        match self.search_in_child() {
             Ok((found, passed)) => self.tell(&found, passed),
             Err(reason) => {
                 eprintln!("cannot explore: {reason}");

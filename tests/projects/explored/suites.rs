@@ -110,3 +110,29 @@ fn own_body(a: bool, b: bool) {
     let both = a && b;
     assert_eq!(both, a & b);
 }
+
+mod sharing {
+    use serial_test::serial;
+
+    /// Fails if another process or thread is in here too.
+    fn use_the_file() {
+        let file = format!("{}/busy", std::env::var("NOTES").unwrap());
+        std::fs::File::create_new(&file).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        std::fs::remove_file(file).unwrap();
+    }
+
+    #[pairwise::pairwise_test(explore)]
+    #[serial]
+    fn one(#[range(2..5)] key: u8) {
+        super::depth([key; 5]);
+        use_the_file();
+    }
+
+    #[pairwise::pairwise_test(explore)]
+    #[serial]
+    fn other(#[range(2..5)] key: u8) {
+        super::depth([key; 5]);
+        use_the_file();
+    }
+}
