@@ -37,6 +37,15 @@ pub(crate) fn run(
         return Figures { planner: &planner, rows: &rows, out }.write(options.by_row);
     }
 
+    if let Some(first) = sheet.other_columns.first() {
+        let others = counted(sheet.other_columns.len(), "other column");
+        let message = format!(
+            "the plan has the model's columns only, and not the table's {others}, from `{first}` on"
+        );
+        warnings.push(
+            Problem::new(message).help("keep the table, and paste the new rows below its own"),
+        );
+    }
     for (line, objection) in &rows.refused {
         let message =
             format!("the row on line {line} of {} {objection}, and is left out", source.path);

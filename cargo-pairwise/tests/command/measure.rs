@@ -58,7 +58,13 @@ fn tables_are_read_as_spreadsheets_save_them() {
         "| OS | Size | TLS |\n|---|--:|---|\n| linux | 0.5 | off |\n| mac | 1500 | on |\n",
         "OS,Size,TLS\nlinux,0.5,off\nOS,Size,TLS\nｍａｃ,1500,on\n",
     ] {
-        assert_eq!(measure(MODEL, table, "--complete"), clean, "{table}");
+        let completed = measure(MODEL, table, "--complete");
+        assert_eq!(completed.ok(), clean.out, "{table}");
+        let warning = completed.err.strip_suffix(&clean.err).unwrap();
+        match table.contains("Note") {
+            true => assert!(warning.contains("not the table's 2 other columns, from `id` on")),
+            false => assert_eq!(warning, "", "{table}"),
+        }
     }
 }
 
