@@ -7,8 +7,10 @@ use pairwise_runner::record::{self, Outcome, SuiteRecord};
 
 use crate::package::{CHECKOUT, Shell, add_test, package_file};
 
+/// The one suite of which anything ran.
 pub(crate) fn only_suite(folder: &Path) -> SuiteRecord {
     let mut records = record::read_folder(folder).unwrap();
+    records.suites.retain(|suite| count(suite, |_| true) > 0 || !suite.others.is_empty());
     assert_eq!((records.suites.len(), records.unreadable), (1, vec![]));
     records.suites.remove(0)
 }
@@ -16,6 +18,18 @@ pub(crate) fn only_suite(folder: &Path) -> SuiteRecord {
 fn files(folder: &Path) -> Vec<PathBuf> {
     let children = fs::read_dir(folder).unwrap().map(|child| child.unwrap().path());
     children.flat_map(|child| if child.is_dir() { files(&child) } else { vec![child] }).collect()
+}
+
+/// The record of `suite`, moved to a folder of its own.
+fn set_apart(shell: &Shell, suite: &str) -> (PathBuf, PathBuf) {
+    let is_its =
+        |file: &PathBuf| fs::read_to_string(file).unwrap().contains(&format!("\t{suite}\t"));
+    let (folder, file) =
+        (shell.path("apart"), files(&shell.path("records")).into_iter().find(is_its).unwrap());
+    let moved = folder.join(file.strip_prefix(shell.path("records")).unwrap());
+    fs::create_dir_all(moved.parent().unwrap()).unwrap();
+    fs::rename(file, &moved).unwrap();
+    (folder, moved)
 }
 
 fn count(suite: &SuiteRecord, is: fn(&Outcome) -> bool) -> usize {
@@ -38,9 +52,10 @@ fn a_run_is_recorded_and_the_next_replaces_it() {
         (&None, &[vec![(1, 1)]][..], 3)
     );
 
+    let before = files(&shell.path("records")).len();
     shell.run(output.lines("rerun:")[0]);
     let later = only_suite(&shell.path("records"));
-    assert_eq!((count(&later, |_| true), files(&shell.path("records")).len()), (1, 1));
+    assert_eq!((count(&later, |_| true), files(&shell.path("records")).len()), (1, before));
 }
 
 #[test]
@@ -59,6 +74,18 @@ fn an_edit_leaves_nothing_of_the_old_build() {
 }
 
 #[test]
+fn a_suite_that_is_ignored_is_on_record_as_not_run() {
+    let source = "#[pairwise::pairwise_test] fn runs(_a: bool) {}
+        #[pairwise::pairwise_test] #[ignore] fn waits(_a: bool, _b: bool) {}";
+    add_test("waiting", source);
+    let shell = Shell::new();
+    shell.run("cargo test --test waiting");
+    let suites = record::read_folder(&shell.path("records")).unwrap().suites;
+    let waits = suites.iter().find(|suite| suite.path == "waits").unwrap();
+    assert_eq!((suites.len(), waits.cases.len(), count(waits, |_| true)), (2, 4, 0));
+}
+
+#[test]
 fn a_crashed_case_is_unfinished() {
     add_test(
         "crashes",
@@ -74,8 +101,8 @@ fn a_crashed_case_is_unfinished() {
 fn a_record_that_is_cut_anywhere_yields_only_what_was_whole() {
     let shell = Shell::new();
     shell.suite("described");
-    let (folder, whole) = (shell.path("records"), only_suite(&shell.path("records")));
-    let file = files(&folder).remove(0);
+    let (folder, file) = set_apart(&shell, "described");
+    let whole = only_suite(&folder);
     let bytes = fs::read(&file).unwrap();
     let last_entry = &bytes[bytes.iter().rposition(|&byte| byte == b'\n').unwrap()..];
     for length in 0..bytes.len() {

@@ -27,6 +27,18 @@ impl Log {
         let Some(root) = launch.records_folder(suite) else { return Log { path: None } };
         let package = suite.site.package.unwrap_or_default();
         let binary = root.join(folder_name(&format!("{package}{}", launch.target(suite))));
+        let (path, is_new) = Log::find_or_create(suite, &binary);
+        if is_new {
+            static SURVEY: Once = Once::new();
+            SURVEY.call_once(|| match_the_registry(&binary));
+        }
+        Log { path }
+    }
+
+    /// The record's path, unless it cannot be written, and whether this call made it.
+    fn find_or_create(suite: &Suite, binary: &Path) -> (Option<PathBuf>, bool) {
+        let launch = Launch::get();
+
         let folder = binary.join(folder_name(suite.site.path()));
         let run = launch.shared_run().unwrap_or(format!("{} {}", launch.process, launch.time));
         // Machines may share a folder and a run, each with its own build. But where one machine has
@@ -39,21 +51,18 @@ impl Log {
         // Only a run's name that is used over and over lets a record grow this large.
         let largest = (1 << 20) + suite.encoded.len() as u64 + 16_384 * suite.head().cases as u64;
         match path.metadata() {
-            Ok(existing) if existing.len() < largest => return Log { path: Some(path) },
+            Ok(existing) if existing.len() < largest => return (Some(path), false),
             Ok(_) => drop(fs::remove_file(&path)),
             Err(_) => drop(fs::create_dir_all(&folder)),
         }
         if let Err(error) = File::create_new(&path) {
-            return Log { path: (error.kind() == ErrorKind::AlreadyExists).then_some(path) };
+            return ((error.kind() == ErrorKind::AlreadyExists).then_some(path), false);
         }
         remove_records(&folder, &|other| {
             other == name || (other.starts_with(&run) && !other.starts_with(&origin))
         });
-        static SWEEP: Once = Once::new();
-        SWEEP.call_once(|| remove_vanished_suites(&binary));
-        let log = Log { path: Some(path) };
-        log.append(&suite_entry(suite));
-        log
+        append(&path, &suite_entry(suite));
+        (Some(path), true)
     }
 
     pub(crate) fn case(&self, index: usize, case: &CaseRecord) {
@@ -127,11 +136,16 @@ fn remove_records(folder: &Path, keep: &dyn Fn(&str) -> bool) {
     }
 }
 
-/// Removes the records of suites that have been renamed or deleted.
-fn remove_vanished_suites(binary: &Path) {
+/// Removes the records of suites that have been renamed or deleted, and gives each suite that has
+/// none an empty one, so that a report shows those that are ignored or filtered out.
+fn match_the_registry(binary: &Path) {
     let mut present = String::from("/");
     for suite in registry::suites() {
-        present += &folder_name(suite.site.path());
+        let name = folder_name(suite.site.path());
+        if !binary.join(&name).exists() {
+            Log::find_or_create(suite, binary);
+        }
+        present += &name;
         present.push('/');
     }
     for folder in children(binary) {
