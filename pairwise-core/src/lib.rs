@@ -31,6 +31,7 @@ mod generate;
 mod model;
 mod random;
 mod rules;
+mod sorting;
 mod subsets;
 
 pub use coverage::balance::{Balance, balance, correlation, orthogonal_row_bound};

@@ -5,6 +5,7 @@ pub(crate) mod holders;
 pub(crate) mod measure;
 pub(crate) mod table;
 
+use crate::sorting::sorted_by_key;
 use crate::subsets::for_each_subset;
 use crate::{Error, Group, MAX_COMBINATIONS};
 
@@ -72,17 +73,4 @@ impl Extent {
         let (combinations, rows) = (self.combinations, self.rows);
         Err(Error::TooManyCombinations { combinations, rows, limit: MAX_COMBINATIONS })
     }
-}
-
-/// `items` by rising key, equal ones in their first order.
-pub(crate) fn sorted_by_key(
-    items: impl Iterator<Item = usize>,
-    key: &dyn Fn(usize) -> f64,
-) -> Vec<usize> {
-    // The one sort by key in the crate: each distinct call of `sort_by` adds to users' build time.
-    fn sort(mut items: Vec<usize>, key: &dyn Fn(usize) -> f64) -> Vec<usize> {
-        items.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
-        items
-    }
-    sort(items.collect(), key)
 }

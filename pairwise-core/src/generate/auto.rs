@@ -4,7 +4,7 @@ use super::growth::{Ties, grow};
 use super::part::Part;
 use super::search::{Search, Tables, can_tally, emphasise};
 use super::{Job, bound, construct};
-use crate::coverage::sorted_by_key;
+use crate::sorting::sorted_by_key;
 use crate::{Effort, Error, Model, Row};
 
 /// What an effort may spend. Work counts slots looked at, each about 5 ns optimised and three

@@ -1,8 +1,8 @@
 //! Partial rows that can always be completed under the rules.
 
 use super::part::Part;
-use crate::coverage::sorted_by_key;
 use crate::model::FREE;
+use crate::sorting::sorted_by_key;
 use crate::{Combination, Error, Row};
 
 pub(crate) struct Draft {

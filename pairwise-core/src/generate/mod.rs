@@ -15,10 +15,10 @@ mod search;
 mod vacancies;
 
 use crate::random::Random;
+use crate::sorting::first_equals;
 use crate::{Checker, Effort, Error, Method, Model, Options, Progress, Reading, Row};
 use draft::Draft;
 use part::Part;
-use std::collections::HashSet;
 
 /// The most cells in a plan, which bounds its memory.
 const MAX_CELLS: usize = 20_000_000;
@@ -165,9 +165,8 @@ fn plan_part(
 
 /// Keeps the first of equal rows. Returns how many of the first `included` are left.
 fn drop_repeats(rows: &mut Vec<Row>, included: usize) -> usize {
-    let mut seen = HashSet::with_capacity(rows.len());
-    let is_new: Vec<bool> = rows.iter().map(|row| seen.insert(row)).collect();
-    let mut flags = is_new.iter();
-    rows.retain(|_| flags.next() == Some(&true));
-    is_new[..included].iter().filter(|&&new| new).count()
+    let first = first_equals(rows.len(), &|a, b| rows[a].cmp(&rows[b]));
+    let is_new = |&index: &usize| first[index] == index;
+    *rows = (0..rows.len()).filter(is_new).map(|index| std::mem::take(&mut rows[index])).collect();
+    (0..included).filter(is_new).count()
 }

@@ -5,11 +5,12 @@
 //! parameters. The generators see only such parts: no invalid or impossible values, no parameter
 //! with a single value, and the largest parameters first.
 
+use crate::coverage::Extent;
 use crate::coverage::holders::Holders;
-use crate::coverage::{Extent, sorted_by_key};
 use crate::model::FREE;
 use crate::random::Random;
 use crate::rules::merge::merged;
+use crate::sorting::sorted_by_key;
 use crate::{Checker, Condition, Error, Group, Model, Row, forbidding_rules};
 
 pub(crate) struct Part {

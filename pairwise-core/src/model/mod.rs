@@ -3,6 +3,7 @@
 pub(crate) mod condition;
 mod encoding;
 
+use crate::sorting::distinct;
 use crate::{Condition, Error};
 
 /// The most parameters in a model.
@@ -112,9 +113,7 @@ impl Model {
             Group { parameters: (0..self.parameters.len()).collect(), strength: self.strength };
         let mut demands = Vec::new();
         for Group { parameters, strength } in [&all].into_iter().chain(&self.groups) {
-            let mut parameters = parameters.clone();
-            parameters.sort_unstable();
-            parameters.dedup();
+            let parameters = distinct(parameters.clone());
             let strength = parameters.len().min(*strength);
             if strength > 0 {
                 demands.push(Group { parameters, strength });

@@ -2,6 +2,7 @@
 
 use crate::Condition;
 use crate::model::condition::Node;
+use crate::sorting::distinct;
 
 /// Every value of the model has one bit, in words that each belong to one parameter.
 pub(super) struct Clause {
@@ -84,10 +85,7 @@ impl Clause {
     }
 
     pub(super) fn parameters(&self) -> Vec<usize> {
-        let mut parameters: Vec<usize> = self.used.iter().map(|&word| self.owner[word]).collect();
-        parameters.sort_unstable();
-        parameters.dedup();
-        parameters
+        distinct(self.used.iter().map(|&word| self.owner[word]).collect())
     }
 
     pub(super) fn to_condition(&self) -> Condition {

@@ -3,7 +3,7 @@
 
 use crate::Condition;
 use crate::model::condition::Node;
-use std::collections::HashMap;
+use crate::sorting::first_equals;
 
 /// Longer clauses seldom have a twin, and cost the most to look up.
 const MAX_LEAVES: usize = 12;
@@ -24,20 +24,17 @@ pub(crate) fn merged(rule: Condition) -> Vec<Condition> {
     }
     let longest = clauses.iter().map(Vec::len).max().unwrap_or(0);
     for place in (0..longest).rev() {
-        // Clauses by their text with the values at `place` blanked.
-        let mut twins: HashMap<Leaves, usize> = HashMap::new();
-        for leaves in std::mem::take(&mut clauses) {
-            if place < leaves.len() {
-                let mut blanked = leaves.clone();
-                blanked[place].1 = 0;
-                let twin = *twins.entry(blanked).or_insert(clauses.len());
-                if twin < clauses.len() {
-                    clauses[twin][place].1 &= leaves[place].1;
-                    continue;
-                }
-            }
-            clauses.push(leaves);
+        let mut blanked = clauses.clone();
+        for leaves in blanked.iter_mut().filter(|leaves| place < leaves.len()) {
+            leaves[place].1 = 0;
         }
+        let twins = first_equals(clauses.len(), &|a, b| blanked[a].cmp(&blanked[b]));
+        for (index, &twin) in twins.iter().enumerate() {
+            if twin < index && place < clauses[index].len() {
+                clauses[twin][place].1 &= std::mem::take(&mut clauses[index])[place].1;
+            }
+        }
+        clauses.retain(|leaves| !leaves.is_empty());
     }
     let leaf = |(parameter, word)| {
         Condition(Node::In { parameter, values: Box::new([word]), negated: false })
@@ -62,5 +59,5 @@ fn leaves_of(rule: &Condition) -> Option<Leaves> {
             _ => return None,
         }
     }
-    Some(leaves)
+    (!leaves.is_empty()).then_some(leaves)
 }

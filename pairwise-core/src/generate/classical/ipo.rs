@@ -3,13 +3,13 @@
 //! The order of the parameters, and the terms by which rows and values are ranked, are theirs. How
 //! those terms combine, the ties, the free cells and the final reduction are ours.
 
-use crate::coverage::sorted_by_key;
 use crate::coverage::table::Table;
 use crate::generate::Job;
 use crate::generate::column::Column;
 use crate::generate::draft::Draft;
 use crate::generate::part::Part;
 use crate::model::FREE;
+use crate::sorting::sorted_by_key;
 use crate::{Error, Model, Progress, Row};
 
 /// What each new pair adds to a value's score, as a share of it: enough to settle a tie only.

@@ -3,11 +3,11 @@
 use super::Search;
 use super::tally::{Tables, Tally, can_tally};
 use crate::Row;
-use crate::coverage::sorted_by_key;
 use crate::generate::order;
 use crate::generate::part::Part;
 use crate::model::FREE;
 use crate::random::Random;
+use crate::sorting::sorted_by_key;
 
 /// Ordering the rows, renaming values and refilling cells each open chances for the others.
 const ROUNDS: u64 = 3;
