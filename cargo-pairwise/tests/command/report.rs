@@ -6,8 +6,8 @@ use pairwise_core::Condition;
 use pairwise_core::description::Description;
 use serde_json::{Value, json};
 
-use crate::support::Folder;
 use crate::support::records::{Record, describe};
+use crate::support::{Folder, Ran, pairwise_in};
 
 pub(crate) const MARKUP: &str = r#""</script><img src=x onerror=alert(1)>""#;
 const HOUR: u64 = 3_600_000;
@@ -247,4 +247,15 @@ fn markdown_fits_a_ci_summary_and_text_leaves_nothing_out() {
     let text = folder.run("report .");
     let touched = text.ok().split("pairs touched (4950):\n").nth(1).unwrap();
     assert_eq!(touched.lines().take_while(|line| line.starts_with("  p")).count(), 4950);
+}
+
+/// The files in `stored/` were written by real runs. Never change them: a new format adds its own.
+#[test]
+fn records_of_every_released_format_open_whole() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/command/stored");
+    for run in ["version-1/failed", "version-1/explored"] {
+        let report = Ran::of(&mut pairwise_in(&stored, &format!("report {run}")));
+        assert_eq!(report.err, "");
+        insta::assert_snapshot!(run.replace('/', "-"), report.ok());
+    }
 }
