@@ -65,21 +65,22 @@ impl Holders {
         }
     }
 
-    /// Writes the rows that hold each of `cells`, which is not empty.
-    pub(crate) fn rows_with(&self, cells: &[(usize, usize)], rows: &mut Vec<usize>) {
-        rows.clear();
-        let mut word = 0;
-        while word < self.words {
-            let (mut common, mut cell) = (u64::MAX, 0);
-            while cell < cells.len() && common != 0 {
-                common &= self.word(cells[cell].0, cells[cell].1, word);
-                cell += 1;
-            }
-            while common != 0 {
-                rows.push(word * 64 + common.trailing_zeros() as usize);
-                common &= common - 1;
-            }
-            word += 1;
+    /// Which of the 64 rows from `word * 64` on hold each of `cells`, which is not empty.
+    #[inline(always)]
+    pub(crate) fn common(&self, cells: &[(usize, usize)], word: usize) -> u64 {
+        let (mut common, mut cell) = (u64::MAX, 0);
+        while cell < cells.len() {
+            common &= self.word(cells[cell].0, cells[cell].1, word);
+            cell += 1;
         }
+        common
     }
+}
+
+/// Takes the first row out of the `rows` that a [`Holders`] gave for `word`.
+#[inline(always)]
+pub(crate) fn pop_row(rows: &mut u64, word: usize) -> usize {
+    let row = word * 64 + rows.trailing_zeros() as usize;
+    *rows &= *rows - 1;
+    row
 }

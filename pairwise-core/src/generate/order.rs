@@ -1,8 +1,9 @@
 //! Puts the most valuable rows first.
 
 use crate::coverage::Extent;
-use crate::coverage::holders::Holders;
+use crate::coverage::holders::{Holders, pop_row};
 use crate::coverage::table::Table;
+use crate::model::condition::contains;
 use crate::{Combination, Group, Model, Row};
 use std::collections::BinaryHeap;
 
@@ -42,7 +43,7 @@ fn order(model: &Model, table: &Table, rows: &mut Vec<Row>, fixed: usize) -> usi
         .iter()
         .map(|invalid| invalid.map_or(table, |parameter| &views[parameter]))
         .collect();
-    let mut gains = Gains::new(model, table, &sets, rows, invalid);
+    let mut gains = Gains::new(model, table, &sets, rows, &invalid);
     let mut order: Vec<usize> = (0..fixed).collect();
     for row in 0..fixed {
         gains.take(row);
@@ -51,11 +52,12 @@ fn order(model: &Model, table: &Table, rows: &mut Vec<Row>, fixed: usize) -> usi
     let mut queue: BinaryHeap<_> = (fixed..rows.len()).map(|row| gains.rank(row)).collect();
     while let Some(entry) = queue.pop() {
         let row = usize::MAX - entry.2;
-        if gains.counts[row] > 0 && entry == gains.rank(row) {
+        let rank = gains.rank(row);
+        if rank.1 > 0 && entry == rank {
             gains.take(row);
             order.push(row);
-        } else if gains.counts[row] > 0 {
-            queue.push(gains.rank(row));
+        } else if rank.1 > 0 {
+            queue.push(rank);
         }
     }
     let useful = order.len();
@@ -74,9 +76,10 @@ struct Gains<'a> {
     holders: Holders,
     /// For each slot not yet covered, whether 1 row covers it or 2 and more. Else 0.
     sharers: Box<[u8]>,
-    counts: Box<[u64]>,
-    weights: Box<[f64]>,
-    invalid: Box<[Option<usize>]>,
+    /// Each row's weight and number of slots that are not yet covered.
+    left: Box<[(f64, u64)]>,
+    /// The set of the rows without an invalid value.
+    valid_rows: Box<[u64]>,
     is_taken: Vec<bool>,
     found: Box<[u32]>,
 }
@@ -87,7 +90,7 @@ impl<'a> Gains<'a> {
         table: &Table,
         sets: &'a [&'a Table],
         rows: &'a [Row],
-        invalid: Box<[Option<usize>]>,
+        invalid: &[Option<usize>],
     ) -> Self {
         let is_weighted = model.is_weighted();
         // Knowing that a slot has one row saves looking for others, which pays in long plans only.
@@ -99,12 +102,14 @@ impl<'a> Gains<'a> {
             rows,
             holders: Holders::new(&model.sizes(), rows),
             sharers: vec![if counts_sharers { 0 } else { 2 }; table.slots].into(),
-            counts: sets.iter().map(|table| table.sets as u64).collect(),
-            weights: vec![0.0; rows.len()].into(),
-            invalid,
+            left: sets.iter().map(|table| (0.0, table.sets as u64)).collect(),
+            valid_rows: vec![0; rows.len().div_ceil(64)].into(),
             is_taken: vec![false; rows.len()],
             found: table.buffer(),
         };
+        for (row, invalid) in invalid.iter().enumerate() {
+            gains.valid_rows[row / 64] |= u64::from(invalid.is_none()) << (row % 64);
+        }
         let slot_weights: Box<[f64]> =
             if is_weighted { table.weights(model).into() } else { [].into() };
         for index in (0..rows.len()).filter(|_| counts_sharers) {
@@ -114,7 +119,7 @@ impl<'a> Gains<'a> {
                 let slot = gains.found[set] as usize;
                 gains.sharers[slot] = 1 + (gains.sharers[slot] != 0) as u8;
                 if is_weighted {
-                    gains.weights[index] += slot_weights[slot];
+                    gains.left[index].0 += slot_weights[slot];
                 }
                 set += 1;
             }
@@ -124,14 +129,14 @@ impl<'a> Gains<'a> {
 
     /// Larger is better. The bits of floats that are not negative are in the floats' order.
     fn rank(&self, row: usize) -> (u64, u64, usize) {
-        (self.weights[row].max(0.0).to_bits(), self.counts[row], usize::MAX - row)
+        (self.left[row].0.max(0.0).to_bits(), self.left[row].1, usize::MAX - row)
     }
 
     fn take(&mut self, row: usize) {
         self.is_taken[row] = true;
         let table = self.sets[row];
         table.locate(&self.rows[row], &mut self.found);
-        let (mut cells, mut others) = (Combination::new(), Vec::new());
+        let (mut cells, is_valid) = (Combination::new(), contains(&self.valid_rows, row));
         let mut next = 0;
         while next < table.sets {
             let (set, slot) = (next, self.found[next] as usize);
@@ -142,16 +147,18 @@ impl<'a> Gains<'a> {
             self.sharers[slot] = 0;
             table.cells(set, &self.rows[row], &mut cells);
             let weight = if self.is_weighted { self.model.weight_of(&cells) } else { 0.0 };
-            self.holders.rows_with(&cells, &mut others);
-            let (others, mut index) = (&others[..], 0);
-            while index < others.len() {
-                let other = others[index];
+            let mut word = 0;
+            while word < self.holders.words {
+                let mut others = self.holders.common(&cells, word);
                 // A row with an invalid value outside these cells holds them, but never counted them.
-                if matches!((self.invalid[row], self.invalid[other]), (Some(_), _) | (_, None)) {
-                    self.counts[other] -= 1;
-                    self.weights[other] -= weight;
+                if is_valid {
+                    others &= self.valid_rows[word];
                 }
-                index += 1;
+                while others != 0 {
+                    let gain = &mut self.left[pop_row(&mut others, word)];
+                    *gain = (gain.0 - weight, gain.1 - 1);
+                }
+                word += 1;
             }
         }
     }

@@ -6,7 +6,7 @@
 //! with a single value, and the largest parameters first.
 
 use crate::coverage::Extent;
-use crate::coverage::holders::Holders;
+use crate::coverage::holders::{Holders, pop_row};
 use crate::model::FREE;
 use crate::random::Random;
 use crate::rules::merge::merged;
@@ -158,22 +158,23 @@ pub(super) fn distinct_includes(model: &Model, checker: &mut Checker) -> Result<
         rows.push(model.partial_row(cells));
     }
     let holders = Holders::new(&model.sizes(), &rows);
-    let (mut distinct, mut containing) = (Vec::new(), Vec::new());
+    let mut distinct = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         if model.includes[index].is_empty() {
             continue;
         }
-        // Only its equal contains a whole row, and equal rows are dropped at the end anyway.
-        containing.clear();
-        if row.contains(&FREE) {
-            holders.rows_with(&model.includes[index], &mut containing);
-        }
         // A row that adds an invalid value is another kind of case, and stands for no valid one.
-        let replaces = |&other: &usize| {
+        let replaces = |other: usize| {
             (other < index || rows[other] != *row)
                 && model.invalid_parameter(&rows[other]) == model.invalid_parameter(row)
         };
-        if !containing.iter().any(replaces) {
+        let has_replacement = |word: usize| {
+            let mut containing = holders.common(&model.includes[index], word);
+            std::iter::from_fn(|| (containing != 0).then(|| pop_row(&mut containing, word)))
+                .any(replaces)
+        };
+        // Only its equal contains a whole row, and equal rows are dropped at the end anyway.
+        if !row.contains(&FREE) || !(0..holders.words).any(has_replacement) {
             distinct.push(row.clone());
         }
     }

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::part::Part;
-use crate::coverage::holders::Holders;
+use crate::coverage::holders::{Holders, pop_row};
 use crate::model::FREE;
 use crate::{Combination, Error};
 
@@ -56,8 +56,7 @@ impl Vacancies {
             while word < self.holders.words {
                 let mut fitting = self.fitting(cells, word, may_fill);
                 while fitting != 0 {
-                    let place = word * 64 + fitting.trailing_zeros() as usize;
-                    fitting &= fitting - 1;
+                    let place = pop_row(&mut fitting, word);
                     if !may_fill || self.fill(part, draft, place, cells) {
                         return Ok(());
                     }

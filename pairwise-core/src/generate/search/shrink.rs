@@ -5,6 +5,7 @@
 //! circle round the hard ones.
 
 use super::tally::{Gap, Tables, Tally};
+use crate::coverage::holders::pop_row;
 use crate::generate::Job;
 use crate::generate::part::Part;
 use crate::model::FREE;
@@ -226,8 +227,7 @@ impl<'a> Search<'a> {
                 cell += 1;
             }
             while rows != 0 {
-                let row = word * 64 + rows.trailing_zeros() as usize;
-                rows &= rows - 1;
+                let row = pop_row(&mut rows, word);
                 let cell = row * self.width + parameter;
                 let age = self.frozen_until[cell];
                 if age > self.step {
