@@ -114,14 +114,18 @@ fn main() {
             );
         }
     }
-    if wanted(Part::Effort) {
+    // The search ends early on many suites. On twelve sixes it takes all the work that it may.
+    for (index, suite) in [large[..12].to_vec(), vec![6; 12]].iter().enumerate() {
+        if !wanted(Part::Effort) {
+            break;
+        }
         let efforts = [("normal", "effort = normal"), ("quick", "effort = quick")];
         let mut projects = efforts.map(|(name, options)| {
             Project::new(
                 root,
-                &format!("effort-{name}"),
+                &format!("effort-{index}-{name}"),
                 Style::Pairwise { options },
-                &[large[..12].to_vec()],
+                std::slice::from_ref(suite),
             )
         });
         let cases = projects.each_mut().map(Project::count_tests);

@@ -45,16 +45,16 @@ struct Subject {
 
 fn main() {
     let options = Options::parse();
-    let random = &mut Random::seed_from_u64(options.seed);
+    let random = || Random::seed_from_u64(options.seed);
     if !options.core_only {
         let scratch = tempfile::tempdir().expect("a scratch folder");
         let subjects =
-            options.corpus.as_deref().map_or_else(|| seeded(scratch.path(), random), corpus);
+            options.corpus.as_deref().map_or_else(|| seeded(scratch.path(), &mut random()), corpus);
         compare_commands(&options, &subjects);
     }
     if options.corpus.is_none() {
-        time_features(random);
-        weigh_first_quarters(random);
+        time_features(options.seed);
+        weigh_first_quarters(&mut random());
     }
 }
 
@@ -192,14 +192,14 @@ fn weigh(model: &mut Model, random: &mut Random) {
         .for_each(|value| value.weight = random.random_range(1..=10).into());
 }
 
-fn time_features(random: &mut Random) {
+fn time_features(seed: u64) {
     let widths = if cfg!(debug_assertions) { &[12, 120][..] } else { &[12, 120, 200, 2000] };
     println!("\nThe core: rows in milliseconds, for {widths:?} parameters");
     let (auto, normal) = (Method::Auto, Effort::Normal);
     let mut lines = vec![("quick", auto, Effort::Quick)];
     lines.extend(["normal", "rules", "weights", "invalid"].map(|name| (name, auto, normal)));
     lines.extend(Method::ALL[1..].iter().map(|&method| (method.name(), method, normal)));
-    let seed = random.random();
+
     for (name, method, effort) in lines {
         print!("{name:18}");
         for &count in
