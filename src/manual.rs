@@ -12,6 +12,7 @@ pages! {
     #[cfg(feature = "explore")]
     explore: "docs/explore.md",
     failures: "docs/failures.md",
+    figures: "docs/figures.md",
     methods: "docs/methods.md",
     migrating: "docs/migrating.md",
     pict: "docs/pict.md",

@@ -115,10 +115,8 @@ fn main() {
         }
     }
     // The search ends early on many suites. On twelve sixes it takes all the work that it may.
-    for (index, suite) in [large[..12].to_vec(), vec![6; 12]].iter().enumerate() {
-        if !wanted(Part::Effort) {
-            break;
-        }
+    let twelve = [large[..12].to_vec(), vec![6; 12]];
+    for (index, suite) in twelve.iter().enumerate().filter(|_| wanted(Part::Effort)) {
         let efforts = [("normal", "effort = normal"), ("quick", "effort = quick")];
         let mut projects = efforts.map(|(name, options)| {
             Project::new(
