@@ -137,3 +137,52 @@ fn known_failures_have_their_own_cases_and_hide_no_pair() {
 fn every_row_may_be_a_known_failure(flag: bool) {
     panic!("broken with {flag}");
 }
+
+#[pairwise_test]
+#[known_failure(size == 1)]
+#[known_failure(size == 9 && b)]
+#[include(size = 0, a = true, b = true)]
+fn only_refusals_work(#[values(1, #[invalid] 0, #[invalid] 9)] size: u8, a: bool, b: bool) {
+    saw!(size, a, b);
+    assert!(size == 0 || size == 9 && !b);
+}
+
+#[test]
+fn invalid_values_keep_their_cases_when_every_valid_row_is_known_to_fail() {
+    let rows = rows("rules::only_refusals_work");
+    let (ordinary, failing) = rows.split_at(rows.len() - 2);
+    assert_eq!(ordinary[0].join(" "), "0 true true");
+    assert_eq!(combinations(ordinary, &[0, 1]), ["0 false", "0 true", "9 false", "9 true"]);
+    assert_eq!(combinations(ordinary, &[0, 2]), ["0 false", "0 true", "9 false"]);
+    assert_eq!(combinations(failing, &[0]), ["1", "9"]);
+}
+
+/// Only `size = 0` takes the include out of the first line, or the second line out of the first.
+#[pairwise_test]
+#[known_failure(a && size == 1)]
+#[known_failure(a && b)]
+#[include(a = true)]
+fn overlapping(a: bool, b: bool, #[values(1, #[invalid] 0)] size: u8) {
+    saw!(a, b, size);
+    assert!(size == 0 || !a);
+}
+
+#[test]
+fn an_invalid_value_is_no_way_around_a_known_failure() {
+    let rows = rows("rules::overlapping");
+    assert_eq!(combinations(&rows[rows.len() - 2..], &[0, 1, 2]), ["true false 1", "true true 1"]);
+}
+
+#[pairwise_test]
+#[known_failure(a)]
+#[include(a = true)]
+#[include(a = true, b = 1)]
+fn included_twice(a: bool, #[values(1)] b: u8) {
+    saw!(a, b);
+    assert!(!a);
+}
+
+#[test]
+fn includes_that_come_to_one_failing_row_run_it_once() {
+    assert_eq!(rows("rules::included_twice"), [["false", "1"], ["true", "1"]]);
+}

@@ -10,8 +10,14 @@ pub(super) struct KnownFailures {
     /// Each with the index of its known failure.
     pub(super) rows: Vec<(usize, Row)>,
     pub(super) ordinary_includes: Vec<Combination>,
-    /// False when every row of valid values is known to fail.
-    pub(super) leave_ordinary_cases: bool,
+    pub(super) ordinary_rows: OrdinaryRows,
+}
+
+/// Which rows are not known to fail.
+pub(super) enum OrdinaryRows {
+    Some,
+    OnlyInvalid,
+    None,
 }
 
 /// `planner` holds the constraints, and not yet the known failures.
@@ -20,7 +26,7 @@ pub(super) fn sort_out(planner: &Planner, rules: &Rules) -> Result<KnownFailures
     let mut known = KnownFailures {
         rows: Vec::new(),
         ordinary_includes: Vec::new(),
-        leave_ordinary_cases: true,
+        ordinary_rows: OrdinaryRows::Some,
     };
     if failures.is_empty() {
         known.ordinary_includes =
@@ -34,21 +40,32 @@ pub(super) fn sort_out(planner: &Planner, rules: &Rules) -> Result<KnownFailures
         let others = (0..failures.len()).filter(|&other| Some(other) != except);
         Condition::all(others.map(|other| failures[other].condition.clone()).collect::<Vec<_>>())
     };
+    // A row that adds an invalid value takes the error path, and so stands for no row of `fixed`.
+    let adds_invalid = |row: &Row, fixed: &[(usize, usize)]| {
+        let parameters = &planner.model.parameters;
+        (0..row.len()).any(|p| parameters[p][row[p]].invalid && !fixed.contains(&(p, row[p])))
+    };
     // A row that two bugs break would not show when one of them is mended.
-    let failing_row = |failure: usize, fixed: &[(usize, usize)]| {
+    let failing_row = |failure: usize, fixed: &[(usize, usize)]| -> Result<Option<Row>> {
         let fails = !failures[failure].condition.clone();
-        match find(&Condition::all(vec![fails.clone(), avoiding(Some(failure))]), fixed)? {
-            None => find(&fails, fixed),
-            row => Ok(row),
-        }
+        let alone = find(&Condition::all(vec![fails.clone(), avoiding(Some(failure))]), fixed)?;
+        Ok(match alone {
+            Some(row) if adds_invalid(&row, fixed) => {
+                find(&fails, fixed)?.filter(|other| !adds_invalid(other, fixed)).or(Some(row))
+            }
+            None => find(&fails, fixed)?,
+            row => row,
+        })
     };
 
-    let is_valid = |row: &Row| {
-        row.iter().zip(&planner.model.parameters).all(|(&v, values)| !values[v].invalid)
+    known.ordinary_rows = match find(&avoiding(None), &[])? {
+        Some(row) if adds_invalid(&row, &[]) => OrdinaryRows::OnlyInvalid,
+        Some(_) => OrdinaryRows::Some,
+        None => OrdinaryRows::None,
     };
-    known.leave_ordinary_cases = find(&avoiding(None), &[])?.is_some_and(|row| is_valid(&row));
     for include in &rules.includes {
-        if find(&avoiding(None), &include.values)?.is_some() {
+        let escape = find(&avoiding(None), &include.values)?;
+        if escape.is_some_and(|row| !adds_invalid(&row, &include.values)) {
             known.ordinary_includes.push(include.values.clone());
             continue;
         }
@@ -60,8 +77,11 @@ pub(super) fn sort_out(planner: &Planner, rules: &Rules) -> Result<KnownFailures
             }
         }
         for failure in candidates {
-            if let Some(row) = failing_row(failure, &include.values)? {
-                known.rows.push((failure, row));
+            let row = failing_row(failure, &include.values)?;
+            if let Some(row) = row.filter(|row| !adds_invalid(row, &include.values)) {
+                if !known.rows.iter().any(|(_, other)| *other == row) {
+                    known.rows.push((failure, row));
+                }
                 break;
             }
         }

@@ -11,6 +11,7 @@ use pairwise_core::{
 use crate::error::{error, Errors, Result};
 use crate::rules::{picking, Include, Rule, Rules};
 use crate::suite::{Suite, STRENGTH_VARIABLE};
+use known_failures::OrdinaryRows;
 pub(crate) use names::short_hash;
 
 /// Past this, a suite takes minutes to compile.
@@ -44,8 +45,11 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     planner.add(&rules.known_failures);
     planner.model.includes = known.ordinary_includes;
 
-    let (rows, lower_bound) =
-        if known.leave_ordinary_cases { planner.generate()? } else { (Vec::new(), 0) };
+    let (rows, lower_bound) = match known.ordinary_rows {
+        OrdinaryRows::Some => planner.generate(&planner.model)?,
+        OrdinaryRows::OnlyInvalid => (planner.invalid_rows(rules.constraints.len())?, 0),
+        OrdinaryRows::None => (Vec::new(), 0),
+    };
     let ordinary = rows.len();
     let mut cases: Vec<PlannedCase> =
         rows.into_iter().map(|row| PlannedCase { row, ..PlannedCase::default() }).collect();
@@ -166,7 +170,7 @@ impl<'a> Planner<'a> {
         ))
     }
 
-    fn generate(&self) -> Result<(Vec<Row>, u64)> {
+    fn generate(&self, model: &Model) -> Result<(Vec<Row>, u64)> {
         let options = self.suite.options;
         let mut asked = pairwise_core::Options {
             method: options.method,
@@ -174,14 +178,32 @@ impl<'a> Planner<'a> {
             seed: options.seed,
             max_rows: MAX_CASES,
         };
-        let mut plan = generate(&self.model, &asked);
+        let mut plan = generate(model, &asked);
         if options.raised_strength.is_some() && matches!(plan, Err(Error::Unsupported { .. })) {
             // The variable is for every suite, whatever method each has chosen.
             asked.method = Method::Auto;
-            plan = generate(&self.model, &asked);
+            plan = generate(model, &asked);
         }
         let plan = plan.map_err(|error| self.refusal(&error))?;
         Ok((plan.rows, plan.lower_bound))
+    }
+
+    /// The rows with an invalid value, when every other is known to fail. The core plans no model
+    /// that lacks a valid row, so the known failures let those through, and they are dropped here.
+    fn invalid_rows(&self, constraints: usize) -> Result<Vec<Row>> {
+        let mut model = self.model.clone();
+        let mut cells = Vec::new();
+        for (parameter, values) in model.parameters.iter().enumerate() {
+            let invalid = (0..values.len()).filter(|&value| values[value].invalid);
+            cells.push(Condition::one_of(parameter, invalid));
+        }
+        let has_invalid = Condition::any(cells);
+        for rule in &mut model.rules[constraints..] {
+            *rule = has_invalid.clone().implies(rule.clone());
+        }
+        let (mut rows, _) = self.generate(&model)?;
+        rows.retain(|row| has_invalid.eval(row));
+        Ok(rows)
     }
 
     fn reason_to_ignore(&self, first: usize, running: &[PlannedCase]) -> String {
