@@ -37,14 +37,16 @@ pub(super) struct Gathered {
 /// Current suites come first.
 pub(super) fn gather(folders: &[PathBuf], warnings: &mut Warnings) -> Result<Vec<Gathered>> {
     let folders = if folders.is_empty() { vec![default_folder()?] } else { folders.to_vec() };
-    let mut shards = Vec::new();
+    let mut by_folder = Vec::new();
     for folder in &folders {
         let found = read(folder, warnings)?;
         if found.is_empty() && folders.len() > 1 {
             warnings.push(Problem::new(format!("{} holds no results", folder.display())));
         }
-        shards.extend(found);
+        by_folder.push(found);
     }
+    mark_old_folders(&mut by_folder);
+    let mut shards: Vec<Gathered> = by_folder.into_iter().flatten().collect();
     if shards.is_empty() {
         return Err(nothing_in(&folders[0]));
     }
@@ -63,6 +65,20 @@ pub(super) fn gather(folders: &[PathBuf], warnings: &mut Warnings) -> Result<Vec
     let mut suites: Vec<Gathered> = suites.into_values().flatten().collect();
     suites.sort_by_key(|suite| suite.age);
     Ok(suites)
+}
+
+/// A folder's last run is no shard of the latest run if it was over long before that began.
+fn mark_old_folders(folders: &mut [Vec<Gathered>]) {
+    let records = || folders.iter().flatten().map(|suite| &suite.record);
+    let Some(latest) = records().max_by_key(|record| record.time) else { return };
+    let run = latest.run.clone();
+    let start = records().filter(|record| record.run == run).map(|record| record.time).min();
+    let earliest = start.unwrap_or(0).saturating_sub(SHARD_SPREAD);
+    for folder in folders {
+        if folder.iter().all(|suite| suite.record.time < earliest) {
+            folder.iter_mut().for_each(|suite| suite.age = suite.age.max(Age::EarlierRun));
+        }
+    }
 }
 
 /// Merges `shard` into a later one of the same run, or else keeps it apart and marks it.

@@ -168,6 +168,30 @@ fn shards_merge_but_old_runs_and_other_plans_do_not() {
 }
 
 #[test]
+fn a_suite_that_only_an_old_folder_has_is_not_current() {
+    let folder = Folder::new();
+    for (shard, name, time) in [
+        ("old", "a", HOUR),
+        ("short", "b", 50 * HOUR),
+        ("long", "c", 51 * HOUR),
+        ("long", "d", 56 * HOUR),
+    ] {
+        Record::new(name, &square(), shard, time, "")
+            .case(0, "passed", &[])
+            .save(&folder.path().join(shard));
+    }
+    assert_eq!(
+        suites(&folder, "old short long"),
+        json!([
+            ["b", "current", 1],
+            ["c", "current", 1],
+            ["d", "current", 1],
+            ["a", "earlier_run", 1]
+        ])
+    );
+}
+
+#[test]
 fn what_the_last_run_left_out_or_rebuilt_is_not_current() {
     let folder = Folder::new().with("binary", "");
     let binary = folder.path().join("binary").display().to_string();
