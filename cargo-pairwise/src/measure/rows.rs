@@ -67,6 +67,10 @@ impl SortedRows {
                     turns.insert(at, turn);
                 }
             }
+            let has_blank = cells.iter().filter(|cell| !list[cell.0].is_result()).count() < inputs;
+            if let Some(at) = judge.add_needed_negative(&mut cells)? {
+                turns.insert(at, 0);
+            }
             let objection = match row.strays.first() {
                 Some((p, text)) => {
                     Some(format!("has `{text}`, which is no value of `{}`", list[*p].name))
@@ -76,7 +80,7 @@ impl SortedRows {
             if let Some(objection) = objection {
                 sorted.refused.push((line, objection));
             } else if !cells.is_empty() {
-                if cells.iter().filter(|cell| !list[cell.0].is_result()).count() < inputs {
+                if has_blank {
                     sorted.with_blanks.push(line);
                 } else if let Some(whole) = judge.with_results(&cells)? {
                     unseen_results.retain(|&(result, value)| whole[result] != value);

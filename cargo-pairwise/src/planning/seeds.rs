@@ -14,13 +14,45 @@ const EXPLAINED_ROWS: usize = 200;
 pub(crate) struct Judge<'a, 's> {
     planner: &'a Planner<'s>,
     checker: Checker,
+    /// The negative values of the parameters that are not results.
+    negatives: Combination,
     explained: usize,
 }
 
 impl<'a, 's> Judge<'a, 's> {
     pub(crate) fn new(planner: &'a Planner<'s>) -> Result<Self> {
         let checker = Checker::new(planner.model()).map_err(|error| planner.explain(error))?;
-        Ok(Self { planner, checker, explained: 0 })
+        let mut negatives = Vec::new();
+        let parameters = planner.pict.parameters.list.iter().enumerate();
+        for (p, input) in parameters.filter(|(_, parameter)| !parameter.is_result()) {
+            let values = 0..input.values.len();
+            negatives.extend(values.filter(|&v| input.values[v].negative).map(|v| (p, v)));
+        }
+        Ok(Self { planner, checker, negatives, explained: 0 })
+    }
+
+    /// Some partial rows are allowed only with a negative value in a blank cell, such as one that
+    /// expects an error. This adds the first that will do to `cells`, and returns its position.
+    pub(crate) fn add_needed_negative(&mut self, cells: &mut Combination) -> Result<Option<usize>> {
+        let planner = self.planner;
+        let mut feasible =
+            |cells: &Combination| self.checker.feasible(cells).map_err(|e| planner.explain(e));
+        let mut candidates = (self.negatives.iter())
+            .filter_map(|&negative| {
+                Some((cells.binary_search_by_key(&negative.0, |cell| cell.0).err()?, negative))
+            })
+            .peekable();
+        if candidates.peek().is_none() || feasible(cells)? {
+            return Ok(None);
+        }
+        for (at, negative) in candidates {
+            let longer = [&cells[..at], &[negative], &cells[at..]].concat();
+            if feasible(&longer)? {
+                *cells = longer;
+                return Ok(Some(at));
+            }
+        }
+        Ok(None)
     }
 
     /// Why no row can hold `cells`, as the end of a sentence about the row; None if one can.
@@ -96,6 +128,7 @@ pub(crate) fn usable(
                 warnings.shows_help(),
             ));
         }
+        judge.add_needed_negative(&mut row.cells)?;
         match judge.objection(&row.cells)? {
             Some(objection) => {
                 let message = format!("the seed on line {line} {objection}, and is left out");

@@ -11,6 +11,7 @@ use super::write::{escape, needs_escapes};
 use crate::pict::{Number, Parameters};
 use crate::problem::{Exit, Problem, Result};
 use crate::source::{Source, Span};
+use crate::text::markdown;
 
 /// How far down the header is looked for, in rows that are not blank.
 const TITLE_ROWS: usize = 100;
@@ -94,7 +95,11 @@ impl<'a> Reader<'a> {
         Self {
             source,
             parameters,
-            escaped_names: indices.clone().map(|p| (escape(parameters.list[p].name), p)).collect(),
+            escaped_names: (parameters.list.iter().enumerate())
+                .flat_map(|(p, parameter)| {
+                    [(markdown(parameter.name), p), (escape(parameter.name), p)]
+                })
+                .collect(),
             lookups: indices.map(|parameter| Lookup::new(parameters, parameter, escaped)).collect(),
         }
     }
@@ -223,6 +228,13 @@ impl Lookup {
                 if let Some(key) = number_key(name) {
                     claim(&mut lookup.numbers, key, (index, turn));
                 }
+            }
+        }
+        // Our own Markdown has escapes too. They come last, so as to hide no other spelling.
+        for (index, value) in values.iter().enumerate() {
+            for turn in 0..value.names.len() {
+                let spelled = markdown(&parameters.spell(parameter, index, turn));
+                lookup.exact.entry(spelled).or_insert((index, turn));
             }
         }
         lookup

@@ -100,6 +100,31 @@ fn every_plan_reads_back_as_complete() {
 }
 
 #[test]
+fn a_markdown_plan_reads_back_as_complete() {
+    let model = "max_size: x86_64 | C#, a<b, C:\\t, ~0\nB: a*, b&c\n$R: p, q";
+    let plan = crate::support::generate(model, "--format markdown");
+    let ran = measure(model, plan.ok(), "");
+    assert!(ran.status == 0 && ran.err.is_empty(), "{}{ran:?}", plan.out);
+}
+
+#[test]
+fn a_blank_cell_takes_a_negative_value_if_the_rules_allow_no_other() {
+    let model = "N: 1, 2, ~0\nB: x | z, y\nExpect: ok, error
+        IF IsNegative() THEN [Expect] = \"error\" ELSE [Expect] = \"ok\";";
+    let table = "N,B,Expect\n,z,error\n,y,ok\n1,,error\n";
+    let folder = Folder::new().with("model.txt", model).with("rows.txt", table);
+    let seeded = folder.run("generate model.txt /e:rows.txt");
+    let completed = measure(model, table, "--complete");
+    assert_eq!(seeded.rows()[0], ["~0", "x", "error"]);
+    assert_eq!(completed.rows()[0], ["~0", "z", "error"]);
+    for ran in [seeded, completed] {
+        assert_eq!(ran.rows()[1][1..], ["y", "ok"]);
+        assert!(ran.err.contains("line 4") && ran.err.matches("left out").count() == 1);
+    }
+    assert!(measure(model, table, "").out.contains("0 of the 11"));
+}
+
+#[test]
 fn a_wrong_result_breaks_its_rule() {
     let ran = measure("A: 1, 2\n$R: p, q\nIF [A] = 1 THEN [$R] = \"p\";", "A,$R\n1,q\n", "");
     assert!(ran.out.contains("line 2 breaks the rule on line 3"), "{}", ran.out);
