@@ -188,6 +188,19 @@ fn weights_cost_auto_no_rows() {
 }
 
 #[test]
+fn weights_do_not_split_a_row_that_two_includes_share() {
+    let mut model = Model { includes: vec![vec![(2, 0)], vec![(0, 0)]], ..Model::new([2; 4]) };
+    for seed in 0..100 {
+        let options = Options { effort: Effort::Quick, seed, ..Options::default() };
+        let [plain, weighted] = [1.0, 9.0].map(|weight| {
+            model.parameters[0][1].weight = weight;
+            generate(&model, &options).unwrap().rows.len()
+        });
+        assert!(weighted <= plain, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_model_survives_encoding() {
     for (mut model, _, mut dice) in solvable_models(200) {
         model.includes.push(dice.combination(&model, 2));
