@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use pairwise_core::{Coverage, Model};
+use pairwise_core::{Coverage, Model, Row};
 use pairwise_runner::text::plain;
 
 use super::is_cheap_to_measure;
@@ -131,18 +131,23 @@ impl Figures<'_, '_> {
     }
 
     fn balance(&mut self) -> Result<()> {
-        let (model, rows) = (self.planner.model(), &self.rows.whole);
         let parameters = &self.planner.pict.parameters;
+        // Nobody chooses a result, and one that a row leaves open has no value to count.
+        let inputs: Vec<usize> =
+            (0..parameters.list.len()).filter(|&p| !parameters.list[p].is_result()).collect();
+        let model = &Model::new(inputs.iter().map(|&p| parameters.list[p].values.len()));
+        let narrow = |row: &Row| inputs.iter().map(|&p| row[p]).collect();
+        let rows: &Vec<Row> = &self.rows.whole.iter().map(narrow).collect();
         let balance = pairwise_core::balance(model, rows);
         self.heading("balance, as rows for each value")?;
-        for (p, counts) in balance.value_counts.iter().enumerate() {
+        for (&p, counts) in inputs.iter().zip(&balance.value_counts) {
             let count =
                 |(v, count): (usize, &usize)| format!("{} ({count})", parameters.spell(p, v, 0));
             let counts: Vec<String> = counts.iter().enumerate().map(count).collect();
             self.line(&format!("  {}: {}", parameters.list[p].name, counts.join(", ")))?;
         }
-        let columns = parameters.list.len();
-        let pairs = columns * (columns - 1) / 2;
+        let columns = inputs.len();
+        let pairs = columns * columns.saturating_sub(1) / 2;
         self.heading("orthogonality")?;
         self.line(&format!(
             "  {} of {} of columns hold each pair of values equally often",
@@ -160,7 +165,7 @@ impl Figures<'_, '_> {
             .reduce(|best, next| if next.0.abs() > best.0.abs() { next } else { best });
         match strongest {
             Some((correlation, a, b)) => {
-                let (a, b) = (parameters.list[a].name, parameters.list[b].name);
+                let (a, b) = (parameters.list[inputs[a]].name, parameters.list[inputs[b]].name);
                 self.line(&format!(
                     "  strongest correlation: {correlation:.2}, between {a} and {b}"
                 ))

@@ -125,6 +125,13 @@ fn a_blank_cell_takes_a_negative_value_if_the_rules_allow_no_other() {
 }
 
 #[test]
+fn results_are_no_part_of_the_balance() {
+    let ran = measure("$R: p, q\nA: 1, 2\nB: x, y", "A,B,$R\n1,x,?\n2,y,?\n", "");
+    let balance = ran.out.split_once("balance").unwrap().1;
+    assert!(!balance.contains("$R") && balance.contains("1.00, between A and B"), "{balance}");
+}
+
+#[test]
 fn a_wrong_result_breaks_its_rule() {
     let ran = measure("A: 1, 2\n$R: p, q\nIF [A] = 1 THEN [$R] = \"p\";", "A,$R\n1,q\n", "");
     assert!(ran.out.contains("line 2 breaks the rule on line 3"), "{}", ran.out);
