@@ -3,14 +3,14 @@
 //! Two things are known only to the compiler: which `#[cfg]`s hold, and the variants of enums. A
 //! suite that needs either is handed back with the question, and starts again here with the answer.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::configuration::Configuration;
 use crate::error::{Errors, Result};
 use crate::suite::domains::{self, Descriptions};
 use crate::suite::{Attributes, Options, Suite};
-use crate::syntax::{lex, Attribute, Function, Token};
+use crate::syntax::{holds, lex, Attribute, Function, Token};
 use crate::{expand, plan};
 
 /// `answers` are the descriptions of the suite's enums, once it has asked for them.
@@ -23,6 +23,10 @@ pub(crate) fn expand(
         Ok(function) => function,
         Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
     };
+    if has_lost_its_arguments(&function) {
+        let message = "`#[serial]` and `#[parallel]` remove a function's arguments: put `#[pairwise_test]` above them";
+        return syn::Error::new(Span::call_site(), message).into_compile_error();
+    }
     let mut errors = Errors::default();
     let options = Options::parse(&lex(options_tokens.clone()), &mut errors);
     let crate_path = options.crate_path.tokens();
@@ -74,6 +78,12 @@ pub(crate) fn resume(input: TokenStream) -> TokenStream {
         return quote!(::core::compile_error!("`resume!` is for `#[pairwise_test]` alone"););
     };
     expand(options.stream(), item.stream(), Some(lex(trees.collect())))
+}
+
+/// Whether serial_test has been at the function first. A body that uses none of its arguments would
+/// then pass as a single case, with the rest of the plan gone.
+fn has_lost_its_arguments(function: &Function) -> bool {
+    function.arguments.is_empty() && holds(&lex(function.body.clone().into()), &["serial_test"])
 }
 
 fn cases(suite: &Suite) -> Result<TokenStream> {

@@ -89,12 +89,6 @@ fn serial_below(_a: bool, _b: bool) {
     alone();
 }
 
-#[serial]
-#[pairwise_test]
-fn serial_above(_a: bool, _b: bool) {
-    alone();
-}
-
 #[pairwise_test]
 #[tokio::test]
 #[serial]
