@@ -39,3 +39,26 @@ pub(crate) fn advance(digits: &mut [usize], sizes: &[usize]) -> bool {
     }
     false
 }
+
+/// Drops halves of `items`, then quarters and so on, wherever the rest still `suffices`. That finds
+/// a few needed items among thousands in few tries. At least one item is left.
+pub(crate) fn pare_down<E>(
+    mut items: Vec<usize>,
+    mut suffices: impl FnMut(&[usize]) -> Result<bool, E>,
+) -> Result<Vec<usize>, E> {
+    let mut chunk = items.len();
+    while chunk > 1 {
+        chunk = chunk.div_ceil(2);
+        let mut start = 0;
+        while start < items.len() {
+            let mut rest = items.clone();
+            rest.drain(start..items.len().min(start + chunk));
+            if !rest.is_empty() && suffices(&rest)? {
+                items = rest;
+            } else {
+                start += chunk;
+            }
+        }
+    }
+    Ok(items)
+}

@@ -5,6 +5,7 @@ use super::inquiry::{Inquiry, Step};
 use super::probes::has_parameter;
 use super::{Purpose, Verdict};
 use crate::Combination;
+use crate::subsets::pare_down;
 
 /// The extra runs that must have a combination and fail alike before it is claimed.
 pub(super) const CONFIRMATIONS: usize = 2;
@@ -122,30 +123,14 @@ impl Inquiry<'_> {
     /// quarters and so on, for as long as it still fails.
     fn narrow(&mut self, seed: usize, failure: usize) -> Step<Vec<usize>> {
         let row = self.trials[seed].row.clone();
-        let mut needed = self.free_parameters(seed);
-        let mut chunk = needed.len();
-        while chunk > 1 {
-            chunk = chunk.div_ceil(2);
-            let mut start = 0;
-            while start < needed.len() {
-                let mut rest = needed.clone();
-                rest.drain(start..needed.len().min(start + chunk));
-                let mut verdict = Verdict::Passed;
-                if !rest.is_empty() && Agreement::new(&row, &self.witnesses(seed)).count(&rest) == 0
-                {
-                    let kept = cells_of(&row, &rest);
-                    let near = self.away_from(seed, &kept);
-                    if let Some(probe) = self.probe(&kept, near)? {
-                        verdict = self.run(probe, Purpose::Search)?;
-                    }
-                }
-                if verdict == Verdict::Failed(failure) {
-                    needed = rest;
-                } else {
-                    start += chunk;
-                }
+        pare_down(self.free_parameters(seed), |rest| {
+            if Agreement::new(&row, &self.witnesses(seed)).count(rest) > 0 {
+                return Ok(false);
             }
-        }
-        Ok(needed)
+            let kept = cells_of(&row, rest);
+            let near = self.away_from(seed, &kept);
+            let Some(probe) = self.probe(&kept, near)? else { return Ok(false) };
+            Ok(self.run(probe, Purpose::Search)? == Verdict::Failed(failure))
+        })
     }
 }

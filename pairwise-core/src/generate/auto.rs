@@ -4,7 +4,7 @@ use super::growth::{Ties, grow};
 use super::part::Part;
 use super::search::{Search, Tables, can_tally, emphasise};
 use super::{Job, bound, construct};
-use crate::sorting::{first_equals, sorted_by_key};
+use crate::sorting::{distinct_rows, sorted_by_key};
 use crate::{Effort, Error, Model, Row};
 
 /// What an effort may spend. Work counts slots looked at, each about 5 ns optimised and three
@@ -68,16 +68,11 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Resul
         let mut emphasised = rows.clone();
         emphasise(part, &mut emphasised, work);
         // Equal rows end up as one, so telling them apart would cost a row.
-        if count_distinct(&emphasised) <= count_distinct(&rows) {
+        if distinct_rows(&emphasised).len() <= distinct_rows(&rows).len() {
             rows = emphasised;
         }
     }
     Ok(rows)
-}
-
-fn count_distinct(rows: &[Row]) -> usize {
-    let first = first_equals(rows.len(), &|a, b| rows[a].cmp(&rows[b]));
-    (0..rows.len()).filter(|&index| first[index] == index).count()
 }
 
 fn shortest(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<Row>, Error> {

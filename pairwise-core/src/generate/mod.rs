@@ -15,7 +15,7 @@ mod search;
 mod vacancies;
 
 use crate::random::Random;
-use crate::sorting::first_equals;
+use crate::sorting::distinct_rows;
 use crate::{Checker, Effort, Error, Method, Model, Options, Progress, Reading, Row};
 use draft::Draft;
 use part::Part;
@@ -165,8 +165,7 @@ fn plan_part(
 
 /// Keeps the first of equal rows. Returns how many of the first `included` are left.
 fn drop_repeats(rows: &mut Vec<Row>, included: usize) -> usize {
-    let first = first_equals(rows.len(), &|a, b| rows[a].cmp(&rows[b]));
-    let is_new = |&index: &usize| first[index] == index;
-    *rows = (0..rows.len()).filter(is_new).map(|index| std::mem::take(&mut rows[index])).collect();
-    (0..included).filter(is_new).count()
+    let kept = distinct_rows(rows);
+    *rows = kept.iter().map(|&index| std::mem::take(&mut rows[index])).collect();
+    kept.partition_point(|&index| index < included)
 }

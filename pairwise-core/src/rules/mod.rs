@@ -5,6 +5,7 @@ pub(crate) mod merge;
 pub(crate) mod solver;
 
 use crate::model::FREE;
+use crate::subsets::pare_down;
 use crate::{Combination, Condition, Error, Model, Row};
 use solver::Solver;
 
@@ -130,7 +131,7 @@ pub fn forbidding_rules(
         let rules: Vec<Condition> = chosen.iter().map(|&rule| model.rules[rule].clone()).collect();
         Ok(!Solver::new(model, &rules)?.solve(&fixed, &mut fixed.clone())?)
     };
-    let mut rules: Vec<usize> = (0..model.rules.len()).collect();
+    let rules: Vec<usize> = (0..model.rules.len()).collect();
     if !forbid(&rules)? {
         return Ok(None);
     }
@@ -139,20 +140,5 @@ pub fn forbidding_rules(
             return Ok(Some(vec![rule]));
         }
     }
-    // Dropping halves, then quarters and so on finds a few rules among thousands in few tries.
-    let mut chunk = rules.len();
-    while chunk > 1 {
-        chunk = chunk.div_ceil(2);
-        let mut start = 0;
-        while start < rules.len() {
-            let mut rest = rules.clone();
-            rest.drain(start..rules.len().min(start + chunk));
-            if forbid(&rest)? {
-                rules = rest;
-            } else {
-                start += chunk;
-            }
-        }
-    }
-    Ok(Some(rules))
+    pare_down(rules, forbid).map(Some)
 }
