@@ -3,8 +3,9 @@
 use std::fs;
 use std::io::{self, Write};
 
-use pairwise_core::description::{Description, PlannedCase};
+use pairwise_core::suite::SuitePlan;
 use pairwise_core::{Model, Row};
+use pairwise_report::description::Description;
 use pairwise_runner::record::{LIST_VARIABLE, SuiteRecord, read_list};
 use pairwise_runner::text::plain;
 
@@ -49,7 +50,7 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
             )?;
         }
     }
-    let cases = suites.iter().map(|suite| suite.description.cases.len()).sum();
+    let cases = suites.iter().map(|suite| suite.description.plan.cases.len()).sum();
     writeln!(out, "{}, {}", counted(suites.len(), "suite"), counted(cases, "case"))?;
     Ok(Exit::Success)
 }
@@ -70,7 +71,7 @@ fn suites_of(binary: &TestBinary) -> io::Result<Vec<SuiteRecord>> {
 }
 
 fn sizes(suite: &SuiteRecord) -> Vec<String> {
-    let Description { model, cases, lower_bound, .. } = &suite.description;
+    let plan @ SuitePlan { model, cases, lower_bound, .. } = &suite.description.plan;
     let product = match u64::try_from(model.product()) {
         Ok(product) if product < 1_000_000_000_000 => product.to_string(),
         _ => {
@@ -85,17 +86,15 @@ fn sizes(suite: &SuiteRecord) -> Vec<String> {
         product,
         lower_bound.to_string(),
         if is_full { "all".to_owned() } else { model.strength.to_string() },
-        if is_full { "-".to_owned() } else { next_strength(model, cases) },
+        if is_full { "-".to_owned() } else { next_strength(model, &plan.ordinary_rows()) },
         suite.source.clone(),
     ]
 }
 
-fn next_strength(model: &Model, cases: &[PlannedCase]) -> String {
-    let ordinary = cases.iter().filter(|case| case.known_failure.is_none());
-    let rows: Vec<Row> = ordinary.map(|case| case.row.clone()).collect();
+fn next_strength(model: &Model, rows: &[Row]) -> String {
     let next = Model { strength: model.strength + 1, groups: Vec::new(), ..model.clone() };
     let coverage =
-        is_cheap_to_measure(&next, rows.len()).then(|| pairwise_core::measure(&next, &rows));
+        is_cheap_to_measure(&next, rows.len()).then(|| pairwise_core::measure(&next, rows));
     match coverage {
         Some(Ok(coverage)) => {
             format!("{} at {}", percent(coverage.covered, coverage.feasible), next.strength)
@@ -107,7 +106,7 @@ fn next_strength(model: &Model, cases: &[PlannedCase]) -> String {
 fn plan(suite: &Description) -> Vec<Vec<String>> {
     let names = suite.parameters.iter().map(|parameter| parameter.name.clone());
     let mut table = vec![std::iter::once("#".to_owned()).chain(names).collect()];
-    for (index, case) in suite.cases.iter().enumerate() {
+    for (index, case) in suite.plan.cases.iter().enumerate() {
         let mut line = vec![(index + 1).to_string()];
         line.extend(
             suite.parameters.iter().zip(&case.row).map(|(p, &v)| p.values[v].source.clone()),

@@ -21,18 +21,18 @@
 #![forbid(unsafe_code)]
 
 mod coverage;
-pub mod description;
 pub mod diagnosis;
 mod error;
+pub mod executor;
 #[cfg(feature = "explore")]
 pub mod explore;
-pub mod fields;
 mod generate;
 mod model;
 mod random;
 mod rules;
 mod sorting;
 mod subsets;
+pub mod suite;
 
 pub use coverage::balance::{Balance, balance, correlation, orthogonal_row_bound};
 pub use coverage::measure::{Coverage, RowCoverage, measure};
@@ -40,7 +40,8 @@ pub use error::Error;
 pub use generate::classical::latin::{Reading, latin_squares};
 pub use generate::options::{Effort, Method, Options, Progress};
 pub use generate::{Plan, generate, generate_from_latin_squares, generate_with_progress};
-pub use model::condition::Condition;
-pub use model::{Combination, Group, Model, Row, Value};
+pub use model::condition::{Condition, Shape};
+pub use model::scale::Scale;
+pub use model::{Combination, Group, Model, Row, Value, has_values};
 pub use model::{MAX_COMBINATIONS, MAX_NESTING, MAX_PARAMETERS, MAX_VALUES};
 pub use rules::{Checker, forbidding_rules};

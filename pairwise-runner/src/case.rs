@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pairwise_core::fields::{Writer, fingerprint};
+use pairwise_report::fields::{Writer, fingerprint};
 
 use crate::call::Call;
 
@@ -15,13 +15,13 @@ pub struct Case {
 
 impl Case {
     pub(crate) fn new(call: Call) -> Self {
-        let cases = &call.suite().description().cases;
+        let cases = &call.suite().description().plan.cases;
         let planned = match call.index() {
-            Some(index) => cases.get(index),
-            None => cases.iter().find(|case| case.row == call.row()),
+            Some(index) => Some(index),
+            None => cases.iter().position(|case| case.row == call.row()),
         };
         let name = match planned {
-            Some(case) => case.name.clone(),
+            Some(case) => call.suite().description().case_names[case].clone(),
             None => {
                 format!("extra_{:016x}", fingerprint(Writer::default().numbers(call.row()).line()))
             }
@@ -60,7 +60,7 @@ impl Case {
     #[must_use]
     pub fn invalid(&self) -> Option<&'static str> {
         let suite = self.call.suite().description();
-        let parameter = suite.invalid_parameter(self.call.row())?;
+        let parameter = suite.plan.model.invalid_parameter(self.call.row())?;
         Some(&suite.parameters[parameter].name)
     }
 }

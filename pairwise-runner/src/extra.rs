@@ -11,7 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use pairwise_core::Row;
-use pairwise_core::fields::{Reader, Writer};
+use pairwise_report::fields::{Reader, Writer};
 
 use crate::attempt::attempt;
 use crate::call::Call;
@@ -81,7 +81,7 @@ pub(crate) struct ExtraRuns {
 impl ExtraRuns {
     /// Rows will run as the test of the case at `host`, under that test's attributes.
     pub(crate) fn new(suite: &'static Suite, host: usize) -> Option<Self> {
-        Self::for_test(suite, &suite.description().cases[host].name)
+        Self::for_test(suite, &suite.description().case_names[host])
     }
 
     /// The child will run the suite's test of this name.

@@ -30,7 +30,7 @@ pub(crate) fn investigate(
     if let Some(obstacle) = obstacle {
         extras.refusal = Some(obstacle.to_owned());
     }
-    let model = &suite.description().model;
+    let model = &suite.description().plan.model;
     let diagnosis = diagnosis::diagnose(model, &cases, &known, &mut |row, _| extras.run(row));
     let findings = extras.findings(diagnosis.unwrap_or_default(), &indices, own);
     for finding in &findings {
@@ -77,7 +77,7 @@ impl Evidence {
     fn gather(suite: &Suite, own: &[Option<CaseRecord>]) -> Self {
         let mut evidence = Evidence::default();
         let recorded = Launch::get().shared_run().and_then(|_| suite.log().read());
-        for (index, planned) in suite.description().cases.iter().enumerate() {
+        for (index, planned) in suite.description().plan.cases.iter().enumerate() {
             if planned.known_failure.is_some() {
                 continue;
             }

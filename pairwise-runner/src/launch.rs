@@ -126,7 +126,7 @@ impl Launch {
             command += &format!(" -p {package}");
         }
         command += &format!(" {}", self.target(suite));
-        let mut features = suite.head().features.clone();
+        let mut features = suite.description().features.enabled.clone();
         features.retain(|feature| feature != "default");
         if !features.is_empty() {
             command += &format!(" --features {}", crate::text::shell_word(&features.join(",")));

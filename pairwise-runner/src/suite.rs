@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use pairwise_core::Row;
-use pairwise_core::description::{Description, Head};
+use pairwise_report::description::{Description, Head};
 
 use crate::attempt::{attempt, fail};
 use crate::call::Call;
@@ -176,7 +176,7 @@ impl Suite {
     pub(crate) fn print_failed_case(&self, index: usize, shown: &[ShownValue]) {
         let (name, suite) = (self.site.path(), self.description());
         let by_value = self.by_value.get_or_init(|| text::CasesByValue::new(suite));
-        let mut passed = vec![false; suite.cases.len()];
+        let mut passed = vec![false; suite.plan.cases.len()];
         for (index, record) in &*lock(&self.ended) {
             passed[*index] = matches!(record.outcome, Outcome::Passed);
         }

@@ -66,7 +66,7 @@ fn details(suite: &Suite, all_pairs: bool, style: &mut dyn Style) -> io::Result<
     for fate in [Fate::KnownFailure, Fate::Skipped, Fate::Ignored, Fate::NotRun] {
         let cases = || (0..suite.fates.len()).filter(|&case| suite.fates[case] == fate);
         let item = |case: usize| {
-            (plain(&suite.description().cases[case].name), suite.skip_reason(case).map(plain))
+            (plain(&suite.description().case_names[case]), suite.skip_reason(case).map(plain))
         };
         style.list(&format!("cases {}", fate.words()), cases().count(), &mut cases().map(item))?;
     }
@@ -87,7 +87,7 @@ fn pairs_touched(
     style: &mut dyn Style,
 ) -> io::Result<()> {
     let description = suite.description();
-    let pairs: Vec<_> = table.touched(description, &description.cases[case].row).collect();
+    let pairs: Vec<_> = table.touched(description, &description.plan.cases[case].row).collect();
     let item = |&pair| {
         let status = Some(table.status(pair)).filter(|&status| status != Status::Passed);
         (combination(description, &pair), status.map(|status| status.words().to_owned()))

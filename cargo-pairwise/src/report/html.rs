@@ -88,11 +88,11 @@ impl Suite {
                 .filter_map(|&(p, value)| Some((column(p)?, value)))
                 .collect()
         });
-        let cases = suite.cases.iter().enumerate().map(|(index, case)| GridCase {
-            name: plain(&case.name),
+        let cases = suite.plan.cases.iter().enumerate().map(|(index, case)| GridCase {
+            name: plain(&suite.case_names[index]),
             fate: Fate::words(self.fates[index]),
             row: table.varying.iter().map(|&parameter| case.row[parameter]).collect(),
-            invalid: suite.invalid_parameter(&case.row).and_then(column),
+            invalid: suite.plan.model.invalid_parameter(&case.row).and_then(column),
             reason: self.skip_reason(index).map(plain),
         });
         Grid {

@@ -34,7 +34,7 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
 
 impl Serialize for Suite {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (record, model) = (&self.record, &self.description().model);
+        let (record, model) = (&self.record, &self.description().plan.model);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("name", &record.path)?;
         map.serialize_entry("package", &record.package)?;
@@ -73,7 +73,7 @@ impl Serialize for Suite {
 
 fn parameters(suite: &Suite) -> Vec<Value> {
     let description = suite.description();
-    let parameters = description.parameters.iter().zip(&description.model.parameters);
+    let parameters = description.parameters.iter().zip(&description.plan.model.parameters);
     let describe = parameters.map(|(parameter, values)| {
         let values = parameter.values.iter().zip(values).map(|(text, value)| {
             json!({ "source": text.source, "label": text.label, "invalid": value.invalid })
@@ -143,13 +143,13 @@ struct Case<'a> {
 fn case(suite: &Suite, index: usize) -> Case<'_> {
     let (description, outcome, failure) =
         (suite.description(), suite.fates[index], suite.failure(index));
-    let planned = &description.cases[index];
+    let planned = &description.plan.cases[index];
     let touched = |table: &PairTable| {
         table.touched(description, &planned.row).map(|pair| table.index(pair)).collect()
     };
     Case {
         number: index + 1,
-        name: &planned.name,
+        name: &description.case_names[index],
         outcome,
         values: &planned.row,
         place: failure.map(|failure| &*failure.place),

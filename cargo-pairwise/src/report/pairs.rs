@@ -1,7 +1,7 @@
 //! What became of each pair of values in a run.
 
-use pairwise_core::description::Description;
 use pairwise_core::{Checker, Error};
+use pairwise_report::description::Description;
 use serde::Serialize;
 
 /// A suite with more gets no table.
@@ -48,11 +48,11 @@ pub(super) struct PairTable {
 impl PairTable {
     /// `verdicts` has what each case says of its pairs. None past [`MAX_PAIRS`].
     pub(super) fn new(suite: &Description, verdicts: &[Status]) -> Option<Self> {
-        let mut table = Self::blank(suite.model.sizes())?;
+        let mut table = Self::blank(suite.plan.model.sizes())?;
         let (mut passed, mut planned) = (0, 0);
         let mut statuses = std::mem::take(&mut table.statuses);
-        let mut curve = Vec::with_capacity(suite.cases.len());
-        for (case, &verdict) in suite.cases.iter().zip(verdicts) {
+        let mut curve = Vec::with_capacity(suite.plan.cases.len());
+        for (case, &verdict) in suite.plan.cases.iter().zip(verdicts) {
             // The row of a known failure breaks the rule that keeps other cases from it.
             if case.known_failure.is_none() {
                 for pair in table.touched(suite, &case.row) {
@@ -65,7 +65,7 @@ impl PairTable {
             curve.push((passed, planned));
         }
         // From strength 2 up, a pair that the plan lacks is one that the rules forbid.
-        if suite.model.strength < 2 {
+        if suite.plan.model.strength < 2 {
             table.find_feasible(suite, &mut statuses).ok()?;
         }
         Some(Self { statuses, curve, ..table })
@@ -93,7 +93,7 @@ impl PairTable {
     }
 
     fn find_feasible(&self, suite: &Description, statuses: &mut [Status]) -> Result<(), Error> {
-        let mut checker = Checker::new(&suite.model)?;
+        let mut checker = Checker::new(&suite.plan.model)?;
         for (pair, status) in self.pairs().zip(statuses) {
             if *status == Status::Forbidden && checker.feasible(&pair)? {
                 *status = Status::NotRun;
@@ -135,7 +135,7 @@ impl PairTable {
         suite: &Description,
         row: &'a [usize],
     ) -> impl Iterator<Item = Pair> + use<'a> {
-        let invalid = suite.invalid_parameter(row);
+        let invalid = suite.plan.model.invalid_parameter(row);
         self.varying.iter().enumerate().flat_map(move |(position, &first)| {
             (self.varying[position + 1..].iter())
                 .filter(move |&&second| invalid.is_none_or(|p| p == first || p == second))

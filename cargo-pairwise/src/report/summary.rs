@@ -1,7 +1,7 @@
 //! The facts of a run, worked out once for all formats.
 
 use pairwise_core::Row;
-use pairwise_core::description::Description;
+use pairwise_report::description::Description;
 use pairwise_runner::explore::Exploration;
 use pairwise_runner::record::{Failure, Finding, Outcome, SuiteRecord};
 use pairwise_runner::text::{self, plain};
@@ -60,7 +60,7 @@ impl Fate {
             Some(Outcome::FailedAsKnown(_)) => Self::KnownFailure,
             Some(Outcome::Skipped(_)) => Self::Skipped,
             Some(Outcome::Unfinished) => Self::Unfinished,
-            None if record.description.cases[case].ignored => Self::Ignored,
+            None if record.description.plan.cases[case].ignored => Self::Ignored,
             None => Self::NotRun,
         }
     }
@@ -143,15 +143,17 @@ impl Suite {
     fn new(gathered: Gathered) -> Self {
         let caveat = gathered.caveat();
         let Gathered { record, age, .. } = gathered;
-        let (suite, model) = (&record.description, &record.description.model);
-        let fates: Vec<Fate> = (0..suite.cases.len()).map(|case| Fate::of(&record, case)).collect();
+        let (suite, model) = (&record.description, &record.description.plan.model);
+        let fates: Vec<Fate> =
+            (0..suite.plan.cases.len()).map(|case| Fate::of(&record, case)).collect();
         let verdicts: Vec<Status> = fates.iter().map(|fate| fate.verdict()).collect();
         let pairs = PairTable::new(suite, &verdicts);
         let pairs_tell_it = pairs.as_ref().is_some_and(|table| !table.statuses.is_empty())
             && model.strength.min(model.parameters.len()) == 2
             && model.groups.is_empty();
         let measure = || {
-            let passed = suite.cases.iter().zip(&fates).filter(|&(_, &fate)| fate == Fate::Passed);
+            let passed =
+                suite.plan.cases.iter().zip(&fates).filter(|&(_, &fate)| fate == Fate::Passed);
             let rows: Vec<Row> = passed.map(|(case, _)| case.row.clone()).collect();
             let coverage = pairwise_core::measure(model, &rows).ok()?;
             Some(Reached { covered: coverage.covered, feasible: coverage.feasible })
@@ -258,7 +260,7 @@ impl Suite {
 
     /// `case 7 failed: case_07_…`.
     pub(super) fn case_title(&self, case: usize) -> String {
-        let name = plain(&self.description().cases[case].name);
+        let name = plain(&self.description().case_names[case]);
         format!("case {} {}: {name}", case + 1, self.fates[case].words())
     }
 
@@ -266,7 +268,7 @@ impl Suite {
     pub(super) fn case_text(&self, case: usize) -> String {
         let shown = self.record.cases[case].as_ref().map_or(&[][..], |record| &record.shown);
         let mut lines =
-            text::values(self.description(), &self.description().cases[case].row, shown);
+            text::values(self.description(), &self.description().plan.cases[case].row, shown);
         if let Some(failure) = self.failure(case) {
             let message = format!("{}: {}", failure.place, failure.message);
             for line in message.trim_end().lines() {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pairwise_core::Condition;
-use pairwise_core::description::Description;
+use pairwise_report::description::{Description, Rule};
 use serde_json::{Value, json};
 
 use crate::support::records::{Record, describe};
@@ -35,11 +35,14 @@ pub(crate) fn save_eventful_run(folder: &Path) {
     ];
     let mut suite =
         describe(&parameters, rows.map(|[os, size, tls]| vec![os, size, 0, tls]).to_vec());
-    suite.model.parameters[1][2].invalid = true;
-    suite.model.rules.push(!Condition::holds(&[(0, 0), (1, 0)]));
-    suite.rules.push("#[known_failure(os == \"a|b\" && size == 0)]".to_owned());
-    suite.cases[7].ignored = true;
-    suite.cases[9].known_failure = Some(0);
+    suite.plan.model.parameters[1][2].invalid = true;
+    suite.plan.model.rules.push(!Condition::holds(&[(0, 0), (1, 0)]));
+    suite.rules.push(Rule {
+        text: "#[known_failure(os == \"a|b\" && size == 0)]".to_owned(),
+        expected: None,
+    });
+    suite.plan.cases[7].ignored = true;
+    suite.plan.cases[9].known_failure = Some(0);
     let failure = ["src/lib.rs:9", "no </pre> \u{1b}[31mred\n```\ncause: forged"];
     Record::new("uploads", &suite, "run", HOUR, "")
         .case(0, "passed", &[])
@@ -141,7 +144,7 @@ fn suites(folder: &Folder, folders: &str) -> Value {
 fn shards_merge_but_old_runs_and_other_plans_do_not() {
     let folder = Folder::new();
     let mut reordered = square();
-    reordered.cases.reverse();
+    reordered.plan.cases.reverse();
     for (shard, suite, time, case) in [
         ("one", square(), 50 * HOUR, 0),
         ("two", square(), 50 * HOUR + 9000, 1),
@@ -216,9 +219,9 @@ fn what_the_last_run_left_out_or_rebuilt_is_not_current() {
 #[test]
 fn below_strength_two_a_pair_outside_the_plan_is_not_called_forbidden() {
     let mut suite = square();
-    suite.cases.drain(1..3);
-    suite.model.strength = 1;
-    suite.model.rules.push(!Condition::holds(&[(0, 0), (1, 1)]));
+    suite.plan.cases.drain(1..3);
+    suite.plan.model.strength = 1;
+    suite.plan.model.rules.push(!Condition::holds(&[(0, 0), (1, 1)]));
     let folder = Folder::new();
     Record::new("s", &suite, "", HOUR, "")
         .case(0, "passed", &[])

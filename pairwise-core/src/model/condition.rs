@@ -26,7 +26,26 @@ pub(crate) enum Node {
     Any(Box<[Condition]>),
 }
 
+/// The outermost part of a [`Condition`], for code that stores one.
+#[doc(hidden)]
+pub enum Shape<'a> {
+    OneOf { parameter: usize, words: &'a [u64], negated: bool },
+    All(&'a [Condition]),
+    Any(&'a [Condition]),
+}
+
 impl Condition {
+    #[doc(hidden)]
+    pub fn shape(&self) -> Shape<'_> {
+        match self.0 {
+            Node::In { parameter, ref values, negated } => {
+                Shape::OneOf { parameter, words: values, negated }
+            }
+            Node::All(ref parts) => Shape::All(parts),
+            Node::Any(ref parts) => Shape::Any(parts),
+        }
+    }
+
     /// True of every row, or of none.
     pub fn constant(truth: bool) -> Self {
         Self(if truth { Node::All(Box::new([])) } else { Node::Any(Box::new([])) })

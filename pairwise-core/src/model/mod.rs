@@ -1,7 +1,7 @@
 //! What to cover: parameters, rules, strengths and included rows.
 
 pub(crate) mod condition;
-mod encoding;
+pub(crate) mod scale;
 
 use crate::sorting::distinct;
 use crate::{Condition, Error};
@@ -24,6 +24,15 @@ pub type Row = Vec<usize>;
 
 /// Values of some of the parameters, as `(parameter, value)` in parameter order.
 pub type Combination = Vec<(usize, usize)>;
+
+/// Whether `row` has all the values of `combination`.
+pub fn has_values(row: &[usize], combination: &[(usize, usize)]) -> bool {
+    let mut cell = 0;
+    while cell < combination.len() && row[combination[cell].0] == combination[cell].1 {
+        cell += 1;
+    }
+    cell == combination.len()
+}
 
 /// What a model knows of one value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,8 +102,36 @@ impl Model {
     }
 
     /// The first parameter that has an invalid value in `row`.
-    pub(crate) fn invalid_parameter(&self, row: &[usize]) -> Option<usize> {
+    pub fn invalid_parameter(&self, row: &[usize]) -> Option<usize> {
         (0..row.len()).find(|&p| row[p] != FREE && self.parameters[p][row[p]].invalid)
+    }
+
+    /// Whether `row` has a value for each parameter, rules aside.
+    pub fn has_row(&self, row: &[usize]) -> bool {
+        row.len() == self.parameters.len()
+            && row.iter().zip(&self.parameters).all(|(&value, values)| value < values.len())
+    }
+
+    /// Whether a pass of `row` speaks for `combination`. A row with an invalid value takes the
+    /// error path, so it speaks only for the combinations that have that value.
+    pub fn covers(&self, row: &[usize], combination: &[(usize, usize)]) -> bool {
+        has_values(row, combination)
+            && self.invalid_parameter(row).is_none_or(|p| combination.contains(&(p, row[p])))
+    }
+
+    /// Visits the pairs that `row` [covers](Self::covers), in the order of the parameters. A
+    /// parameter with one value is in every row, so it is in no pair.
+    pub fn for_each_pair(&self, row: &[usize], visit: &mut dyn FnMut([(usize, usize); 2])) {
+        let invalid = self.invalid_parameter(row);
+        let mut varying: Vec<usize> = (0..row.len()).collect();
+        varying.retain(|&parameter| self.parameters[parameter].len() > 1);
+        for (position, &first) in varying.iter().enumerate() {
+            for &second in &varying[position + 1..] {
+                if invalid.is_none_or(|p| p == first || p == second) {
+                    visit([(first, row[first]), (second, row[second])]);
+                }
+            }
+        }
     }
 
     /// `combination` as a row whose other cells are free.
@@ -123,7 +160,10 @@ impl Model {
     }
 
     /// Checks the indices and limits that the rest of the crate relies on.
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    ///
+    /// # Errors
+    /// When an index is out of range, or the model is past a limit.
+    pub fn validate(&self) -> Result<(), Error> {
         let count = self.parameters.len();
         let malformed = |problem: String| Err(Error::Malformed(problem));
         if count > MAX_PARAMETERS {

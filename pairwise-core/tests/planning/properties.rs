@@ -199,13 +199,3 @@ fn weights_do_not_split_a_row_that_two_includes_share() {
         assert!(weighted <= plain, "seed {seed}");
     }
 }
-
-#[test]
-fn a_model_survives_encoding() {
-    for (mut model, _, mut dice) in solvable_models(200) {
-        model.includes.push(dice.combination(&model, 2));
-        let text = model.encode();
-        assert_eq!(Model::decode(&text), Some(model));
-        assert_eq!(Model::decode(&text[..text.rfind(' ').unwrap()]), None);
-    }
-}

@@ -61,7 +61,7 @@ impl Instances {
         let description = &mut plan.description;
         let mut compiled = Vec::new();
         self.list.clear();
-        for case in &description.cases {
+        for case in &description.plan.cases {
             let (mut instance, mut of_classes) = (Instance::new(), Vec::new());
             for Axis { parameter, classes } in &self.axes {
                 let value = case.row[*parameter];
@@ -74,10 +74,11 @@ impl Instances {
                 compiled.push(Condition::all(of_classes));
             }
         }
-        description.model.rules.push(Condition::any(compiled));
-        description
-            .rules
-            .push("only the combinations of types that the plan uses are compiled".to_owned());
+        description.plan.model.rules.push(Condition::any(compiled));
+        description.rules.push(pairwise_report::description::Rule {
+            text: "only the combinations of types that the plan uses are compiled".to_owned(),
+            expected: None,
+        });
     }
 
     /// Whether a row of `instance`, which may be partial, may have this value.
@@ -99,7 +100,7 @@ impl Instances {
 
 /// Allows every row that may ever run: those with an invalid value, and known failures too.
 fn loosened(plan: &Plan) -> Model {
-    let mut model = plan.description.model.clone();
+    let mut model = plan.description.plan.model.clone();
     model.rules.truncate(plan.constraints);
     model.includes.clear();
     for values in &mut model.parameters {

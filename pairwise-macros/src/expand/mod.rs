@@ -45,7 +45,7 @@ pub(crate) fn suite(suite: &Suite, mut plan: Plan) -> TokenStream {
         true => (quote!(#[cfg(test)] use #private as #dispatcher;), quote!(super::#dispatcher)),
         false => (TokenStream::new(), private),
     };
-    plan.description.features = enabled_features();
+    plan.description.features.enabled = enabled_features();
     let description = plan.description.encode();
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
     let (allowed, tests) = (allowed_lints(suite), tests(suite, &plan));
@@ -89,7 +89,7 @@ fn tests(suite: &Suite, plan: &Plan) -> TokenStream {
         source.push_str("#[allow(unused_imports)] use super::*;");
     }
     attributes.push_str("#[::core::prelude::v1::test]");
-    for (index, case) in plan.description.cases.iter().enumerate() {
+    for (index, case) in plan.description.plan.cases.iter().enumerate() {
         match (suite.ignore(&case.row), &plan.past_first) {
             (Some(ignore), _) => source.push_str(&ignore.text()),
             (_, Some((first, reason))) if index >= *first => {
@@ -100,7 +100,11 @@ fn tests(suite: &Suite, plan: &Plan) -> TokenStream {
             }
             _ => {}
         }
-        _ = write!(source, "{attributes} fn {}() {{ SUITE.run({index}) }}", case.name);
+        _ = write!(
+            source,
+            "{attributes} fn {}() {{ SUITE.run({index}) }}",
+            plan.description.case_names[index]
+        );
     }
     if suite.options.explore.is_some() {
         source.extend(suite.attributes.expectation.ignore.as_ref().map(|ignore| ignore.text()));

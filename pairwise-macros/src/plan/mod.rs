@@ -3,10 +3,11 @@
 mod known_failures;
 mod names;
 
-use pairwise_core::description::{Description, Parameter, PlannedCase, ValueText};
+use pairwise_core::suite::Case;
 use pairwise_core::{
     forbidding_rules, generate, measure, Checker, Condition, Error, Method, Model, Row,
 };
+use pairwise_report::description::{self, Description, Parameter};
 
 use crate::error::{error, Errors, Result};
 use crate::rules::{picking, Include, Rule, Rules};
@@ -51,13 +52,12 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
         OrdinaryRows::None => (Vec::new(), 0),
     };
     let ordinary = rows.len();
-    let mut cases: Vec<PlannedCase> =
-        rows.into_iter().map(|row| PlannedCase { row, ..PlannedCase::default() }).collect();
+    let mut cases: Vec<Case> =
+        rows.into_iter().map(|row| Case { row, ..Case::default() }).collect();
     for (failure, row) in known.rows {
         let known_failure = Some(rules.constraints.len() + failure);
-        cases.push(PlannedCase { row, known_failure, ..PlannedCase::default() });
+        cases.push(Case { row, known_failure, ..Case::default() });
     }
-    names::name_cases(suite, &mut cases);
     let past_first = match suite.options.first {
         Some(first) if first < cases.len() => {
             Some((first, planner.reason_to_ignore(first, &cases[..first.min(ordinary)])))
@@ -71,10 +71,24 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
 
     let mut description = Description::new(planner.model);
     description.parameters = suite.parameters.iter().map(describe).collect();
-    description.rules = planner.sources.iter().map(|rule| rule.attribute.text()).collect();
-    description.cases = cases;
-    description.lower_bound = lower_bound;
+    description.rules = planner
+        .sources
+        .iter()
+        .map(|rule| description::Rule { text: rule.attribute.text(), expected: None })
+        .collect();
+    description.case_names = names::name_cases(suite, &cases);
+    description.plan.cases = cases;
+    description.plan.lower_bound = lower_bound;
     description.diagnose = suite.options.diagnose;
+    (description.options.method, description.options.effort) =
+        (suite.options.method, suite.options.effort);
+    description.options.seed = suite.options.seed;
+    description.serial =
+        suite.attributes.wrappers.iter().any(|wrapper| wrapper.last_segment() != "test");
+    for (index, row) in suite.attributes.rows.iter().enumerate() {
+        let cell = row.expectation.ignore.as_ref().and(suite.table()).zip(Some(index));
+        description.plan.ignored_values.extend(cell);
+    }
     description.explore = suite.options.explore;
     Ok(Plan { description, constraints: rules.constraints.len(), past_first })
 }
@@ -92,12 +106,12 @@ fn parameters(suite: &Suite) -> Model {
 }
 
 fn describe(parameter: &crate::suite::Parameter) -> Parameter {
-    let values = parameter.values.present.iter().map(|value| ValueText {
+    let values = parameter.values.present.iter().map(|value| description::Value {
         source: value.text.clone(),
         label: value.label.clone(),
         condition: picking(parameter, value),
     });
-    Parameter { name: parameter.name.clone(), values: values.collect() }
+    Parameter { name: parameter.name.clone(), values: values.collect(), ..Parameter::default() }
 }
 
 impl<'a> Planner<'a> {
@@ -206,7 +220,7 @@ impl<'a> Planner<'a> {
         Ok(rows)
     }
 
-    fn reason_to_ignore(&self, first: usize, running: &[PlannedCase]) -> String {
+    fn reason_to_ignore(&self, first: usize, running: &[Case]) -> String {
         let rows: Vec<Row> = running.iter().map(|case| case.row.clone()).collect();
         let Ok(coverage) = measure(&self.model, &rows) else { return format!("first = {first}") };
         // Rounded down, so that 100% is never claimed for less.

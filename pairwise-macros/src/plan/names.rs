@@ -1,6 +1,6 @@
 //! The names of cases: `case_03_linux_upload_0_no_tls`.
 
-use pairwise_core::description::PlannedCase;
+use pairwise_core::suite::Case;
 
 use crate::suite::{Origin, Parameter, Suite, Value};
 use crate::syntax::{any_token, is_plain, peel, Kind, Literal, Token};
@@ -18,11 +18,12 @@ struct Slugs {
     overlap: bool,
 }
 
-pub(super) fn name_cases(suite: &Suite, cases: &mut [PlannedCase]) {
+pub(super) fn name_cases(suite: &Suite, cases: &[Case]) -> Vec<String> {
+    let mut names = Vec::new();
     let slugs: Vec<Slugs> = suite.parameters.iter().map(Slugs::new).collect();
     let overlap = slugs.iter().any(|slugs| slugs.overlap);
     let width = cases.len().to_string().len().max(2);
-    for (index, case) in cases.iter_mut().enumerate() {
+    for (index, case) in cases.iter().enumerate() {
         let mut name = format!("case_{:0width$}", index + 1);
         let start = name.len();
         for (slugs, &value) in slugs.iter().zip(&case.row) {
@@ -38,8 +39,9 @@ pub(super) fn name_cases(suite: &Suite, cases: &mut [PlannedCase]) {
             name.truncate(MAX_LENGTH - hash.len());
             name = name.trim_end_matches('_').to_owned() + &hash;
         }
-        case.name = name;
+        names.push(name);
     }
+    names
 }
 
 /// FNV-1a. Unlike the standard library's hashers, it will never change.

@@ -56,9 +56,9 @@ pub(super) fn search(
         }
     };
     let description = suite.description();
-    let ordinary = description.cases.iter().filter(|case| case.known_failure.is_none());
+    let ordinary = description.plan.cases.iter().filter(|case| case.known_failure.is_none());
     let plan: &[Row] = &ordinary.map(|case| case.row.clone()).collect::<Vec<_>>();
-    let (model, budget) = (&description.model, description.explore.unwrap_or_default());
+    let (model, budget) = (&description.plan.model, description.explore.unwrap_or_default());
     let search = Search { model, options, plan, ignored, branches: &probes.branches, budget };
     match explore(search, &mut run) {
         Ok(found) => {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use pairwise_core::Row;
-use pairwise_core::fields::{Reader, Writer};
+use pairwise_report::fields::{Reader, Writer};
 
 use super::Ending;
 

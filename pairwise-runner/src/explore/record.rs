@@ -1,8 +1,8 @@
 //! What an exploration found, as data and as an entry of the suite's record.
 
 use pairwise_core::Row;
-use pairwise_core::description::Description;
-use pairwise_core::fields::{Reader, Writer};
+use pairwise_report::description::Description;
+use pairwise_report::fields::{Reader, Writer};
 
 use crate::record::{Failure, SuiteRecord};
 
@@ -171,7 +171,7 @@ impl Exploration {
 }
 
 fn read_row(fields: &mut Reader<'_>, suite: &Description) -> Option<Row> {
-    let (row, sizes) = (fields.numbers()?, suite.model.sizes());
+    let (row, sizes) = (fields.numbers()?, suite.plan.model.sizes());
     let fits = row.len() == sizes.len() && row.iter().zip(sizes).all(|(&value, size)| value < size);
     fits.then_some(row)
 }

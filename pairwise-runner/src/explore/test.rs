@@ -7,8 +7,8 @@ use std::path::Path;
 use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
-use pairwise_core::description::Description;
 use pairwise_core::{Effort, Method, Options, Row};
+use pairwise_report::description::Description;
 
 use super::journal::{JOURNAL, Journal, OUTPUT};
 use super::probe::Probes;
@@ -99,7 +99,7 @@ impl Suite {
             };
             found.runs += 1;
             found.plan_runs +=
-                usize::from(self.description().cases.iter().any(|case| case.row == row));
+                usize::from(self.description().plan.cases.iter().any(|case| case.row == row));
             eprint!("{output}");
             self.print_failed_run(found.runs, &row, &shown.unwrap_or_default());
             (found.ending, found.failed) = (Ending::Failed, Some(FailedRow { row, failure }));
@@ -116,8 +116,10 @@ impl Suite {
 
     fn print_failed_run(&self, run: usize, row: &[usize], shown: &[ShownValue]) {
         let suite = self.description();
-        let (case, passed) =
-            (suite.cases.iter().position(|case| case.row == row), vec![false; suite.cases.len()]);
+        let (case, passed) = (
+            suite.plan.cases.iter().position(|case| case.row == row),
+            vec![false; suite.plan.cases.len()],
+        );
         let pairs = text::pairs_touched(suite, &text::CasesByValue::new(suite), row, case, &passed);
         eprint!(
             "\n{}::explore, run {run}\n{}{pairs}",
@@ -165,7 +167,9 @@ fn watch(child: &mut Child, journal: &Path, suite: &Description) -> Result<ExitS
             (length, grew, patience) = (now, Instant::now(), patience.max(waited * SLOWER));
         } else if waited > patience {
             match Journal::read(journal).open {
-                Some(row) if suite.cases.iter().all(|case| case.row != row) => return Err(waited),
+                Some(row) if suite.plan.cases.iter().all(|case| case.row != row) => {
+                    return Err(waited);
+                }
                 _ => patience = waited * SLOWER,
             }
         }
@@ -177,7 +181,7 @@ fn tally(journal: &Journal, suite: &Description) -> Exploration {
     let (ending, runs, keep) = (journal.ending, journal.runs.len(), journal.keep.clone());
     let mut found = Exploration { ending, runs, keep, ..Exploration::default() };
     let outcomes = Probes::all().outcomes;
-    let plan: HashSet<&Row> = suite.cases.iter().map(|case| &case.row).collect();
+    let plan: HashSet<&Row> = suite.plan.cases.iter().map(|case| &case.row).collect();
     let (mut seen, mut entered) = (vec![false; outcomes.len()], vec![false; outcomes.len()]);
     for (row, reached) in &journal.runs {
         for &outcome in reached.iter().flatten() {

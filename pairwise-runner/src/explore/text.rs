@@ -1,6 +1,6 @@
 //! An exploration in words, for the end of the run and for `cargo pairwise report`.
 
-use pairwise_core::description::Description;
+use pairwise_report::description::Description;
 
 use super::{Ending, Exploration, FailedRow, Gap};
 use crate::text::{cut, failure_line, plain, plural};
@@ -51,7 +51,7 @@ impl Exploration {
             return UNPROBED.to_owned();
         }
         if let Some(FailedRow { row, failure }) = &self.failed {
-            let row = match suite.cases.iter().position(|case| case.row == *row) {
+            let row = match suite.plan.cases.iter().position(|case| case.row == *row) {
                 Some(case) => format!("is case {}:", case + 1),
                 None => format!("can be pasted as a case:\n  {}", include_line(suite, row)),
             };

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use pairwise_core::Combination;
-use pairwise_core::description::{Description, Head};
-use pairwise_core::fields::{Reader, Writer};
+use pairwise_report::description::{Description, Head};
+use pairwise_report::fields::{Reader, Writer};
 
 use super::{CaseRecord, Failure, Finding, Outcome, ShownValue, SuiteRecord, VERSION};
 use crate::launch::Launch;
@@ -50,7 +50,7 @@ pub(super) fn read_suite(fields: &mut Reader<'_>) -> Option<SuiteRecord> {
         others: Vec::new(),
     })
     .map(|mut suite| {
-        suite.cases = vec![None; suite.description.cases.len()];
+        suite.cases = vec![None; suite.description.plan.cases.len()];
         suite
     })
 }
@@ -115,7 +115,7 @@ fn read_finding(fields: &mut Reader<'_>, suite: &Description) -> Option<Finding>
     for _ in 0..fields.number()? {
         finding.combinations.push(read_combination(fields, suite)?);
     }
-    let sound = finding.cases.iter().max() < Some(&suite.cases.len())
+    let sound = finding.cases.iter().max() < Some(&suite.plan.cases.len())
         && finding.indifferent.iter().max() < Some(&suite.parameters.len())
         && (finding.doubt.is_some() || finding.combinations.len() == 1);
     sound.then_some(finding)

@@ -7,7 +7,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once};
 
-use pairwise_core::fields::fingerprint;
+use pairwise_report::fields::fingerprint;
 
 use super::entry::{Entries, case_entry, finding_entry, suite_entry};
 use super::{CaseRecord, EXTENSION, Finding, SuiteRecord};

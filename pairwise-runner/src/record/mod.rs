@@ -11,8 +11,8 @@ mod log;
 use std::time::Duration;
 
 use pairwise_core::Combination;
-use pairwise_core::description::Description;
 use pairwise_core::diagnosis::{covers, holds};
+use pairwise_report::description::Description;
 
 pub use crate::outcome::{Failure, Outcome, ShownValue};
 pub(crate) use entry::{Entries, case_entry, suite_entry};
@@ -155,8 +155,8 @@ impl SuiteRecord {
 
     /// Adds the cases that have the cause and failed alike. False if a case that has it passed.
     fn check_cause(&self, cause: &mut Finding) -> bool {
-        let model = &self.description.model;
-        for (index, case) in self.description.cases.iter().enumerate() {
+        let model = &self.description.plan.model;
+        for (index, case) in self.description.plan.cases.iter().enumerate() {
             if case.known_failure.is_some() {
                 continue;
             }

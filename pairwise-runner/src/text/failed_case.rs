@@ -1,7 +1,7 @@
 //! What a failed case adds to its own output.
 
-use pairwise_core::description::Description;
 use pairwise_core::diagnosis::covers;
+use pairwise_report::description::Description;
 
 use super::{combination, pairs, plain};
 use crate::outcome::ShownValue;
@@ -20,7 +20,7 @@ impl CasesByValue {
         for parameter in &suite.parameters {
             cases.push(vec![Vec::new(); parameter.values.len()]);
         }
-        for (index, case) in suite.cases.iter().enumerate() {
+        for (index, case) in suite.plan.cases.iter().enumerate() {
             for (parameter, &value) in case.row.iter().enumerate() {
                 cases[parameter][value].push(index);
             }
@@ -38,10 +38,10 @@ pub(crate) fn failed_case(
     shown: &[ShownValue],
     passed: &[bool],
 ) -> String {
-    let heading = format!("{name}, case {} of {}\n", index + 1, suite.cases.len());
+    let heading = format!("{name}, case {} of {}\n", index + 1, suite.plan.cases.len());
     heading
-        + &values(suite, &suite.cases[index].row, shown)
-        + &pairs_touched(suite, by_value, &suite.cases[index].row, Some(index), passed)
+        + &values(suite, &suite.plan.cases[index].row, shown)
+        + &pairs_touched(suite, by_value, &suite.plan.cases[index].row, Some(index), passed)
 }
 
 /// One line for each argument.
@@ -57,7 +57,7 @@ pub fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> Strin
         if let Some(label) = value.label.as_ref().filter(|label| **label != value.source) {
             notes.push(label.clone());
         }
-        if suite.model.parameters[index][row[index]].invalid {
+        if suite.plan.model.parameters[index][row[index]].invalid {
             notes.push("invalid".to_owned());
         }
         for hidden in shown {
@@ -88,8 +88,9 @@ pub(crate) fn pairs_touched(
     // From most to least suspect: in no other case, in no passed case, and the rest.
     let mut ranks: [Vec<(String, bool)>; 3] = Default::default();
     for pair in &pairs {
-        let has =
-            |case: usize| Some(case) != index && covers(&suite.model, &suite.cases[case].row, pair);
+        let has = |case: usize| {
+            Some(case) != index && covers(&suite.plan.model, &suite.plan.cases[case].row, pair)
+        };
         let others = &by_value.0[pair[0].0][pair[0].1];
         let alone = !others.iter().any(|&case| has(case));
         let rank = match wide && !alone {
@@ -125,5 +126,5 @@ pub(crate) fn pairs_touched(
 
 /// Why a case that stands for a known failure fails once its body passes.
 pub(crate) fn fixed_known_failure(suite: &Description, rule: usize) -> String {
-    format!("this known failure now passes: remove the line {}", plain(&suite.rules[rule]))
+    format!("this known failure now passes: remove the line {}", plain(&suite.rules[rule].text))
 }

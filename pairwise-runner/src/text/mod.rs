@@ -4,7 +4,7 @@ mod failed_case;
 mod summary;
 
 use pairwise_core::Combination;
-use pairwise_core::description::Description;
+use pairwise_report::description::Description;
 
 use crate::outcome::Failure;
 #[cfg(feature = "explore")]
@@ -87,7 +87,7 @@ pub(crate) fn plural(count: usize) -> &'static str {
 
 /// The pairs that `row` would cover by passing. A fixture is in every case, so it is in no pair.
 fn pairs(suite: &Description, row: &[usize]) -> Vec<Combination> {
-    let invalid = suite.invalid_parameter(row);
+    let invalid = suite.plan.model.invalid_parameter(row);
     let varies = |parameter: usize| suite.parameters[parameter].values.len() > 1;
     let mut pairs = Vec::new();
     for first in 0..row.len() {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use pairwise_core::description::Description;
 use pairwise_core::diagnosis::covers;
+use pairwise_report::description::Description;
 
 use super::{case_numbers, combination, failure_line, list, pairs, plain, plural, shell_word};
 use crate::record::{CaseRecord, Finding, Outcome};
@@ -40,7 +40,10 @@ impl Summary<'_> {
         let (mut failed, mut skipped, mut absent) = (0, Vec::new(), 0);
         let mut fixed = String::new();
         for (index, case) in self.cases.iter().enumerate() {
-            match (case.as_ref().map(|case| &case.outcome), self.suite.cases[index].known_failure) {
+            match (
+                case.as_ref().map(|case| &case.outcome),
+                self.suite.plan.cases[index].known_failure,
+            ) {
                 (Some(Outcome::Failed(_)), None) => failed += 1,
                 (Some(Outcome::Failed(failure)), Some(_)) => {
                     failed += 1;
@@ -113,14 +116,14 @@ impl Summary<'_> {
         let mut tested = Vec::new();
         for (index, case) in self.cases.iter().enumerate() {
             if case.as_ref().is_some_and(|case| !matches!(case.outcome, Outcome::Skipped(_))) {
-                tested.push(&self.suite.cases[index].row);
+                tested.push(&self.suite.plan.cases[index].row);
             }
         }
         let (mut untested, mut seen) = (Vec::new(), HashSet::new());
         for &(case, _) in skipped {
-            for pair in pairs(self.suite, &self.suite.cases[case].row) {
+            for pair in pairs(self.suite, &self.suite.plan.cases[case].row) {
                 if seen.insert([pair[0], pair[1]])
-                    && !tested.iter().any(|row| covers(&self.suite.model, row, &pair))
+                    && !tested.iter().any(|row| covers(&self.suite.plan.model, row, &pair))
                 {
                     untested.push(combination(self.suite, &pair));
                 }
@@ -184,10 +187,10 @@ pub fn rerun_command(
     command: &str,
     case: Option<usize>,
 ) -> String {
-    plain(&match case.map(|case| &suite.cases[case]) {
+    plain(&match case {
         Some(case) => {
-            let name = shell_word(&format!("{path}::{}", case.name));
-            let ignored = if case.ignored { " --include-ignored" } else { "" };
+            let name = shell_word(&format!("{path}::{}", suite.case_names[case]));
+            let ignored = if suite.plan.cases[case].ignored { " --include-ignored" } else { "" };
             format!("{command} -- --exact {name}{ignored}")
         }
         None => format!("{command} -- {}", shell_word(&format!("{path}::"))),

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use pairwise_core::description::{Description, Parameter, PlannedCase, ValueText};
-use pairwise_core::fields::Writer;
+use pairwise_core::suite::Case;
 use pairwise_core::{Model, Row};
+use pairwise_report::description::{Description, Parameter, Value};
+use pairwise_report::fields::Writer;
 
 /// A suite with these parameters and values, and a case for each of `rows`.
 pub(crate) fn describe(
@@ -15,20 +16,16 @@ pub(crate) fn describe(
     let mut suite = Description::new(Model::new(parameters.iter().map(|(_, values)| values.len())));
     for (name, values) in parameters {
         let name = name.to_string();
-        let value = |source: String| ValueText {
+        let value = |source: String| Value {
             condition: format!("{name} == {source}"),
             source,
             label: None,
         };
         let values = values.iter().map(ToString::to_string).map(value).collect();
-        suite.parameters.push(Parameter { name, values });
+        suite.parameters.push(Parameter { name, values, ..Parameter::default() });
     }
-    let case = |(index, row)| PlannedCase {
-        name: format!("case_{}", index + 1),
-        row,
-        ..Default::default()
-    };
-    suite.cases = rows.into_iter().enumerate().map(case).collect();
+    suite.case_names = (1..=rows.len()).map(|number| format!("case_{number}")).collect();
+    suite.plan.cases = rows.into_iter().map(|row| Case { row, ..Case::default() }).collect();
     suite
 }
 

@@ -4,6 +4,8 @@
 
 use std::fmt::Write;
 
+use pairwise_core::{Combination, Model};
+
 /// Builds a line. Fields never hold a tab or a line break.
 #[derive(Default)]
 pub struct Writer {
@@ -49,9 +51,23 @@ impl Writer {
         self
     }
 
-    /// Adds a count or an index.
+    /// Adds a count or an index. `usize::MAX` is written alike whatever the pointer width.
     pub fn number(&mut self, number: usize) -> &mut Self {
-        self.large(number as u64)
+        self.large(if number == usize::MAX { u64::MAX } else { number as u64 })
+    }
+
+    /// Adds a yes or a no.
+    pub fn flag(&mut self, flag: bool) -> &mut Self {
+        self.raw(if flag { "1" } else { "0" })
+    }
+
+    /// Adds a list of `(parameter, value)`.
+    pub fn cells(&mut self, cells: &[(usize, usize)]) -> &mut Self {
+        self.number(cells.len());
+        for &(parameter, value) in cells {
+            self.number(parameter).number(value);
+        }
+        self
     }
 
     /// Adds a number that may not fit a pointer.
@@ -134,7 +150,23 @@ impl<'a> Reader<'a> {
 
     /// Reads what [`Writer::number`] wrote.
     pub fn number(&mut self) -> Option<usize> {
-        usize::try_from(self.large()?).ok()
+        Some(usize::try_from(self.large()?).unwrap_or(usize::MAX))
+    }
+
+    /// Reads what [`Writer::flag`] wrote.
+    pub fn flag(&mut self) -> Option<bool> {
+        Some(self.large()? != 0)
+    }
+
+    /// Reads what [`Writer::cells`] wrote, if they are values of `model`.
+    pub fn cells(&mut self, model: &Model) -> Option<Combination> {
+        let mut cells = Vec::new();
+        for _ in 0..self.number()? {
+            let (parameter, value) = (self.number()?, self.number()?);
+            model.parameters.get(parameter)?.get(value)?;
+            cells.push((parameter, value));
+        }
+        Some(cells)
     }
 
     /// Reads what [`Writer::large`] wrote.

@@ -1,0 +1,86 @@
+//! The parts of a description.
+
+use pairwise_core::suite::SuitePlan;
+use pairwise_core::{Model, Options, Scale};
+
+/// Everything that is known of a suite at compile time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Description {
+    /// The model and the cases.
+    pub plan: SuitePlan,
+    /// The names behind the model's parameters.
+    pub parameters: Vec<Parameter>,
+    /// The text behind each of the model's rules.
+    pub rules: Vec<Rule>,
+    /// The last segment of each case's name.
+    pub case_names: Vec<String>,
+    /// The method, effort and seed with which the plan was made.
+    pub options: Options,
+    /// Whether a failure may be followed by extra runs.
+    pub diagnose: bool,
+    /// How many runs the `explore` test may take, if the suite has one.
+    pub explore: Option<usize>,
+    /// Whether an attribute may be what keeps cases from running at once. Its lock would not
+    /// reach from one process to another.
+    pub serial: bool,
+    /// The cargo features that the suite's crate was built with.
+    pub features: Features,
+}
+
+/// An argument, a generic parameter, or the `#[case]` rows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Parameter {
+    /// What rules call it.
+    pub name: String,
+    /// Its values.
+    pub values: Vec<Value>,
+    /// What a rule can do with it. Whatever this allows compiles in a rule, with the parameter's
+    /// name for the parameter and a value's `source` for the value.
+    pub scale: Scale,
+}
+
+/// The ways in which one value is written. Each is a single line.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Value {
+    /// As the author typed it.
+    pub source: String,
+    /// Its doc comment, or the name of its `#[case]` row.
+    pub label: Option<String>,
+    /// The condition that selects it in a rule, such as `!tls` or `os == "mac"`.
+    pub condition: String,
+}
+
+/// A rule of the model.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rule {
+    /// The attribute, as it was typed.
+    pub text: String,
+    /// In a `#[known_failure]`, what the failure's message must contain.
+    pub expected: Option<String>,
+}
+
+/// A crate's cargo features.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Features {
+    /// Those that are on.
+    pub enabled: Vec<String>,
+    /// Whether the package has a feature `default`, and it is off.
+    pub default_is_off: bool,
+}
+
+impl Description {
+    /// A description of `model` with no names, no cases and the default options.
+    pub fn new(model: Model) -> Self {
+        Description {
+            plan: SuitePlan { model, cases: vec![], ignored_values: vec![], lower_bound: 0 },
+            parameters: Vec::new(),
+            rules: Vec::new(),
+            case_names: Vec::new(),
+            options: Options::default(),
+            diagnose: true,
+            explore: None,
+            serial: false,
+            features: Features::default(),
+        }
+    }
+}
