@@ -1,4 +1,4 @@
-//! The fewest sets that hold everything that any set holds.
+//! The fewest sets that have every element that any set has.
 
 use std::collections::HashSet;
 
@@ -8,16 +8,17 @@ const WORK: usize = 1_000_000;
 
 /// The indices of the chosen `sets`, in order. Their elements are below `elements`.
 pub(super) fn fewest_sets(sets: &[Vec<usize>], elements: usize) -> Vec<usize> {
-    let (mut holders, mut distinct) = (vec![Vec::new(); elements], HashSet::new());
+    let (mut sets_with, mut distinct) = (vec![Vec::new(); elements], HashSet::new());
     for (index, set) in sets.iter().enumerate() {
         if distinct.insert(set) {
-            set.iter().for_each(|&element| holders[element].push(index));
+            set.iter().for_each(|&element| sets_with[element].push(index));
         }
     }
-    let mut order: Vec<usize> = (0..elements).filter(|&e| !holders[e].is_empty()).collect();
-    order.sort_by_key(|&element| holders[element].len());
+    let mut order: Vec<usize> = (0..elements).filter(|&e| !sets_with[e].is_empty()).collect();
+    order.sort_by_key(|&element| sets_with[element].len());
     let held = vec![0; elements];
-    let mut search = Cover { sets, holders, order, held, chosen: Vec::new(), best: None, work: 0 };
+    let mut search =
+        Cover { sets, sets_with, order, held, chosen: Vec::new(), best: None, work: 0 };
     search.extend(0);
     let mut best = search.best.unwrap_or_default();
     best.sort_unstable();
@@ -27,11 +28,11 @@ pub(super) fn fewest_sets(sets: &[Vec<usize>], elements: usize) -> Vec<usize> {
 /// Branch and bound, whose first descent is the greedy answer.
 struct Cover<'a> {
     sets: &'a [Vec<usize>],
-    /// For each element, the distinct sets that hold it.
-    holders: Vec<Vec<usize>>,
+    /// For each element, the distinct sets that have it.
+    sets_with: Vec<Vec<usize>>,
     /// The elements, rarest first.
     order: Vec<usize>,
-    /// For each element, how many of the chosen sets hold it.
+    /// For each element, how many of the chosen sets have it.
     held: Vec<usize>,
     chosen: Vec<usize>,
     best: Option<Vec<usize>>,
@@ -45,7 +46,7 @@ impl Cover<'_> {
             return self.accept();
         };
         let mut choices = Vec::new();
-        for &set in &self.holders[self.order[next]] {
+        for &set in &self.sets_with[self.order[next]] {
             let gain = self.sets[set].iter().filter(|&&element| self.held[element] == 0).count();
             choices.push((usize::MAX - gain, set));
             self.work += self.sets[set].len();

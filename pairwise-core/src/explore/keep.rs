@@ -1,12 +1,12 @@
 //! Picks the rows that are worth adding to the plan.
 //!
-//! Includes change the whole plan, and the new one may lose an outcome that the old one met by
+//! Includes change the whole plan, and the new one may lose a side that the old one met by
 //! luck. So the new plan is made and run, and what it loses is kept as well.
 
 use super::archive::Archive;
 use super::cover::fewest_sets;
 use super::rows::Rows;
-use super::{Halt, Search, Step, Stop};
+use super::search::{Halt, Search, Step, Stop};
 use crate::{Row, generate};
 
 /// The new plans for finding rows that keep everything, and as many for doing without some of them.
@@ -19,7 +19,7 @@ pub(super) fn reserve(search: Search<'_>) -> usize {
     if affordable < search.plan.len() { 0 } else { wanted.min(affordable) }
 }
 
-/// `planned` tells which outcomes the present plan reaches.
+/// `planned` tells which sides the present plan reaches.
 pub(super) fn rows_to_keep(
     search: Search<'_>,
     archive: &mut Archive<'_>,
@@ -33,7 +33,7 @@ pub(super) fn rows_to_keep(
     }
     let enough = keeper.enough(gain.clone())?;
     let fewest = keeper.trim(enough, &gain)?;
-    Ok(fewest.into_iter().map(|star| archive.stars[star].row.clone()).collect())
+    Ok(fewest.into_iter().map(|entry| archive.entries[entry].row.clone()).collect())
 }
 
 struct Keeper<'k, 'a> {
@@ -43,15 +43,15 @@ struct Keeper<'k, 'a> {
 }
 
 impl Keeper<'_, '_> {
-    /// Stars that reach `wanted`, and with which the new plan loses nothing.
+    /// Entries that reach `wanted`, and with which the new plan loses nothing.
     fn enough(&mut self, mut wanted: Vec<usize>) -> Step<Vec<usize>> {
         for _ in 0..MOST_NEW_PLANS {
-            let stars = self.cover(&wanted);
-            if stars.len() >= self.cover(&self.lost(&[])).len() {
+            let entries = self.cover(&wanted);
+            if entries.len() >= self.cover(&self.lost(&[])).len() {
                 break;
             }
-            match self.lost_with(&stars)? {
-                Some(lost) if lost.is_empty() => return Ok(stars),
+            match self.lost_with(&entries)? {
+                Some(lost) if lost.is_empty() => return Ok(entries),
                 Some(lost) => wanted.extend(lost),
                 None => break,
             }
@@ -60,57 +60,55 @@ impl Keeper<'_, '_> {
         Ok(self.cover(&self.lost(&[])))
     }
 
-    /// Does without stars that were taken for what an earlier new plan lost, where it can.
-    fn trim(&mut self, mut stars: Vec<usize>, gain: &[usize]) -> Step<Vec<usize>> {
+    /// Does without entries that were taken for what an earlier new plan lost, where it can.
+    fn trim(&mut self, mut entries: Vec<usize>, gain: &[usize]) -> Step<Vec<usize>> {
         let mut plans = 0;
-        for index in (0..stars.len()).rev() {
-            let mut fewer = stars.clone();
+        for index in (0..entries.len()).rev() {
+            let mut fewer = entries.clone();
             fewer.remove(index);
-            let reaches = |star: usize, outcome| {
-                self.archive.stars[star].outcomes.binary_search(outcome).is_ok()
-            };
+            let reaches =
+                |entry: usize, side| self.archive.entries[entry].sides.binary_search(side).is_ok();
             let keeps_gain =
-                gain.iter().all(|outcome| fewer.iter().any(|&star| reaches(star, outcome)));
+                gain.iter().all(|side| fewer.iter().any(|&entry| reaches(entry, side)));
             if keeps_gain && plans < MOST_NEW_PLANS {
                 plans += 1;
                 if self.lost_with(&fewer)?.is_some_and(|lost| lost.is_empty()) {
-                    stars = fewer;
+                    entries = fewer;
                 }
             }
         }
-        Ok(stars)
+        Ok(entries)
     }
 
-    /// What the plan that includes `stars` loses. `None` if it cannot be made, or runs are short.
-    fn lost_with(&mut self, stars: &[usize]) -> Step<Option<Vec<usize>>> {
+    /// What the plan that includes `entries` loses. `None` if it cannot be made, or runs are short.
+    fn lost_with(&mut self, entries: &[usize]) -> Step<Option<Vec<usize>>> {
         let mut model = self.search.model.clone();
         let cells =
-            |&star: &usize| self.archive.stars[star].row.iter().copied().enumerate().collect();
-        model.includes.extend(stars.iter().map(cells));
+            |&entry: &usize| self.archive.entries[entry].row.iter().copied().enumerate().collect();
+        model.includes.extend(entries.iter().map(cells));
         let Ok(plan) = generate(&model, self.search.options) else { return Ok(None) };
-        match self.archive.run_plan(&plan.rows, self.rows) {
+        match self.archive.run_plan(&self.rows.allowed(&plan.rows)) {
             Err(Halt::Stop(Stop::Budget)) => Ok(None),
             reached => Ok(Some(self.lost(&reached?))),
         }
     }
 
-    /// The outcomes that have been seen, less those that `reached` marks.
+    /// The sides that have been seen, less those that `reached` marks.
     fn lost(&self, reached: &[bool]) -> Vec<usize> {
-        let seen =
-            (0..self.archive.best.len()).filter(|&outcome| self.archive.best[outcome].is_some());
-        seen.filter(|&outcome| reached.get(outcome) != Some(&true)).collect()
+        let seen = (0..self.archive.best.len()).filter(|&side| self.archive.best[side].is_some());
+        seen.filter(|&side| reached.get(side) != Some(&true)).collect()
     }
 
-    /// The fewest stars that reach `wanted`. Of equals the fittest is taken, as it leaves least to luck.
+    /// The fewest entries that reach `wanted`. Of equals the fittest is taken, as it leaves least to luck.
     fn cover(&self, wanted: &[usize]) -> Vec<usize> {
         let mut is_wanted = vec![false; self.archive.best.len()];
-        wanted.iter().for_each(|&outcome| is_wanted[outcome] = true);
-        let mut stars = self.archive.unlike_stars();
-        stars.sort_by_key(|&star| std::cmp::Reverse(self.archive.fitness(star)));
-        let set = |&star: &usize| {
-            self.archive.stars[star].outcomes.iter().copied().filter(|&o| is_wanted[o]).collect()
+        wanted.iter().for_each(|&side| is_wanted[side] = true);
+        let mut entries = self.archive.one_for_each_path();
+        entries.sort_by_key(|&entry| std::cmp::Reverse(self.archive.fitness(entry)));
+        let set = |&entry: &usize| {
+            self.archive.entries[entry].sides.iter().copied().filter(|&o| is_wanted[o]).collect()
         };
-        let sets: Vec<Vec<usize>> = stars.iter().map(set).collect();
-        fewest_sets(&sets, is_wanted.len()).into_iter().map(|set| stars[set]).collect()
+        let sets: Vec<Vec<usize>> = entries.iter().map(set).collect();
+        fewest_sets(&sets, is_wanted.len()).into_iter().map(|set| entries[set]).collect()
     }
 }

@@ -1,105 +1,49 @@
-//! Searches a model's rows for those that reach more of a program's condition outcomes.
+//! Searches a model's rows for those that reach more sides of a program's conditions.
 //!
-//! The method is BH-AllStar, the black hole search of Ulutaş and Tosun. A *star* is a row that has
-//! run. The `archive` keeps them all. The `galaxy` `moves` a population of them to new `rows`,
-//! eliminates by coverage, falls back on the best population and brings the best stars back.
-//! We add `steering`: each outcome has black holes of its own, and a `lesson` on which values a
-//! row must keep to get that far. At the end, `keep` picks the rows to add to
-//! the plan, by the set `cover`.
+//! The method is BH-AllStar, the black hole search of Ulutaş and Tosun. Its stars are here the
+//! entries of the `archive`, one for each row that has run, and its black hole is the *leader*. A
+//! `population` of entries `moves` towards leaders, to new `rows`. We add `steering`: each side has
+//! leaders of its own, and `evidence` of which values a row must keep to get that far. At the end,
+//! `keep` picks the rows to add to the plan, by the set `cover`.
 
 mod archive;
 mod cover;
-mod galaxy;
+mod evidence;
 mod keep;
-mod lesson;
 mod moves;
+mod population;
 mod rows;
+mod search;
 mod steering;
 #[cfg(test)]
 mod tests;
 
-use crate::{Error, Model, Options, Row};
+use crate::Error;
+use crate::executor::Executor;
 use archive::Archive;
-use galaxy::Galaxy;
+use population::Population;
 use rows::Rows;
+pub use search::{Branch, Conclusion, Search, Stop};
+use search::{Halt, Step};
 
-/// Outcomes that are alternatives: a condition's true and false, or the arms of a `match`.
-/// Outcomes are numbered through all the branches, in order.
-#[derive(Clone, Copy, Debug)]
-pub struct Branch {
-    /// How many it has.
-    pub outcomes: usize,
-    /// The piece of code that it is in. A unit that no run enters is taken to be another test's.
-    pub unit: usize,
-}
-
-/// How a run of a row ended.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Trace {
-    /// It passed, and saw these outcomes.
-    Passed(Vec<usize>),
-    /// It was skipped, and counts for nothing.
-    Skipped,
-    /// It failed.
-    Failed,
-}
-
-/// Why a search ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stop {
-    /// Every outcome of the units that were entered has been seen.
-    Covered,
-    /// Every row that the rules allow has run.
-    Exhausted,
-    /// The runs are used up.
-    Budget,
-    /// The last row failed.
-    Failed,
-}
-
-/// What to search.
-#[derive(Clone, Copy)]
-pub struct Search<'a> {
-    /// Its rules hold for every row that runs.
-    pub model: &'a Model,
-    /// The options with which the plan was made. The seed is also the search's.
-    pub options: &'a Options,
-    /// The rows to start from.
-    pub plan: &'a [Row],
-    /// Values that no row that runs may have, though a plan may, as `(parameter, value)`.
-    pub ignored: &'a [(usize, usize)],
-    /// What a run can be seen to do.
-    pub branches: &'a [Branch],
-    /// The most runs, the plan's included.
-    pub budget: usize,
-}
-
-/// How a search ended.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Conclusion {
-    /// Why.
-    pub stop: Stop,
-    /// The fewest rows that, added to the model's includes, give a plan that reaches every outcome
-    /// that the search did. There are none after a failure.
-    pub keep: Vec<Row>,
-}
-
-/// Runs the plan's rows, and then others, none of them twice. The same traces lead to the same rows.
+/// Runs the plan's rows, and then others, none of them twice. The same runs lead to the same rows.
+/// A plan's rows go to the executor together, and the others one by one, as each depends on the last.
 ///
 /// ```
-/// use pairwise_core::explore::{Branch, Search, Stop, Trace, explore};
+/// use pairwise_core::executor::{Outcome, Run};
+/// use pairwise_core::explore::{Branch, Search, Stop, explore};
 /// use pairwise_core::{Model, Options, generate};
 ///
 /// // Five conditions in a chain of `&&`, each true for one value in ten.
 /// let mut run = |row: &[usize]| {
 ///     let passed = row.iter().take_while(|&&value| value == 7).count();
 ///     let seen = (0..5.min(passed + 1)).map(|depth| 2 * depth + usize::from(depth == passed));
-///     Trace::Passed(seen.collect())
+///     Run { outcome: Outcome::Passed, reached: seen.collect() }
 /// };
 /// let (model, options) = (&Model::new([10; 5]), &Options::default());
 /// let plan = &generate(model, options)?.rows;
-/// let branches = &[Branch { outcomes: 2, unit: 0 }; 5];
-/// let search = Search { model, options, plan, ignored: &[], branches, budget: 1000 };
+/// let branches = &[Branch { sides: 2, unit: 0 }; 5];
+/// let search = Search { model, options, plan, left_out: &[], branches, budget: 1000 };
 /// let found = explore(search, &mut run)?;
 /// assert_eq!(found.stop, Stop::Covered);
 /// assert!(found.keep.contains(&vec![7; 5]));
@@ -107,16 +51,13 @@ pub struct Conclusion {
 /// ```
 ///
 /// # Errors
-/// When the model is malformed or has no valid row, its rules are too hard, or a trace names an
-/// unknown outcome.
-pub fn explore(
-    search: Search<'_>,
-    run: &mut dyn FnMut(&[usize]) -> Trace,
-) -> Result<Conclusion, Error> {
+/// When the model is malformed or has no valid row, its rules are too hard, or a run names an
+/// unknown side.
+pub fn explore(search: Search<'_>, executor: &mut dyn Executor) -> Result<Conclusion, Error> {
     let mut rows = Rows::new(search)?;
-    let mut archive = Archive::new(search, run);
+    let mut archive = Archive::new(search, executor);
     let mut planned = Vec::new();
-    let searched = archive.run_plan(search.plan, &rows).and_then(|reached| {
+    let searched = archive.run_plan(&rows.allowed(search.plan)).and_then(|reached| {
         planned = reached;
         search_on(search, &mut archive, &mut rows, &planned)
     });
@@ -138,7 +79,7 @@ pub fn explore(
     Ok(Conclusion { stop, keep })
 }
 
-/// `planned` tells which outcomes the plan reached.
+/// `planned` tells which sides the plan reached.
 fn search_on(
     search: Search<'_>,
     archive: &mut Archive<'_>,
@@ -147,26 +88,12 @@ fn search_on(
 ) -> Step<Stop> {
     let planned = planned.iter().filter(|&&reached| reached).count();
     let reserve = keep::reserve(search);
-    let mut galaxy = Galaxy::new(archive);
+    let mut population = Population::new(archive);
     while !archive.is_complete() {
         if archive.covered > planned && archive.runs_left() <= reserve {
             return Ok(Stop::Budget);
         }
-        galaxy.advance(archive, rows)?;
+        population.advance(archive, rows)?;
     }
     Ok(Stop::Covered)
-}
-
-/// A step that may end the search.
-type Step<T> = Result<T, Halt>;
-
-enum Halt {
-    Stop(Stop),
-    Error(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Halt::Error(error)
-    }
 }

@@ -1,7 +1,7 @@
 //! Where new rows come from: each obeys the rules, and has not run.
 
 use super::archive::Archive;
-use super::{Halt, Search, Step, Stop};
+use super::search::{Halt, Search, Step, Stop};
 use crate::random::Random;
 use crate::{Checker, Combination, Condition, Error, Model, Row};
 
@@ -20,14 +20,15 @@ pub(super) struct Rows {
 impl Rows {
     pub(super) fn new(search: Search<'_>) -> Result<Self, Error> {
         let mut model = search.model.clone();
-        model.validate_combination(search.ignored)?;
-        model.rules.extend(search.ignored.iter().map(|&(p, value)| !Condition::is(p, value)));
+        model.validate_combination(search.left_out)?;
+        model.rules.extend(search.left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
         let (checker, random) = (Checker::new(&model)?, Random::new(search.options.seed));
         Ok(Rows { random, sizes: model.sizes(), model, checker, listed: Vec::new() })
     }
 
-    pub(super) fn allows(&self, row: &[usize]) -> bool {
-        self.checker.allows(row)
+    /// The rows of `plan` that may run.
+    pub(super) fn allowed(&self, plan: &[Row]) -> Vec<Row> {
+        plan.iter().filter(|row| self.checker.allows(row)).cloned().collect()
     }
 
     pub(super) fn chance(&mut self, probability: f64) -> bool {
@@ -100,7 +101,7 @@ impl Rows {
         archive: &Archive<'_>,
     ) -> Result<(), Error> {
         let (mut prefix, mut next) = (Combination::new(), 0);
-        while self.listed.len() <= archive.stars.len() {
+        while self.listed.len() <= archive.entries.len() {
             let parameter = prefix.len();
             if parameter == self.sizes.len() {
                 let row: Row = prefix.iter().map(|&(_, value)| value).collect();

@@ -1,32 +1,32 @@
-//! Aims each move at an outcome that has been seen, in the hope of one beside or behind it.
+//! Aims each move at a side that has been seen, in the hope of one beside or behind it.
 //!
 //! A row that has seen a condition false, where none has seen it true, got as far as any towards
-//! what that condition guards. Such rows are the black holes for that aim. A star that falls towards
-//! one should take the values that lead there and differ in the rest, and each `lesson` tells which.
+//! what that condition guards. Such rows are the leaders for that aim. An entry that moves towards
+//! one should take the values that lead there and differ in the rest, and the `evidence` tells which.
 
-use super::Step;
 use super::archive::Archive;
-use super::lesson::Lesson;
+use super::evidence::Evidence;
 use super::moves::Move;
 use super::rows::Rows;
+use super::search::Step;
 
-/// How many times more effort goes to a branch that lacks an outcome than to one that has them all.
+/// How many times more effort goes to a branch that lacks a side than to one that has them all.
 /// Those are still worth some: they may set a flag or a sum that another branch reads.
 const OPEN_BRANCH_SHARE: usize = 8;
 /// After so many moves to rows that have run, the aim is given up for this turn.
 const ATTEMPTS: usize = 6;
-/// The attempts that start from the star. Later ones start anywhere.
-const ATTEMPTS_FROM_THE_STAR: usize = 2;
+/// The attempts that start from the entry. Later ones start anywhere.
+const ATTEMPTS_FROM_THE_MEMBER: usize = 2;
 
-/// What is known of the way to one outcome.
+/// What is known of the way to one side.
 #[derive(Default)]
 struct Aim {
     turns: usize,
-    /// How many of the stars that reach the outcome have been learnt from.
+    /// How many of the entries that reach the side have been learnt from.
     read: usize,
-    /// One for each parameter, once the outcome has been aimed at.
-    lessons: Vec<Lesson>,
-    /// The aim of the move that first reached this outcome.
+    /// One for each parameter, once the side has been aimed at.
+    evidence: Vec<Evidence>,
+    /// The aim of the move that first reached this side.
     parent: Option<usize>,
     /// For each kind of move, how many arrived with a new row, and how many were made.
     record: [(usize, usize); Move::ALL.len()],
@@ -41,33 +41,33 @@ impl Steering {
         Steering { aims: archive.best.iter().map(|_| Aim::default()).collect() }
     }
 
-    /// Moves `star`, or else a random one, to a new row and runs that. `None` if none was found.
-    pub(super) fn move_star(
+    /// Moves `entry`, or else a random one, to a new row and runs that. `None` if none was found.
+    pub(super) fn move_entry(
         &mut self,
-        star: Option<usize>,
+        entry: Option<usize>,
         archive: &mut Archive<'_>,
         rows: &mut Rows,
     ) -> Step<Option<usize>> {
-        let Some(outcome) = self.least_tried(archive) else { return Ok(None) };
-        self.take_turn(outcome, archive, rows);
+        let Some(side) = self.least_tried(archive) else { return Ok(None) };
+        self.take_turn(side, archive, rows);
         for attempt in 0..ATTEMPTS {
-            let from = match star.filter(|_| attempt < ATTEMPTS_FROM_THE_STAR) {
-                Some(star) => archive.stars[star].row.clone(),
+            let from = match entry.filter(|_| attempt < ATTEMPTS_FROM_THE_MEMBER) {
+                Some(entry) => archive.entries[entry].row.clone(),
                 None => rows.anywhere(),
             };
-            let (aim, hole) = (&mut self.aims[outcome], black_hole(outcome, archive, rows));
+            let (aim, leader) = (&mut self.aims[side], leader(side, archive, rows));
             let kind = aim.choose_move(rows);
-            let row = kind.make(&from, &archive.stars[hole].row, &aim.lessons, rows)?;
+            let row = kind.make(&from, &archive.entries[leader].row, &aim.evidence, rows)?;
             let Some(row) = row.filter(|row| !archive.has_run(row)) else { continue };
             let moved = archive.run(row)?;
-            if archive.reached_by[outcome].last() == Some(&moved) {
+            if archive.reached_by[side].last() == Some(&moved) {
                 aim.record[kind as usize].0 += 1;
             } else {
-                aim.share_blame(&archive.stars[moved].row, &archive.stars[hole].row);
+                aim.share_blame(&archive.entries[moved].row, &archive.entries[leader].row);
             }
-            for &seen in &archive.stars[moved].outcomes {
+            for &seen in &archive.entries[moved].sides {
                 if archive.reached_by[seen].len() == 1 {
-                    self.aims[seen].parent = Some(outcome);
+                    self.aims[seen].parent = Some(side);
                 }
             }
             return Ok(Some(moved));
@@ -75,46 +75,48 @@ impl Steering {
         Ok(None)
     }
 
-    /// The outcome that has had the least effort. Every run that reaches one tries it too, so the
+    /// The side that has had the least effort. Every run that reaches one tries it too, so the
     /// deepest come first.
     fn least_tried(&self, archive: &Archive<'_>) -> Option<usize> {
         let (mut least, mut least_effort) = (None, usize::MAX);
-        for (outcome, stars) in archive.reached_by.iter().enumerate() {
-            if stars.is_empty() {
+        for (side, entries) in archive.reached_by.iter().enumerate() {
+            if entries.is_empty() {
                 continue;
             }
-            let is_open = archive.branches[archive.branch_of[outcome]].missing > 0;
-            let effort = self.aims[outcome].turns + stars.len();
+            let is_open = archive.branches[archive.branch_of[side]].missing > 0;
+            let effort = self.aims[side].turns + entries.len();
             let effort = if is_open { effort } else { effort * OPEN_BRANCH_SHARE };
             if effort < least_effort {
-                (least, least_effort) = (Some(outcome), effort);
+                (least, least_effort) = (Some(side), effort);
             }
         }
         least
     }
 
-    /// Learns from the rows that have reached `outcome` since its last turn.
-    fn take_turn(&mut self, outcome: usize, archive: &Archive<'_>, rows: &Rows) {
-        if self.aims[outcome].turns == 0 {
-            self.aims[outcome].lessons = match self.aims[outcome].parent {
-                Some(parent) => self.aims[parent].lessons.iter().map(Lesson::handed_on).collect(),
-                None => rows.sizes.iter().map(|&size| Lesson::new(size)).collect(),
+    /// Learns from the rows that have reached `side` since its last turn.
+    fn take_turn(&mut self, side: usize, archive: &Archive<'_>, rows: &Rows) {
+        if self.aims[side].turns == 0 {
+            self.aims[side].evidence = match self.aims[side].parent {
+                Some(parent) => {
+                    self.aims[parent].evidence.iter().map(Evidence::handed_on).collect()
+                }
+                None => rows.sizes.iter().map(|&size| Evidence::new(size)).collect(),
             };
         }
-        let (aim, stars) = (&mut self.aims[outcome], &archive.reached_by[outcome]);
-        for &star in &stars[aim.read..] {
-            for (lesson, &value) in aim.lessons.iter_mut().zip(&archive.stars[star].row) {
-                lesson.arrive(value);
+        let (aim, entries) = (&mut self.aims[side], &archive.reached_by[side]);
+        for &entry in &entries[aim.read..] {
+            for (evidence, &value) in aim.evidence.iter_mut().zip(&archive.entries[entry].row) {
+                evidence.arrive(value);
             }
         }
-        (aim.read, aim.turns) = (stars.len(), aim.turns + 1);
+        (aim.read, aim.turns) = (entries.len(), aim.turns + 1);
     }
 }
 
-/// Of two stars that reach `outcome`, the one whose way through the code is rarer.
-fn black_hole(outcome: usize, archive: &Archive<'_>, rows: &mut Rows) -> usize {
-    let stars = &archive.reached_by[outcome];
-    let [one, other] = [(); 2].map(|()| stars[rows.random.below(stars.len())]);
+/// Of two entries that reach `side`, the one whose way through the code is rarer.
+fn leader(side: usize, archive: &Archive<'_>, rows: &mut Rows) -> usize {
+    let entries = &archive.reached_by[side];
+    let [one, other] = [(); 2].map(|()| entries[rows.random.below(entries.len())]);
     if archive.lookalikes(other) < archive.lookalikes(one) { other } else { one }
 }
 
@@ -135,14 +137,14 @@ impl Aim {
         chosen
     }
 
-    /// `row` did not arrive, so some value in which it differs from `hole` is to blame. Each gets
+    /// `row` did not arrive, so some value in which it differs from `leader` is to blame. Each gets
     /// the chance that it is.
-    fn share_blame(&mut self, row: &[usize], hole: &[usize]) {
-        let changed = || (0..row.len()).filter(|&p| row[p] != hole[p]);
-        let all_harmless: f64 = changed().map(|p| self.lessons[p].safety(row[p])).product();
+    fn share_blame(&mut self, row: &[usize], leader: &[usize]) {
+        let changed = || (0..row.len()).filter(|&p| row[p] != leader[p]);
+        let all_harmless: f64 = changed().map(|p| self.evidence[p].safety(row[p])).product();
         for p in changed() {
-            let share = (1.0 - self.lessons[p].safety(row[p])) / (1.0 - all_harmless);
-            self.lessons[p].accuse(row[p], share);
+            let share = (1.0 - self.evidence[p].safety(row[p])) / (1.0 - all_harmless);
+            self.evidence[p].accuse(row[p], share);
         }
     }
 }

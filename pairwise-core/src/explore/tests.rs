@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::cover::fewest_sets;
 use super::*;
+use crate::executor::{Allowance, Outcome, Run, Sharing};
 use crate::random::Random;
-use crate::{Checker, Condition, generate};
+use crate::{Checker, Condition, Model, Options, Row, generate};
 
 /// Chains of `&&`, in which each condition asks for one value.
 struct Program(Vec<Vec<(usize, usize)>>);
@@ -23,10 +24,10 @@ impl Program {
     }
 
     fn branches(&self) -> Vec<Branch> {
-        vec![Branch { outcomes: 2, unit: 0 }; self.0.concat().len()]
+        vec![Branch { sides: 2, unit: 0 }; self.0.concat().len()]
     }
 
-    fn outcomes(&self, row: &[usize]) -> Vec<usize> {
+    fn sides(&self, row: &[usize]) -> Vec<usize> {
         let (mut seen, mut first) = (Vec::new(), 0);
         for chain in &self.0 {
             for (depth, &(parameter, value)) in chain.iter().enumerate() {
@@ -41,8 +42,12 @@ impl Program {
     }
 
     fn reached(&self, rows: &[Row]) -> BTreeSet<usize> {
-        rows.iter().flat_map(|row| self.outcomes(row)).collect()
+        rows.iter().flat_map(|row| self.sides(row)).collect()
     }
+}
+
+fn passed(reached: Vec<usize>) -> Run {
+    Run { outcome: Outcome::Passed, reached }
 }
 
 fn plan(model: &Model) -> Vec<Row> {
@@ -53,22 +58,23 @@ fn plan(model: &Model) -> Vec<Row> {
 fn search_with(
     model: &Model,
     branches: &[Branch],
-    ignored: &[(usize, usize)],
+    left_out: &[(usize, usize)],
     budget: usize,
-    trace: &dyn Fn(&[usize]) -> Trace,
+    run: &dyn Fn(&[usize]) -> Run,
 ) -> (Conclusion, Vec<Row>) {
     let (options, plan, mut ran) = (&Options::default(), &plan(model), Vec::new());
-    let found = explore(Search { model, options, plan, ignored, branches, budget }, &mut |row| {
-        ran.push(row.to_vec());
-        trace(row)
-    });
+    let found = explore(
+        Search { model, options, plan, left_out, branches, budget },
+        &mut |row: &[usize]| {
+            ran.push(row.to_vec());
+            run(row)
+        },
+    );
     (found.unwrap(), ran)
 }
 
 fn search(model: &Model, program: &Program, budget: usize) -> (Conclusion, Vec<Row>) {
-    search_with(model, &program.branches(), &[], budget, &|row| {
-        Trace::Passed(program.outcomes(row))
-    })
+    search_with(model, &program.branches(), &[], budget, &|row| passed(program.sides(row)))
 }
 
 /// Five parameters, with rules and invalid values.
@@ -124,53 +130,97 @@ fn a_deep_nest_takes_hundreds_of_runs_among_millions_of_rows() {
     let (found, ran) = search(&Model::new([10; 8]), &nest, 2000);
     assert_eq!(found.stop, Stop::Covered);
     assert!(ran.len() < 1000, "{} runs", ran.len());
-    assert!(found.keep.iter().any(|row| nest.outcomes(row).contains(&12)));
+    assert!(found.keep.iter().any(|row| nest.sides(row).contains(&12)));
 }
 
 #[test]
 fn a_plan_that_reaches_everything_is_the_end_whatever_other_units_there_are() {
     let (model, program) = (Model::new([3; 4]), Program(vec![vec![(0, 1), (1, 2)]]));
-    let branches = [program.branches(), vec![Branch { outcomes: 2, unit: 1 }]].concat();
-    let (found, ran) =
-        search_with(&model, &branches, &[], 99, &|row| Trace::Passed(program.outcomes(row)));
+    let branches = [program.branches(), vec![Branch { sides: 2, unit: 1 }]].concat();
+    let (found, ran) = search_with(&model, &branches, &[], 99, &|row| passed(program.sides(row)));
     assert_eq!((found, ran), (Conclusion { stop: Stop::Covered, keep: vec![] }, plan(&model)));
 }
 
 #[test]
 fn the_first_failure_is_the_last_run() {
     let program = Program(vec![vec![(0, 3), (1, 1), (2, 2), (3, 3), (4, 1)]]);
-    let trace = |row: &[usize]| match program.outcomes(row) {
-        seen if seen.contains(&8) => Trace::Failed,
-        seen => Trace::Passed(seen),
+    let run = |row: &[usize]| match program.sides(row) {
+        seen if seen.contains(&8) => Outcome::Failed(0).into(),
+        seen => passed(seen),
     };
-    let (found, ran) = search_with(&Model::new([4; 6]), &program.branches(), &[], 2000, &trace);
+    let (found, ran) = search_with(&Model::new([4; 6]), &program.branches(), &[], 2000, &run);
     assert_eq!(found, Conclusion { stop: Stop::Failed, keep: vec![] });
-    assert_eq!(ran.iter().position(|row| trace(row) == Trace::Failed), Some(ran.len() - 1));
+    assert_eq!(ran.iter().position(|row| run(row).outcome != Outcome::Passed), Some(ran.len() - 1));
+}
+
+/// Has a budget of its own, fails one run, and notes the size of each batch.
+struct Limited {
+    left: usize,
+    fails_with_left: usize,
+    batches: Vec<usize>,
+}
+
+impl Executor for Limited {
+    fn run(&mut self, rows: &[Row], _: Sharing) -> Vec<Run> {
+        self.batches.push(rows.len());
+        let runs = rows.iter().take(self.left).map(|_| {
+            self.left -= 1;
+            if self.left == self.fails_with_left {
+                Outcome::Failed(0).into()
+            } else {
+                passed(vec![0])
+            }
+        });
+        runs.collect()
+    }
+
+    fn allowance(&self) -> Allowance {
+        Allowance { rows: self.left, processes: self.left }
+    }
 }
 
 #[test]
-fn ignored_values_never_run_and_skipped_rows_reach_nothing() {
-    let branches = [Branch { outcomes: 2, unit: 0 }];
-    let (found, ran) =
-        search_with(&Model::new([3; 3]), &branches, &[(1, 0)], 99, &|_| Trace::Skipped);
+fn the_plan_is_one_batch_and_a_failure_or_a_short_answer_ends_the_search() {
+    let (model, options) = (&Model::new([3; 4]), &Options::default());
+    let (plan, branches) = (&plan(model), &[Branch { sides: 2, unit: 0 }]);
+    let search = Search { model, options, plan, left_out: &[], branches, budget: 99 };
+    for (left, fails_with_left, stop, batches) in [
+        (4, 99, Stop::Budget, vec![9]),
+        (11, 99, Stop::Budget, vec![9, 1, 1, 1]),
+        (50, 47, Stop::Failed, vec![9]),
+    ] {
+        let mut executor = Limited { left, fails_with_left, batches: Vec::new() };
+        assert_eq!(explore(search, &mut executor).unwrap(), Conclusion { stop, keep: vec![] });
+        assert_eq!(executor.batches, batches);
+    }
+}
+
+#[test]
+fn left_out_values_never_run_and_skipped_rows_reach_nothing() {
+    let branches = [Branch { sides: 2, unit: 0 }];
+    let (found, ran) = search_with(&Model::new([3; 3]), &branches, &[(1, 0)], 99, &|_| {
+        Outcome::Inconclusive.into()
+    });
     assert_eq!((found.stop, ran.len()), (Stop::Exhausted, 18));
     assert!(ran.iter().all(|row| row[1] != 0));
 }
 
 #[test]
 fn a_model_without_parameters_has_one_row() {
-    let branches = [Branch { outcomes: 2, unit: 0 }];
-    let (found, ran) =
-        search_with(&Model::new([]), &branches, &[], 99, &|_| Trace::Passed(vec![0]));
+    let branches = [Branch { sides: 2, unit: 0 }];
+    let (found, ran) = search_with(&Model::new([]), &branches, &[], 99, &|_| passed(vec![0]));
     assert_eq!((found.stop, ran), (Stop::Exhausted, vec![vec![]]));
 }
 
 #[test]
-fn an_unknown_outcome_is_an_error() {
+fn an_unknown_side_is_an_error() {
     let (model, options) = (&Model::new([2]), &Options::default());
     let search =
-        Search { model, options, plan: &[vec![0]], ignored: &[], branches: &[], budget: 9 };
-    assert!(matches!(explore(search, &mut |_| Trace::Passed(vec![0])), Err(Error::Malformed(_))));
+        Search { model, options, plan: &[vec![0]], left_out: &[], branches: &[], budget: 9 };
+    assert!(matches!(
+        explore(search, &mut |_: &[usize]| passed(vec![0])),
+        Err(Error::Malformed(_))
+    ));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use pairwise_core::explore::{Search, Stop, Trace, explore};
+use pairwise_core::executor::{self, Run};
+use pairwise_core::explore::{Search, Stop, explore};
 use pairwise_core::{Options, Row};
 
 use super::Ending;
@@ -38,11 +39,11 @@ pub(super) fn search(
         match outcome {
             Outcome::Passed => {
                 journal.end_run(Some(&seen));
-                Trace::Passed(seen)
+                Run { outcome: executor::Outcome::Passed, reached: seen }
             }
             Outcome::Skipped(_) => {
                 journal.end_run(None);
-                Trace::Skipped
+                executor::Outcome::Inconclusive.into()
             }
             outcome => {
                 let shown = std::mem::take(&mut call.traces().shown);
@@ -59,7 +60,8 @@ pub(super) fn search(
     let ordinary = description.plan.cases.iter().filter(|case| case.known_failure.is_none());
     let plan: &[Row] = &ordinary.map(|case| case.row.clone()).collect::<Vec<_>>();
     let (model, budget) = (&description.plan.model, description.explore.unwrap_or_default());
-    let search = Search { model, options, plan, ignored, branches: &probes.branches, budget };
+    let search =
+        Search { model, options, plan, left_out: ignored, branches: &probes.branches, budget };
     match explore(search, &mut run) {
         Ok(found) => {
             let ending = match found.stop {

@@ -163,7 +163,7 @@ impl Probes {
             let is_new_unit = previous.is_some_and(|previous| previous.item != probe.item);
             unit += usize::from(is_new_unit);
             if is_new_unit || previous.is_none_or(|previous| previous.branch != probe.branch) {
-                probes.branches.push(Branch { outcomes: 0, unit });
+                probes.branches.push(Branch { sides: 0, unit });
             }
             let sides: &[Missing] = match probe.kind {
                 Kind::Condition => &[Missing::True, Missing::False],
@@ -172,7 +172,7 @@ impl Probes {
                 Kind::Arm => &[Missing::Match],
             };
             let branch = probes.branches.len() - 1;
-            probes.branches[branch].outcomes += sides.len();
+            probes.branches[branch].sides += sides.len();
             for (side, &missing) in sides.iter().enumerate() {
                 let flags = copies.iter().map(|copy| &copy.flags[side]).collect();
                 probes.outcomes.push(Watched { probe, missing, unit, branch, flags });

@@ -39,7 +39,7 @@ impl<'a> Trial<'a> {
             checker: Checker::new(&subject.model).expect("the model is sound"),
             archive: HashMap::new(),
             repeats: 0,
-            seen: vec![false; probes.branches.iter().map(|branch| branch.outcomes).sum()],
+            seen: vec![false; probes.branches.iter().map(|branch| branch.sides).sum()],
             curve: Vec::new(),
         }
     }

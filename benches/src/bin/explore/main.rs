@@ -15,7 +15,8 @@ use std::time::Instant;
 
 use clap::Parser;
 use pairwise::__private::Probes;
-use pairwise_core::explore::{Search, Trace, explore};
+use pairwise_core::executor::{Outcome, Run};
+use pairwise_core::explore::{Search, explore};
 use pairwise_core::{Options, generate};
 
 use baselines::Trial;
@@ -65,8 +66,9 @@ fn compare(subject: &Subject, probes: &Probes, arguments: &Arguments) {
         baselines::random_rows(&mut random, plan);
         baselines::black_hole(&mut plain, plan);
         let (model, branches, budget) = (&subject.model, &probes.branches[..], arguments.runs);
-        let search = Search { model, options, plan, ignored: &[], branches, budget };
-        explore(search, &mut |row| Trace::Passed(ours.run(row))).expect("the model is sound");
+        let search = Search { model, options, plan, left_out: &[], branches, budget };
+        let mut run = |row: &[usize]| Run { outcome: Outcome::Passed, reached: ours.run(row) };
+        explore(search, &mut run).expect("the model is sound");
 
         rows += plan.len();
         let ends =
@@ -97,7 +99,7 @@ fn compare(subject: &Subject, probes: &Probes, arguments: &Arguments) {
 /// The number of outcomes in the marked item that `seen` are of.
 fn outcomes_of(seen: &[bool], probes: &Probes) -> usize {
     let units: Vec<usize> =
-        probes.branches.iter().flat_map(|branch| vec![branch.unit; branch.outcomes]).collect();
+        probes.branches.iter().flat_map(|branch| vec![branch.unit; branch.sides]).collect();
     let unit = seen.iter().position(|&seen| seen).map(|outcome| units[outcome]);
     units.iter().filter(|&&other| Some(other) == unit).count()
 }
