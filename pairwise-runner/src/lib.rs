@@ -32,7 +32,7 @@ pub mod __private {
     #[cfg(feature = "explore")]
     pub use crate::{
         __pairwise_probe,
-        explore::probe::{Installed, Kind, Probe, Probes, WATCHED},
+        explore::probe::{Installed, Probe, Probes, Side},
     };
     pub use inventory::submit;
 }

@@ -1,33 +1,31 @@
 //! `#[conditions]`: checks the item, and hands it to `probes`.
-//!
-//! This is the one place that needs syntax trees, so only the feature `explore` builds syn's.
 
-mod fragments;
+mod preparation;
 mod probes;
+mod text;
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{quote, ToTokens};
+use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
-use syn::Item;
+use syn::{Error, Item, Path, Result, Token};
 
-use crate::error::{error, Result};
-use crate::suite::CratePath;
-use crate::syntax::{any_token, lex};
+use preparation::Preparation;
 use probes::Prober;
 
 /// A mistake leaves the item as it was, so that it causes no further errors.
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
-    probed(options, item.clone())
+    probed(options, &item)
         .unwrap_or_else(|error| [error.into_compile_error(), item].into_iter().collect())
 }
 
-fn probed(options: TokenStream, tokens: TokenStream) -> Result<TokenStream> {
-    let options = lex(options);
-    let crate_path =
-        if options.is_empty() { CratePath::default() } else { CratePath::parse(&options)? };
+fn probed(options: TokenStream, tokens: &TokenStream) -> Result<TokenStream> {
+    let crate_path = crate_path.parse2(options.clone()).map_err(|_| {
+        Error::new_spanned(options, "write this as `crate = path::to::pairwise`, without quotes")
+    })?;
     // The attribute of an enclosing item has been here already.
-    if any_token(&lex(tokens.clone()), &|token| token.is(probes::MACRO)) {
-        return Ok(tokens);
+    if has_probe(tokens.clone()) {
+        return Ok(tokens.clone());
     }
     let mut item: Item = syn::parse2(tokens.clone())?;
     match &item {
@@ -36,17 +34,28 @@ fn probed(options: TokenStream, tokens: TokenStream) -> Result<TokenStream> {
         _ => {
             let message = "`#[conditions]` probes code: \
                            put it on a function with a body, an impl, a trait or an inline module";
-            return Err(error(&lex(tokens), message));
+            return Err(Error::new_spanned(tokens, message));
         }
     }
-    fragments::Parenthesize.visit_item_mut(&mut item);
-    Prober::new(crate_path.tokens()).probe(&mut item);
-    // Probes hide that a condition is constant, follow calls that never return, and add blocks.
-    // Builds without them still get these lints.
-    Ok(quote! {
-        #[allow(unconditional_panic, arithmetic_overflow, unreachable_code)]
-        #[allow(clippy::redundant_else, clippy::semicolon_if_nothing_returned)]
-        #[allow(clippy::single_match_else, unfulfilled_lint_expectations)]
-        #item
+    Preparation.visit_item_mut(&mut item);
+    Prober::new(crate_path).probe(&mut item);
+    // Clippy judges the code as it was written. An `allow` would be an error under a `forbid`.
+    Ok(quote!(#[cfg(clippy)] #tokens #[cfg(not(clippy))] #item))
+}
+
+fn crate_path(input: ParseStream<'_>) -> Result<TokenStream> {
+    if input.is_empty() {
+        return Ok(quote!(::pairwise));
+    }
+    input.parse::<Token![crate]>()?;
+    input.parse::<Token![=]>()?;
+    Ok(input.parse::<Path>()?.into_token_stream())
+}
+
+fn has_probe(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => has_probe(group.stream()),
+        TokenTree::Ident(name) => name == probes::MACRO,
+        _ => false,
     })
 }

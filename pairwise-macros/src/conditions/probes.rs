@@ -1,16 +1,16 @@
 //! Puts a probe on each atomic condition and each pattern that can fail to match.
 //!
 //! Every `&&`, `||`, `let` and scrutinee stays where it is, so that order, short circuits and the
-//! lives of temporaries do too. Each probe carries its own static, so a `#[cfg]` removes both.
+//! lives of temporaries do too. Each probe has its own static, so a `#[cfg]` removes both.
 
 use std::mem;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
 use syn::{token, Attribute, BinOp, Block, Expr, ExprBlock, Item, Meta, Pat, Stmt, UnOp};
 
-use crate::syntax::{lex, peel, text};
+use super::text::text;
 
 /// The runner's macro, which holds a probe's code.
 pub(super) const MACRO: &str = "__pairwise_probe";
@@ -47,41 +47,44 @@ impl Prober {
     /// The place of a new branch.
     fn place(&mut self, code: &dyn ToTokens) -> Place {
         self.branches += 1;
-        let tokens = lex(code.to_token_stream());
-        let tokens = peel(&tokens);
-        let span = tokens.first().map_or(Span::call_site(), |token| token.span()).unwrap();
+        let tokens = code.to_token_stream();
+        let span = start(tokens.clone()).unwrap();
         let (file, line, column) = (span.file(), span.line(), span.column());
         let at = quote!((#file, #line, #column));
         self.first.get_or_insert_with(|| at.clone());
         Place { text: text(tokens), at, branch: self.branches }
     }
 
-    /// `kind` is a variant of the runner's `Kind`.
-    fn invoke(&self, kind: &str, place: &Place, condition: Option<&Expr>) -> Expr {
-        let (name, kind) =
-            (Ident::new(MACRO, Span::call_site()), Ident::new(kind, Span::call_site()));
+    /// A block that notes that `side`, a variant of the runner's `Side`, was reached.
+    fn mark(&self, side: &str, place: &Place) -> TokenStream {
+        let [name, side] = [MACRO, side].map(|name| Ident::new(name, Span::call_site()));
         let (crate_path, item) = (&self.crate_path, &self.first);
         let Place { text, at, branch } = place;
-        Expr::Verbatim(quote! {
-            #crate_path::__private::#name!(
-                [#kind, #text, #at, #item, #branch] #condition
-            )
-        })
+        quote!(#crate_path::__private::#name!(#side, #text, #at, #item, #branch))
     }
 
-    fn statement(&self, kind: &str, place: &Place) -> Stmt {
-        Stmt::Expr(self.invoke(kind, place, None), Some(token::Semi::default()))
+    fn statement(&self, side: &str, place: &Place) -> Stmt {
+        Stmt::Expr(Expr::Verbatim(self.mark(side, place)), Some(token::Semi::default()))
     }
 
     /// Probes the atoms of `expr`, which is a `bool`.
     fn condition(&mut self, expr: &mut Expr) {
         if !is_compound(expr) {
-            return self.atom(expr);
+            return self.atom(expr, &quote!());
         }
         match expr {
             Expr::Binary(binary) => {
                 self.operand(&mut binary.left);
-                self.operand(&mut binary.right);
+                let is_call = matches!(
+                    bare(&binary.right),
+                    Expr::Call(_) | Expr::MethodCall(_) | Expr::Macro(_) | Expr::Await(_)
+                );
+                // In `ok || fail()`, a probe that plainly follows the call is unreachable code.
+                if is_call {
+                    self.atom(&mut binary.right, &quote!(true &&));
+                } else {
+                    self.operand(&mut binary.right);
+                }
             }
             Expr::Paren(inner) => {
                 // They may be there for a struct literal, and would now be called unnecessary.
@@ -101,15 +104,19 @@ impl Prober {
         // No code runs just when a `let` in a chain fails, so only its match is seen.
         let place = self.place(expr);
         self.visit_expr_mut(expr);
-        let matched = self.invoke("Arm", &place, None);
+        let matched = self.mark("Matched", &place);
         *expr = Expr::Verbatim(quote!(#expr && { #matched; true }));
     }
 
-    fn atom(&mut self, expr: &mut Expr) {
-        let place = can_vary(expr).then(|| self.place(expr));
+    /// The probes are joined by operators alone. These become jumps even unoptimised, and let the
+    /// compiler still see that a constant condition guards a division.
+    fn atom(&mut self, expr: &mut Expr, lead: &TokenStream) {
+        let place = can_vary(expr).then(|| self.place(bare(expr)));
         self.visit_expr_mut(expr);
         if let Some(place) = place {
-            *expr = self.invoke("Condition", &place, Some(expr));
+            let (yes, no) = (self.mark("True", &place), self.mark("False", &place));
+            let atom = bare(expr);
+            *expr = Expr::Verbatim(quote!((#lead (#atom) && { #yes; true } || { #no; false })));
         }
     }
 
@@ -144,11 +151,11 @@ impl VisitMut for Prober {
             self.visit_expr_mut(otherwise);
         }
         if let Some(place) = pattern {
-            choice.then_branch.stmts.insert(0, self.statement("Matched", &place));
+            choice.then_branch.stmts.insert(0, self.statement("True", &place));
             let at = choice.if_token.span;
             let empty = || (token::Else(at), Box::new(block(Vec::new(), at)));
             let (_, otherwise) = choice.else_branch.get_or_insert_with(empty);
-            Self::prefix(otherwise, self.statement("Unmatched", &place), at);
+            Self::prefix(otherwise, self.statement("False", &place), at);
         }
     }
 
@@ -157,7 +164,7 @@ impl VisitMut for Prober {
         self.condition(&mut repeat.cond);
         self.visit_block_mut(&mut repeat.body);
         if let Some(place) = pattern {
-            repeat.body.stmts.insert(0, self.statement("Arm", &place));
+            repeat.body.stmts.insert(0, self.statement("Matched", &place));
         }
     }
 
@@ -172,7 +179,7 @@ impl VisitMut for Prober {
             self.visit_expr_mut(&mut arm.body);
             let place = Place { text: format!("{} =>", place.text), ..place };
             let at = arm.fat_arrow_token.spans[0];
-            Self::prefix(&mut arm.body, self.statement("Arm", &place), at);
+            Self::prefix(&mut arm.body, self.statement("Matched", &place), at);
         }
     }
 
@@ -193,11 +200,11 @@ impl VisitMut for Prober {
                 if let Some((word, otherwise)) =
                     local.init.as_mut().and_then(|i| i.diverge.as_mut())
                 {
-                    Self::prefix(otherwise, self.statement("Unmatched", place), word.span);
+                    Self::prefix(otherwise, self.statement("False", place), word.span);
                 }
             }
             block.stmts.push(statement);
-            block.stmts.extend(pattern.map(|place| self.statement("Matched", &place)));
+            block.stmts.extend(pattern.map(|place| self.statement("True", &place)));
         }
     }
 
@@ -245,6 +252,25 @@ fn block(stmts: Vec<Stmt>, at: Span) -> Expr {
     Expr::Block(ExprBlock { attrs: Vec::new(), label: None, block })
 }
 
+/// `expr` without the brackets around it.
+fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => bare(&inner.expr),
+        Expr::Group(inner) => bare(&inner.expr),
+        _ => expr,
+    }
+}
+
+/// Where `tokens` begin. For a `$fragment`, that is in the macro's call.
+fn start(tokens: TokenStream) -> Span {
+    match tokens.into_iter().next() {
+        Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::None => {
+            start(group.stream())
+        }
+        token => token.map_or(Span::call_site(), |token| token.span()),
+    }
+}
+
 fn is_lazy(operator: &BinOp) -> bool {
     matches!(operator, BinOp::And(_) | BinOp::Or(_))
 }
@@ -252,10 +278,8 @@ fn is_lazy(operator: &BinOp) -> bool {
 /// Whether `expr` is `&&` or `||`, brackets and `!` aside. Any other `!x` is one atom, since `x`
 /// need not be a `bool`.
 fn is_compound(expr: &Expr) -> bool {
-    match expr {
+    match bare(expr) {
         Expr::Binary(binary) => is_lazy(&binary.op),
-        Expr::Paren(inner) => is_compound(&inner.expr),
-        Expr::Group(inner) => is_compound(&inner.expr),
         Expr::Unary(unary) => matches!(unary.op, UnOp::Not(_)) && is_compound(&unary.expr),
         _ => false,
     }
@@ -263,9 +287,7 @@ fn is_compound(expr: &Expr) -> bool {
 
 /// Whether `atom` is a value that one run can see true and another false.
 fn can_vary(atom: &Expr) -> bool {
-    match atom {
-        Expr::Paren(inner) => can_vary(&inner.expr),
-        Expr::Group(inner) => can_vary(&inner.expr),
+    match bare(atom) {
         Expr::Unary(inner) => can_vary(&inner.expr),
         Expr::Macro(call) => !ends_in(&call.mac.path, &FIXED_MACROS),
         Expr::Let(_) | Expr::Lit(_) | Expr::Const(_) => false,

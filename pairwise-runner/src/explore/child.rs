@@ -27,8 +27,7 @@ pub(super) fn search(
     let mut journal = Pen::open(&verdict.with_file_name(JOURNAL))?;
     let output = File::options().write(true).open(verdict.with_file_name(OUTPUT))?;
     let probes = Probes::all();
-    // SAFETY: this is the one test of its process, and its body has not run yet.
-    unsafe { probes.watch() };
+    probes.watch();
 
     let mut run = |row: &[usize]| {
         // Only a failed row's output is shown.

@@ -1,6 +1,6 @@
 //! What `#[conditions]` leaves in the code under test, and the reading of it.
 //!
-//! A probe has a flag for each outcome, which it clears if it is set. Only the process that
+//! Each side of a condition has a probe with a flag, which it clears if it is set. Only the process that
 //! explores sets any, and that process runs no other test. So tests that run in parallel write
 //! nothing and pollute nothing, and the threads that a body starts count as the body does.
 
@@ -10,89 +10,39 @@ use pairwise_core::explore::Branch;
 
 use super::Missing;
 
-/// One probe: `[what Probe::new takes] condition`, or without a condition, a mark on a block.
+/// One probe. In a debug build every function is a call, so the usual way through it makes just one.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __pairwise_probe {
-    (@define $kind:ident, $($place:expr),*) => {
-        static __PAIRWISE_PROBE: $crate::__private::Probe = $crate::__private::Probe::new(
-            $crate::__private::Kind::$kind, $($place),*
-        );
-        $crate::__private::submit! { $crate::__private::Installed(&__PAIRWISE_PROBE) }
-    };
-    ([$($probe:tt)*]) => {{
-        $crate::__pairwise_probe!(@define $($probe)*);
-        $crate::__pairwise_clear!(__PAIRWISE_PROBE, 0);
-    }};
-    // Unoptimised, these operators become jumps, where an `if` or a call would copy the value.
-    ([$($probe:tt)*] $condition:expr) => {{
-        $crate::__pairwise_probe!(@define $($probe)*);
-        ($condition) && { $crate::__pairwise_clear!(__PAIRWISE_PROBE, 0); true }
-            || { $crate::__pairwise_clear!(__PAIRWISE_PROBE, 1); false }
+    ($side:ident, $($place:expr),*) => {{
+        static PROBE: $crate::__private::Probe =
+            $crate::__private::Probe::new($crate::__private::Side::$side, $($place),*);
+        $crate::__private::submit! { $crate::__private::Installed(&PROBE) }
+        if PROBE.awaited.load(::core::sync::atomic::Ordering::Relaxed) {
+            PROBE.awaited.store(false, ::core::sync::atomic::Ordering::Relaxed);
+        }
     }};
 }
 
-/// Clears a probe's flag. In a debug build even `AtomicBool::load` is a call, which would make
-/// tight code ten times slower.
-#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __pairwise_clear {
-    ($probe:ident, $flag:literal) => {
-        // SAFETY: the flags are a probe's first bytes, and these are a relaxed load and store.
-        unsafe {
-            ::core::arch::asm!(
-                "cmp byte ptr [{probe} + {flag}], 0",
-                "je 2f",
-                "mov byte ptr [{probe} + {flag}], 0",
-                "2:",
-                probe = in(reg) &$probe,
-                flag = const $flag,
-                options(nostack),
-            )
-        }
-    };
-}
-
-/// Clears a probe's flag. In a debug build even `AtomicBool::load` is a call, which would make
-/// tight code ten times slower, so a plain variable spares other tests that.
-#[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64", not(miri))))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __pairwise_clear {
-    ($probe:ident, $flag:literal) => {
-        // SAFETY: see `Probes::watch`.
-        if unsafe { $crate::__private::WATCHED } {
-            $probe.clear($flag)
-        }
-    };
-}
-
-/// Whether this process reads its probes.
-pub static mut WATCHED: bool = false;
-
-/// What a probe watches.
+/// The side of a branch that a probe is on.
 #[derive(Clone, Copy)]
-pub enum Kind {
-    /// A `bool`.
-    Condition,
-    /// The side of an `if let` or a `let … else` on which the pattern matched.
-    Matched,
-    /// The other side.
-    Unmatched,
+pub enum Side {
+    /// A condition was true, or the pattern of an `if let` or a `let … else` matched.
+    True,
+    /// The opposite.
+    False,
     /// A `match` arm, or a pattern whose failure no code can see.
-    Arm,
+    Matched,
 }
 
 /// File, line and column.
 type Place = (&'static str, usize, usize);
 
 /// A place in probed code.
-#[repr(C)]
 pub struct Probe {
-    /// Set while the outcome has not been seen since the last reading.
-    flags: [AtomicBool; 2],
-    kind: Kind,
+    /// Set while no run has come here since the last reading.
+    pub awaited: AtomicBool,
+    side: Side,
     pub(super) text: &'static str,
     pub(super) at: Place,
     /// The place of the marked item's first probe.
@@ -105,24 +55,18 @@ impl Probe {
     /// A probe that nothing watches yet.
     #[must_use]
     pub const fn new(
-        kind: Kind,
+        side: Side,
         text: &'static str,
         at: Place,
         item: Place,
         branch: usize,
     ) -> Self {
-        let flags = [AtomicBool::new(false), AtomicBool::new(false)];
-        Probe { flags, kind, text, at, item, branch }
-    }
-
-    /// Notes an outcome.
-    pub fn clear(&self, flag: usize) {
-        self.flags[flag].store(false, Ordering::Relaxed);
+        Probe { awaited: AtomicBool::new(false), side, text, at, item, branch }
     }
 
     /// Equal for the copies that a `macro_rules!` macro makes of one condition, which count as one.
     fn key(&self) -> (Place, usize, &str, Place, u8) {
-        (self.item, self.branch, self.text, self.at, self.kind as u8)
+        (self.item, self.branch, self.text, self.at, self.side as u8)
     }
 }
 
@@ -131,7 +75,7 @@ pub struct Installed(pub &'static Probe);
 
 inventory::collect!(Installed);
 
-/// One thing that a run can be seen to do.
+/// One side that a run can be seen to reach.
 pub(super) struct Watched {
     pub(super) probe: &'static Probe,
     /// What to say if no run does.
@@ -139,13 +83,13 @@ pub(super) struct Watched {
     /// The number of its marked item.
     pub(super) unit: usize,
     pub(super) branch: usize,
-    flags: Vec<&'static AtomicBool>,
+    copies: Vec<&'static Probe>,
 }
 
 /// Every probe of this binary, whether it has run or not, in an order that the linker has no say in.
 pub struct Probes {
     pub(super) outcomes: Vec<Watched>,
-    /// The outcomes, as the search takes them.
+    /// The same sides, as the search takes them.
     pub branches: Vec<Branch>,
 }
 
@@ -165,38 +109,29 @@ impl Probes {
             if is_new_unit || previous.is_none_or(|previous| previous.branch != probe.branch) {
                 probes.branches.push(Branch { sides: 0, unit });
             }
-            let sides: &[Missing] = match probe.kind {
-                Kind::Condition => &[Missing::True, Missing::False],
-                Kind::Matched => &[Missing::True],
-                Kind::Unmatched => &[Missing::False],
-                Kind::Arm => &[Missing::Match],
+            let missing = match probe.side {
+                Side::True => Missing::True,
+                Side::False => Missing::False,
+                Side::Matched => Missing::Match,
             };
             let branch = probes.branches.len() - 1;
-            probes.branches[branch].sides += sides.len();
-            for (side, &missing) in sides.iter().enumerate() {
-                let flags = copies.iter().map(|copy| &copy.flags[side]).collect();
-                probes.outcomes.push(Watched { probe, missing, unit, branch, flags });
-            }
+            probes.branches[branch].sides += 1;
+            probes.outcomes.push(Watched { probe, missing, unit, branch, copies: copies.to_vec() });
         }
         probes
     }
 
-    /// Starts to note outcomes.
-    ///
-    /// # Safety
-    /// No other thread may be running probed code.
-    pub unsafe fn watch(&self) {
-        // SAFETY: only probes read it.
-        unsafe { WATCHED = true };
+    /// Starts to note the sides that are reached.
+    pub fn watch(&self) {
         self.take();
     }
 
-    /// The outcomes seen since the last call, in order.
+    /// The sides reached since the last call, in order.
     pub fn take(&self) -> Vec<usize> {
         let mut seen = Vec::new();
-        for (index, outcome) in self.outcomes.iter().enumerate() {
-            for flag in &outcome.flags {
-                if !flag.swap(true, Ordering::Relaxed) {
+        for (index, side) in self.outcomes.iter().enumerate() {
+            for copy in &side.copies {
+                if !copy.awaited.swap(true, Ordering::Relaxed) {
                     seen.push(index);
                 }
             }

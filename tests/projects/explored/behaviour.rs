@@ -253,6 +253,23 @@ impl Bounds for Limit {
 #[pairwise::conditions]
 const fn is_small(value: u8) -> bool { value > 0 && value < 9 }
 
+#[forbid(unreachable_code, unconditional_panic, arithmetic_overflow, unfulfilled_lint_expectations)]
+mod strict {
+    #[pairwise::conditions]
+    #[expect(unused_parens)]
+    pub fn guarded(ok: bool) -> u8 {
+        const ZERO: u8 = 0;
+        let _ = ok || std::process::exit(1);
+        if ZERO > 0 && 1 / ZERO > 0 { return ZERO - 1 }
+        if (ok) { 1 } else { 2 }
+    }
+}
+
+#[test]
+fn probes_raise_no_lint_and_hide_none_that_is_expected() {
+    assert_eq!(strict::guarded(true), 1);
+}
+
 #[test]
 fn methods_and_const_functions_can_be_marked_alone() {
     assert_eq!([0, 8, 9].map(|value| Limit(20).holds(value)), [false, const { is_small(8) }, false]);

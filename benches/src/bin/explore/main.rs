@@ -38,8 +38,7 @@ struct Arguments {
 fn main() {
     let arguments = Arguments::parse();
     let probes = Probes::all();
-    // SAFETY: there is no other thread.
-    unsafe { probes.watch() };
+    probes.watch();
     for (title, subjects) in [("tuned on", tuned::subjects()), ("held out", held_out::subjects())] {
         println!(
             "{title:12} outcomes  rows   plan  random   plain    ours  over plain  runs to match  probes"

@@ -1,14 +1,22 @@
-//! Keeps the meaning of code that a `macro_rules!` macro put together.
+//! Changes that let code keep its meaning, and stay free of warnings, once it has probes.
 
 use proc_macro2::Span;
 use syn::visit_mut::{self, VisitMut};
-use syn::{token, Expr, ExprParen};
+use syn::{parse_quote, token, Attribute, Expr, ExprParen, Meta};
 
-/// The compiler forgets a `$fragment`'s invisible brackets once a macro has handled them, so
-/// `$sum * 2` needs real ones.
-pub(super) struct Parenthesize;
+pub(super) struct Preparation;
 
-impl VisitMut for Parenthesize {
+impl VisitMut for Preparation {
+    /// A probe may hide the lint that an `#[expect]` waits for.
+    fn visit_attribute_mut(&mut self, attribute: &mut Attribute) {
+        match &mut attribute.meta {
+            Meta::List(list) if list.path.is_ident("expect") => list.path = parse_quote!(allow),
+            _ => {}
+        }
+    }
+
+    /// The compiler forgets a `$fragment`'s invisible brackets once a macro has handled them, so
+    /// `$sum * 2` needs real ones.
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         visit_mut::visit_expr_mut(self, expr);
         let Expr::Group(group) = expr else { return };
