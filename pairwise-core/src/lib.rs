@@ -20,6 +20,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod causes;
 mod coverage;
 pub mod diagnosis;
 mod error;

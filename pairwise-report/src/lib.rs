@@ -5,3 +5,4 @@
 
 pub mod description;
 pub mod fields;
+pub mod formula;
