@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use pairwise_core::{Effort, Method, Options};
 
-use crate::pict::flags::{self, Flags};
+use crate::flags::{self, Flags};
 use crate::planning::Strength;
 use crate::problem::{Exit, Failure, Problem, Result, Warnings};
 use crate::report;

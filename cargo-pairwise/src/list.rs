@@ -4,14 +4,13 @@ use std::fs;
 use std::io::{self, Write};
 
 use pairwise_core::suite::SuitePlan;
-use pairwise_core::{Model, Row};
+use pairwise_core::{Model, Row, is_cheap_to_measure};
 use pairwise_report::description::Description;
 use pairwise_runner::record::{LIST_VARIABLE, SuiteRecord, read_list};
 use pairwise_runner::text::plain;
 
 use crate::cargo::{self, TestBinary};
 use crate::cli::ListOptions;
-use crate::measure::is_cheap_to_measure;
 use crate::problem::{Exit, Problem, Result};
 use crate::text::{aligned, counted, percent};
 

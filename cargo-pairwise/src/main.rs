@@ -2,6 +2,7 @@
 
 mod cargo;
 mod cli;
+mod flags;
 mod generate;
 mod list;
 mod measure;

@@ -12,7 +12,7 @@ pub enum Error {
         /// Rules that contradict each other, none of them needlessly listed.
         rules: Vec<usize>,
     },
-    /// No row can hold an include.
+    /// No row can have an include.
     ForbiddenInclude {
         /// The include.
         include: usize,

@@ -1,7 +1,7 @@
 //! Small test plans that cover every pair of values, or every larger combination, under rules.
 //!
 //! This crate is the computation behind `pairwise` and `cargo pairwise`. It works on indices: a
-//! [`Model`] numbers its parameters and their values, and a [`Row`] holds one value for each
+//! [`Model`] numbers its parameters and their values, and a [`Row`] has one value for each
 //! parameter. It reads no clock, file or variable, so one model and one set of [`Options`] give one
 //! plan everywhere.
 //!
@@ -26,12 +26,17 @@ pub mod diagnosis;
 mod error;
 pub mod executor;
 #[cfg(feature = "explore")]
+#[doc(hidden)]
 pub mod explore;
 mod generate;
+mod limits;
 mod model;
 mod random;
 mod rules;
 mod sorting;
+#[cfg(feature = "sub_models")]
+#[doc(hidden)]
+pub mod sub_models;
 mod subsets;
 pub mod suite;
 
@@ -39,10 +44,17 @@ pub use coverage::balance::{Balance, balance, correlation, orthogonal_row_bound}
 pub use coverage::measure::{Coverage, RowCoverage, measure};
 pub use error::Error;
 pub use generate::classical::latin::{Reading, latin_squares};
-pub use generate::options::{Effort, Method, Options, Progress};
-pub use generate::{Plan, generate, generate_from_latin_squares, generate_with_progress};
-pub use model::condition::{Condition, Shape};
-pub use model::scale::Scale;
-pub use model::{Combination, Group, Model, Row, Value, has_values};
-pub use model::{MAX_COMBINATIONS, MAX_NESTING, MAX_PARAMETERS, MAX_VALUES};
+pub use generate::options::{Effort, Method, Options};
+pub use generate::{Plan, generate, generate_from_latin_squares};
+pub use model::condition::Condition;
+pub use model::{Combination, Group, Model, Row, Value};
 pub use rules::{Checker, forbidding_rules};
+
+// What only the project's other crates need. It changes without notice.
+#[doc(hidden)]
+pub use {
+    coverage::measure::is_cheap_to_measure,
+    generate::{generate_with_progress, options::Progress},
+    limits::{MAX_NESTING, MAX_PARAMETERS, MAX_VALUES},
+    model::{condition::Shape, has_values, scale::Scale},
+};

@@ -69,7 +69,7 @@ fn model(random: &mut Random, count: usize, rules: usize) -> (Model, Vec<Vec<(us
         let length = random.random_range(2..=3);
         let cells: Vec<_> =
             parameters[..length].iter().map(|&p| (p, random.random_range(0..sizes[p]))).collect();
-        model.rules.push(!Condition::holds(&cells));
+        model.rules.push(!Condition::has_values(&cells));
         match Checker::new(&model) {
             Ok(_) => forbidden.push(cells),
             Err(_) => drop(model.rules.pop()),

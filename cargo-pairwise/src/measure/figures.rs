@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use pairwise_core::{Coverage, Model, Row};
+use pairwise_core::{Coverage, Model, Row, is_cheap_to_measure};
 use pairwise_runner::text::plain;
 
-use super::is_cheap_to_measure;
 use super::rows::SortedRows;
 use crate::planning::Planner;
 use crate::problem::{Exit, Result};

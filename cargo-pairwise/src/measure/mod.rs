@@ -6,8 +6,7 @@ mod rows;
 use std::collections::HashSet;
 use std::io::Write;
 
-use pairwise_core::diagnosis::holds;
-use pairwise_core::{Combination, Model, Row};
+use pairwise_core::{Combination, Row, has_values};
 
 use self::figures::Figures;
 use self::rows::SortedRows;
@@ -68,8 +67,8 @@ fn with_rows_first(given: &[Combination], mut plan: Vec<Row>) -> Vec<Row> {
         let is_whole = plan.first().is_some_and(|row| row.len() == cells.len());
         let whole = is_whole.then(|| cells.iter().map(|&(_, value)| value).collect());
         whole
-            .or_else(|| plan.iter().find(|row| holds(row, cells)).cloned())
-            .expect("a plan holds each include")
+            .or_else(|| plan.iter().find(|row| has_values(row, cells)).cloned())
+            .expect("a plan has each include")
     };
     let mut rows: Vec<Row> = given.iter().map(filled).collect();
     let listed: HashSet<&Row> = rows.iter().collect();
@@ -107,23 +106,4 @@ fn check_columns(
         warnings.push(problem);
     }
     Ok(())
-}
-
-/// Whether so many rows can be measured at the model's strength in about a second at most.
-/// Figures that nobody asked for are left out when they cannot.
-pub(crate) fn is_cheap_to_measure(model: &Model, rows: usize) -> bool {
-    const MAX_WORK: f64 = 1e8;
-    // For each size up to the strength: the sets of parameters, and their combinations.
-    let mut counts = vec![(0.0, 0.0); model.strength + 1];
-    counts[0] = (1.0, 1.0);
-    for size in model.sizes() {
-        for taken in (1..counts.len()).rev() {
-            counts[taken].0 += counts[taken - 1].0;
-            counts[taken].1 += counts[taken - 1].1 * size as f64;
-        }
-    }
-    let (sets, combinations) = counts[model.strength];
-    // Rules make each combination that no row has a question for the solver.
-    let cost = if model.rules.is_empty() { 4.0 } else { 100.0 };
-    sets * rows as f64 + combinations * cost <= MAX_WORK
 }

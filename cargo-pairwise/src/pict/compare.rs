@@ -1,10 +1,10 @@
-//! What a rule's comparisons mean: numbers, text, and which of the two a parameter holds.
+//! What a rule's comparisons mean: numbers, text, and which of the two a parameter has.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::tokens::strip_keyword;
+use super::syntax::strip_keyword;
 use super::{Parameter, Syntax};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +19,7 @@ pub(super) enum Relation {
 
 impl Relation {
     /// `None` stands for two things that are neither equal nor in any order.
-    pub(super) fn holds(self, ordering: Option<Ordering>) -> bool {
+    pub(super) fn accepts(self, ordering: Option<Ordering>) -> bool {
         let Some(ordering) = ordering else { return self == Self::Unequal };
         match self {
             Self::Equal => ordering.is_eq(),
@@ -122,9 +122,14 @@ pub(super) enum Reading {
 }
 
 impl Reading {
-    pub(super) fn holds(self, left: &Operand<'_>, relation: Relation, right: &Operand<'_>) -> bool {
+    pub(super) fn relates(
+        self,
+        left: &Operand<'_>,
+        relation: Relation,
+        right: &Operand<'_>,
+    ) -> bool {
         let versions = || left.version().zip(right.version());
-        relation.holds(match (self, left.number.zip(right.number)) {
+        relation.accepts(match (self, left.number.zip(right.number)) {
             (Self::Versions, _) if versions().is_some() => versions().map(|(a, b)| a.cmp(&b)),
             // One word in a list of numbers must not put "9" after "10".
             (Self::Text, Some((a, b))) if relation.is_order() => a.compare(b),
@@ -138,7 +143,7 @@ impl Reading {
 /// A parameter's values, as rules see them.
 pub(super) struct Column<'s> {
     pub(super) operands: Vec<Operand<'s>>,
-    /// Set by the ordinary values alone, so `1, 2, ~many` holds numbers.
+    /// Set by the ordinary values alone, so `1, 2, ~many` has numbers.
     pub(super) reading: Reading,
     /// Whether any value is no number, so that the parameter can be compared with text.
     pub(super) has_text: bool,
@@ -170,8 +175,9 @@ impl<'s> Column<'s> {
         relation: Relation,
         literal: &Operand<'_>,
     ) -> Vec<usize> {
-        let holds = |&value: &usize| reading.holds(&self.operands[value], relation, literal);
-        (0..self.operands.len()).filter(holds).collect()
+        let is_selected =
+            |&value: &usize| reading.relates(&self.operands[value], relation, literal);
+        (0..self.operands.len()).filter(is_selected).collect()
     }
 
     /// Whether it looks like `3.9, 3.10`, which may be decimals or versions.

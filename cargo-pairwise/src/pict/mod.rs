@@ -1,59 +1,21 @@
 //! PICT's model language: from a file's text to the core's `Model` and the names to print.
 
 mod compare;
-pub(crate) mod flags;
 mod groups;
 mod parameters;
 mod rules;
 mod sections;
+mod syntax;
 mod tokens;
 
-use std::borrow::Cow;
-
 use pairwise_core::Model;
-use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use self::compare::Number;
 pub(crate) use self::groups::SubModel;
 pub(crate) use self::parameters::{Parameter, Parameters};
+pub(crate) use self::syntax::Syntax;
 use crate::problem::{Exit, Problem, Result, Warnings};
 use crate::source::{Source, Span};
-
-/// The parts of the language that flags can change.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Syntax {
-    pub(crate) value_separator: char,
-    pub(crate) alias_separator: char,
-    pub(crate) negative_prefix: char,
-    pub(crate) case_sensitive: bool,
-}
-
-impl Default for Syntax {
-    fn default() -> Self {
-        Self {
-            value_separator: ',',
-            alias_separator: '|',
-            negative_prefix: '~',
-            case_sensitive: false,
-        }
-    }
-}
-
-impl Syntax {
-    /// What names and values are compared by.
-    pub(crate) fn key(self, text: &str) -> Cow<'_, str> {
-        if text.is_ascii() {
-            let unchanged = self.case_sensitive || !text.bytes().any(|b| b.is_ascii_lowercase());
-            return if unchanged { text.into() } else { text.to_ascii_uppercase().into() };
-        }
-        // One character stays one, or `ß` would equal `ss` and take two `?` in a pattern.
-        let fold = |character: char| match character.to_uppercase() {
-            upper if upper.len() == 1 && !self.case_sensitive => upper.last().unwrap_or(character),
-            _ => character,
-        };
-        text.nfc().map(fold).collect()
-    }
-}
 
 /// A model file, read and checked.
 pub(crate) struct Pict<'s> {

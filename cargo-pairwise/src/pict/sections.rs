@@ -1,6 +1,6 @@
 //! Finds a file's three sections, which no marker separates.
 
-use super::tokens::strip_keyword;
+use super::syntax::strip_keyword;
 use crate::problem::{Exit, Result};
 use crate::source::Source;
 

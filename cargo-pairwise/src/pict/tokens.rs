@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::compare::{Number, Relation};
+use super::syntax::strip_keyword;
 use crate::problem::{Exit, Failure, Result};
 use crate::source::{Source, Span};
 
@@ -74,11 +75,6 @@ pub(super) fn compared_with_empty_text<'a>(tokens: &'a [Token<'_>]) -> Vec<&'a s
         }
     }
     names
-}
-
-pub(super) fn strip_keyword<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
-    let (head, rest) = text.split_at_checked(keyword.len())?;
-    head.eq_ignore_ascii_case(keyword).then_some(rest)
 }
 
 /// The token that `text` starts with, and the text after it.

@@ -1,19 +1,16 @@
 //! From a parsed model and the flags to rows, with the core's errors put in the
 //! model's own words.
 
-mod orders;
 pub(crate) mod seeds;
 mod spelling;
-mod sub_models;
 
+use pairwise_core::sub_models::{self, MAX_CHOICES, Unit};
 use pairwise_core::{Combination, Error, Model, Options, Row};
 
-use self::orders::Unit;
 pub(crate) use self::spelling::Spelling;
 use crate::pict::Pict;
 use crate::problem::{Exit, Failure, Problem, Result};
 use crate::progress::ProgressLine;
-
 use crate::text::counted;
 
 /// How many parameters' values are combined.
@@ -36,7 +33,7 @@ impl<'s> Planner<'s> {
     /// Sets what `pict.model` asks to be covered.
     pub(crate) fn new(mut pict: Pict<'s>, strength: Strength) -> Result<Self> {
         let (Strength::AtMost(asked) | Strength::Exactly(asked)) = strength;
-        let units = orders::units(&pict, asked);
+        let units = units(&pict, asked);
         let is_input = |&parameter: &usize| !pict.parameters.list[parameter].is_result();
         let inputs =
             units.iter().filter(|unit| unit.parameters.iter().any(is_input)).count().max(1);
@@ -49,7 +46,15 @@ impl<'s> Planner<'s> {
                 .help(format!("use /o:{inputs}{groups}"))
                 .fail(Exit::Model));
         }
-        (pict.model.strength, pict.model.groups) = orders::requirement(&units)?;
+        (pict.model.strength, pict.model.groups) =
+            sub_models::requirement(&units).ok_or_else(|| {
+                let message = format!(
+                    "the order joins over {MAX_CHOICES} sets of these sub-models' parameters"
+                );
+                Problem::new(message)
+                    .help("lower the order, or raise theirs to match it")
+                    .fail(Exit::Generation)
+            })?;
         Ok(Self { pict, strength: asked.min(inputs), units })
     }
 
@@ -107,4 +112,23 @@ impl<'s> Planner<'s> {
         problem.places = spans.map(|span| self.pict.source.place(span.clone())).collect();
         problem.help(format!("loosen or remove {}", self.pict.name_rules(&rules))).fail(Exit::Rules)
     }
+}
+
+/// The units that `/o` counts, with the orders of `Name @ N`, `$Result` and `{ … } @ N`.
+fn units(pict: &Pict<'_>, order: usize) -> Vec<Unit> {
+    let list = &pict.parameters.list;
+    let order_of = |parameter: usize, default: usize| match &list[parameter] {
+        result if result.is_result() => 1,
+        input => input.order.unwrap_or(default),
+    };
+    let (mut units, mut is_alone) = (Vec::new(), vec![true; list.len()]);
+    for sub_model in &pict.sub_models {
+        let default = sub_model.order.unwrap_or(order);
+        let members = sub_model.parameters.iter().map(|&p| (p, order_of(p, default)));
+        units.push(Unit::sub_model(members.collect(), order));
+        sub_model.parameters.iter().for_each(|&parameter| is_alone[parameter] = false);
+    }
+    let alone = (0..list.len()).filter(|&parameter| is_alone[parameter]);
+    units.extend(alone.map(|parameter| Unit::parameter(parameter, order_of(parameter, order))));
+    units
 }

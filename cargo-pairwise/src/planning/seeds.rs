@@ -55,7 +55,7 @@ impl<'a, 's> Judge<'a, 's> {
         Ok(None)
     }
 
-    /// Why no row can hold `cells`, as the end of a sentence about the row; None if one can.
+    /// Why no row can have `cells`, as the end of a sentence about the row; None if one can.
     pub(crate) fn objection(&mut self, cells: &[(usize, usize)]) -> Result<Option<String>> {
         let (planner, model) = (self.planner, self.planner.model());
         if cells.iter().filter(|&&(p, v)| model.parameters[p][v].invalid).count() > 1 {
@@ -141,7 +141,7 @@ pub(crate) fn usable(
     Ok(seeds)
 }
 
-/// The warning for a cell that holds no value of its parameter.
+/// The warning for a cell that has no value of its parameter.
 pub(crate) fn stray_cell(
     planner: &Planner<'_>,
     source: &Source,

@@ -39,7 +39,7 @@ pub(crate) struct SheetRow {
     pub(crate) cells: Combination,
     /// For each of those cells, which of its value's names it has.
     pub(crate) turns: Vec<usize>,
-    /// Cells that hold none of their parameter's values.
+    /// Cells that have none of their parameter's values.
     pub(crate) strays: Vec<(usize, String)>,
 }
 
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The rows that hold something. A Markdown table's line of dashes holds nothing.
+    /// The rows that are not empty. A Markdown table's line of dashes counts as empty.
     fn records(&self, (separator, quoting): (u8, bool)) -> impl Iterator<Item = StringRecord> {
         let mut builder = ReaderBuilder::new();
         builder.has_headers(false).flexible(true).delimiter(separator).quoting(quoting);

@@ -42,7 +42,7 @@ const OBJECTS: Layout =
     Layout { open: "\n  {", between_cells: ", ", close: "}", between_rows: "," };
 const ARRAYS: Layout = Layout { open: "\n  [", close: "]", ..OBJECTS };
 
-/// A cell of a TSV table that holds a tab or another control character somewhere.
+/// A cell of a TSV table that has a tab or another control character somewhere.
 pub(super) fn escape(text: &str) -> String {
     plain(&text.replace('\\', r"\\"))
 }
@@ -52,7 +52,7 @@ pub(super) fn needs_escapes<'a>(mut cells: impl Iterator<Item = &'a str>) -> boo
 }
 
 impl Table<'_> {
-    /// Whether TSV cannot hold the cells as they are.
+    /// Whether TSV cannot carry the cells as they are.
     pub(crate) fn needs_escapes(&self) -> bool {
         let spellings = self.spellings.iter().flatten().map(|spelling| &**spelling);
         needs_escapes(spellings.chain(self.header.iter().copied()))

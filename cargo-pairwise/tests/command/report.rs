@@ -36,7 +36,7 @@ pub(crate) fn save_eventful_run(folder: &Path) {
     let mut suite =
         describe(&parameters, rows.map(|[os, size, tls]| vec![os, size, 0, tls]).to_vec());
     suite.plan.model.parameters[1][2].invalid = true;
-    suite.plan.model.rules.push(!Condition::holds(&[(0, 0), (1, 0)]));
+    suite.plan.model.rules.push(!Condition::has_values(&[(0, 0), (1, 0)]));
     suite.rules.push(Rule {
         text: "#[known_failure(os == \"a|b\" && size == 0)]".to_owned(),
         expected: None,
@@ -221,7 +221,7 @@ fn below_strength_two_a_pair_outside_the_plan_is_not_called_forbidden() {
     let mut suite = square();
     suite.plan.cases.drain(1..3);
     suite.plan.model.strength = 1;
-    suite.plan.model.rules.push(!Condition::holds(&[(0, 0), (1, 1)]));
+    suite.plan.model.rules.push(!Condition::has_values(&[(0, 0), (1, 1)]));
     let folder = Folder::new();
     Record::new("s", &suite, "", HOUR, "")
         .case(0, "passed", &[])

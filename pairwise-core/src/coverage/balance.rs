@@ -5,7 +5,7 @@ use crate::{Model, Row};
 /// How evenly rows use the values. See [`balance`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Balance {
-    /// For each parameter and value, the rows that hold it.
+    /// For each parameter and value, the rows that have it.
     pub value_counts: Vec<Vec<usize>>,
     /// The pairs of parameters whose pairs of values do not all occur equally often. An orthogonal
     /// array has none.
@@ -15,9 +15,7 @@ pub struct Balance {
 /// Counts the values and the pairs in `rows`, leaving out any row that does not fit the model.
 pub fn balance(model: &Model, rows: &[Row]) -> Balance {
     let sizes = model.sizes();
-    let fits =
-        |row: &&Row| row.len() == sizes.len() && row.iter().zip(&sizes).all(|(v, size)| v < size);
-    let rows: Vec<&Row> = rows.iter().filter(fits).collect();
+    let rows: Vec<&Row> = rows.iter().filter(|row| model.has_row(row)).collect();
     let mut value_counts: Vec<Vec<usize>> = sizes.iter().map(|&size| vec![0; size]).collect();
     let mut unbalanced_pairs = 0;
     for a in 0..sizes.len() {

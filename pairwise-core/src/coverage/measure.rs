@@ -59,15 +59,24 @@ pub fn measure(model: &Model, rows: &[Row]) -> Result<Coverage, Error> {
             counted.push((index, &row[..], model.invalid_parameter(row)));
         }
     }
-    let mut outcome = Ok(());
+    let mut result = Ok(());
     let mut first_rows = Vec::new();
     for_each_set(&demands, &mut |set| {
-        if outcome.is_ok() {
+        if result.is_ok() {
             find_first_rows(&sizes, set, &counted, &mut first_rows);
-            outcome = coverage.add_set(model, &mut checker, set, &first_rows);
+            result = coverage.add_set(model, &mut checker, set, &first_rows);
         }
     });
-    outcome.map(|()| coverage)
+    result.map(|()| coverage)
+}
+
+/// Whether so many rows can be measured in about a second at most.
+pub fn is_cheap_to_measure(model: &Model, rows: usize) -> bool {
+    const MAX_WORK: f64 = 1e8;
+    let Extent { sets, combinations, .. } = Extent::of(&model.sizes(), &model.demands());
+    // Under rules, the solver is asked about each combination that no row covers.
+    let cost = if model.rules.is_empty() { 4.0 } else { 100.0 };
+    sets as f64 * rows as f64 + combinations as f64 * cost <= MAX_WORK
 }
 
 /// A row's index, its cells and the parameter of its invalid value.
@@ -76,6 +85,7 @@ pub(crate) type CountedRow<'a> = (usize, &'a [usize], Option<usize>);
 pub(crate) const NO_ROW: u32 = u32::MAX;
 
 /// Writes, for each combination of `set` in counting order, the first row that covers it.
+/// This is [`Model::covers`], asked of all the set's combinations at once.
 pub(crate) fn find_first_rows(
     sizes: &[usize],
     set: &[usize],

@@ -1,13 +1,14 @@
-//! The combinations that a plan must hold: their sets of parameters, their table and their measure.
+//! The combinations that a plan must cover: their sets of parameters, their table and their measure.
 
 pub(crate) mod balance;
-pub(crate) mod holders;
 pub(crate) mod measure;
+pub(crate) mod row_sets;
 pub(crate) mod table;
 
+use crate::limits::MAX_COMBINATIONS;
 use crate::sorting::sorted_by_key;
 use crate::subsets::for_each_subset;
-use crate::{Error, Group, MAX_COMBINATIONS};
+use crate::{Error, Group};
 
 /// Visits once each set of parameters whose combinations `demands` ask for.
 pub(crate) fn for_each_set(demands: &[Group], visit: &mut dyn FnMut(&[usize])) {

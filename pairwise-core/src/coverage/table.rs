@@ -92,7 +92,7 @@ impl Table {
         vec![0; self.sets].into()
     }
 
-    /// Writes the slot that `row` holds in each set. Where one of the set's cells is free, that is
+    /// Writes the slot that `row` has in each set. Where one of the set's cells is free, that is
     /// `self.slots`, one past the last.
     pub(crate) fn locate(&self, row: &[usize], found: &mut [u32]) {
         // With a constant width the optimiser unrolls the inner loop.
@@ -136,7 +136,7 @@ impl Table {
         }
     }
 
-    /// Writes the combination that `row` holds in `set`.
+    /// Writes the combination that `row` has in `set`.
     pub(crate) fn cells(&self, set: usize, row: &[usize], cells: &mut Combination) {
         let record = self.record(set);
         cells.clear();

@@ -64,7 +64,7 @@ fn a_lone_fault_is_named_exactly_by_brute_force() {
         for _ in 0..random.below(3) {
             let cells =
                 [0, 0].map(|_| random.below(sizes.len())).map(|p| (p, random.below(sizes[p])));
-            model.rules.push(!Condition::holds(&cells));
+            model.rules.push(!Condition::has_values(&cells));
         }
         let Ok(_) = Checker::new(&model) else { continue };
         let (rows, plan) = (valid_rows(&model), plan(&model));
@@ -127,7 +127,7 @@ fn a_value_that_the_rules_tie_to_the_cause_is_told() {
 #[test]
 fn a_value_that_forces_the_cause_is_not_blamed_for_it() {
     let mut model = Model::new([3, 3, 3, 3, 3]);
-    model.rules.push(Condition::is(0, 1).implies(Condition::holds(&[(2, 2), (3, 0)])));
+    model.rules.push(Condition::is(0, 1).implies(Condition::has_values(&[(2, 2), (3, 0)])));
     let found = diagnosed(&model, true, &mut |row| fails_if(row[2] == 2 && row[3] == 0));
     assert_eq!(causes(&found), [[(2, 2), (3, 0)]]);
 }

@@ -16,9 +16,9 @@ pub(super) fn fewest_sets(sets: &[Vec<usize>], elements: usize) -> Vec<usize> {
     }
     let mut order: Vec<usize> = (0..elements).filter(|&e| !sets_with[e].is_empty()).collect();
     order.sort_by_key(|&element| sets_with[element].len());
-    let held = vec![0; elements];
+    let times_chosen = vec![0; elements];
     let mut search =
-        Cover { sets, sets_with, order, held, chosen: Vec::new(), best: None, work: 0 };
+        Cover { sets, sets_with, order, times_chosen, chosen: Vec::new(), best: None, work: 0 };
     search.extend(0);
     let mut best = search.best.unwrap_or_default();
     best.sort_unstable();
@@ -33,21 +33,24 @@ struct Cover<'a> {
     /// The elements, rarest first.
     order: Vec<usize>,
     /// For each element, how many of the chosen sets have it.
-    held: Vec<usize>,
+    times_chosen: Vec<usize>,
     chosen: Vec<usize>,
     best: Option<Vec<usize>>,
     work: usize,
 }
 
 impl Cover<'_> {
-    /// The first `done` elements of `order` are held.
+    /// The first `done` elements of `order` are in a chosen set.
     fn extend(&mut self, done: usize) {
-        let Some(next) = (done..self.order.len()).find(|&at| self.held[self.order[at]] == 0) else {
+        let Some(next) =
+            (done..self.order.len()).find(|&at| self.times_chosen[self.order[at]] == 0)
+        else {
             return self.accept();
         };
         let mut choices = Vec::new();
         for &set in &self.sets_with[self.order[next]] {
-            let gain = self.sets[set].iter().filter(|&&element| self.held[element] == 0).count();
+            let gain =
+                self.sets[set].iter().filter(|&&element| self.times_chosen[element] == 0).count();
             choices.push((usize::MAX - gain, set));
             self.work += self.sets[set].len();
         }
@@ -58,21 +61,21 @@ impl Cover<'_> {
             if self.best.as_ref().is_some_and(is_vain) {
                 return;
             }
-            self.sets[set].iter().for_each(|&element| self.held[element] += 1);
+            self.sets[set].iter().for_each(|&element| self.times_chosen[element] += 1);
             self.chosen.push(set);
             self.extend(next + 1);
             self.chosen.pop();
-            self.sets[set].iter().for_each(|&element| self.held[element] -= 1);
+            self.sets[set].iter().for_each(|&element| self.times_chosen[element] -= 1);
         }
     }
 
     /// Takes the chosen sets as the best, less those that later choices made needless.
     fn accept(&mut self) {
-        let (mut best, mut held) = (self.chosen.clone(), self.held.clone());
+        let (mut best, mut times_chosen) = (self.chosen.clone(), self.times_chosen.clone());
         best.retain(|&set| {
-            let is_needed = self.sets[set].iter().any(|&element| held[element] == 1);
+            let is_needed = self.sets[set].iter().any(|&element| times_chosen[element] == 1);
             if !is_needed {
-                self.sets[set].iter().for_each(|&element| held[element] -= 1);
+                self.sets[set].iter().for_each(|&element| times_chosen[element] -= 1);
             }
             is_needed
         });

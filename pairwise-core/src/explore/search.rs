@@ -28,7 +28,7 @@ pub enum Stop {
 /// What to search.
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
-    /// Its rules hold for every row that runs.
+    /// Every row that runs obeys its rules.
     pub model: &'a Model,
     /// The options with which the plan was made. The seed is also the search's.
     pub options: &'a Options,

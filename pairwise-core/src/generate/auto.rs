@@ -1,9 +1,10 @@
 //! The smallest plan: constructions where they win, the fast greedy, then the search.
 
 use super::growth::{Ties, grow};
+use super::job::Job;
 use super::part::Part;
 use super::search::{Search, Tables, can_tally, emphasise};
-use super::{Job, bound, construct};
+use super::{bound, construct};
 use crate::sorting::{distinct_rows, sorted_by_key};
 use crate::{Effort, Error, Model, Row};
 

@@ -1,7 +1,7 @@
 //! Grows a draft by one parameter: the step of in-parameter-order generation.
 //!
 //! Only the combinations that end in the new parameter are tracked, so memory follows one column
-//! and not the whole plan. The draft may hold any cells already, and what they cover is counted.
+//! and not the whole plan. The draft may have any cells already, and what they cover is counted.
 
 use super::draft::Draft;
 use super::part::Part;

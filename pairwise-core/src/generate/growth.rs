@@ -1,8 +1,8 @@
 //! The fast greedy: completes a start, which may be empty, one parameter at a time.
 
-use super::Job;
 use super::column::Column;
 use super::draft::Draft;
+use super::job::Job;
 use super::part::Part;
 use crate::model::FREE;
 use crate::{Combination, Error, Progress, Row};

@@ -7,6 +7,7 @@ mod column;
 mod construct;
 mod draft;
 mod growth;
+mod job;
 pub(crate) mod options;
 mod order;
 mod part;
@@ -16,8 +17,9 @@ mod vacancies;
 
 use crate::random::Random;
 use crate::sorting::distinct_rows;
-use crate::{Checker, Effort, Error, Method, Model, Options, Progress, Reading, Row};
+use crate::{Checker, Error, Method, Model, Options, Progress, Reading, Row};
 use draft::Draft;
+use job::Job;
 use part::Part;
 
 /// The most cells in a plan, which bounds its memory.
@@ -32,17 +34,6 @@ pub struct Plan {
     pub included: usize,
     /// No plan for the model has fewer rows. Often none has so few.
     pub lower_bound: u64,
-}
-
-/// What the generators share while they work on one plan.
-pub(crate) struct Job<'a> {
-    pub(crate) effort: Effort,
-    pub(crate) max_rows: usize,
-    /// The parts that split one effort's basic work: 1, or all those for invalid values.
-    pub(crate) sharers: u64,
-    pub(crate) reading: Reading,
-    pub(crate) random: Random,
-    pub(crate) report: &'a mut dyn FnMut(Progress),
 }
 
 /// Makes a plan for `model`.

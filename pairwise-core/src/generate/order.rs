@@ -1,7 +1,7 @@
 //! Puts the most valuable rows first.
 
 use crate::coverage::Extent;
-use crate::coverage::holders::{Holders, pop_row};
+use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::coverage::table::Table;
 use crate::model::condition::contains;
 use crate::{Combination, Group, Model, Row};
@@ -73,7 +73,7 @@ struct Gains<'a> {
     /// For each row, the sets that it counts in.
     sets: &'a [&'a Table],
     rows: &'a [Row],
-    holders: Holders,
+    row_sets: RowSets,
     /// For each slot not yet covered, whether 1 row covers it or 2 and more. Else 0.
     sharers: Box<[u8]>,
     /// Each row's weight and number of slots that are not yet covered.
@@ -100,7 +100,7 @@ impl<'a> Gains<'a> {
             is_weighted,
             sets,
             rows,
-            holders: Holders::new(&model.sizes(), rows),
+            row_sets: RowSets::new(&model.sizes(), rows),
             sharers: vec![if counts_sharers { 0 } else { 2 }; table.slots].into(),
             left: sets.iter().map(|table| (0.0, table.sets as u64)).collect(),
             valid_rows: vec![0; rows.len().div_ceil(64)].into(),
@@ -148,9 +148,9 @@ impl<'a> Gains<'a> {
             table.cells(set, &self.rows[row], &mut cells);
             let weight = if self.is_weighted { self.model.weight_of(&cells) } else { 0.0 };
             let mut word = 0;
-            while word < self.holders.words {
-                let mut others = self.holders.common(&cells, word);
-                // A row with an invalid value outside these cells holds them, but never counted them.
+            while word < self.row_sets.words {
+                let mut others = self.row_sets.common(&cells, word);
+                // A row with an invalid value outside these cells has them, but never counted them.
                 if is_valid {
                     others &= self.valid_rows[word];
                 }

@@ -6,7 +6,7 @@
 //! with a single value, and the largest parameters first.
 
 use crate::coverage::Extent;
-use crate::coverage::holders::{Holders, pop_row};
+use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::model::FREE;
 use crate::random::Random;
 use crate::rules::merge::merged;
@@ -157,7 +157,7 @@ pub(super) fn distinct_includes(model: &Model, checker: &mut Checker) -> Result<
         }
         rows.push(model.partial_row(cells));
     }
-    let holders = Holders::new(&model.sizes(), &rows);
+    let row_sets = RowSets::new(&model.sizes(), &rows);
     let mut distinct = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         if model.includes[index].is_empty() {
@@ -169,12 +169,12 @@ pub(super) fn distinct_includes(model: &Model, checker: &mut Checker) -> Result<
                 && model.invalid_parameter(&rows[other]) == model.invalid_parameter(row)
         };
         let has_replacement = |word: usize| {
-            let mut containing = holders.common(&model.includes[index], word);
+            let mut containing = row_sets.common(&model.includes[index], word);
             std::iter::from_fn(|| (containing != 0).then(|| pop_row(&mut containing, word)))
                 .any(replaces)
         };
         // Only its equal contains a whole row, and equal rows are dropped at the end anyway.
-        if !row.contains(&FREE) || !(0..holders.words).any(has_replacement) {
+        if !row.contains(&FREE) || !(0..row_sets.words).any(has_replacement) {
             distinct.push(row.clone());
         }
     }

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::part::Part;
-use crate::coverage::holders::{Holders, pop_row};
+use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::model::FREE;
 use crate::{Combination, Error};
 
@@ -12,17 +12,17 @@ pub(super) struct Vacancies {
     in_play: Vec<bool>,
     /// The draft's number for each row that is indexed here.
     rows: Vec<usize>,
-    holders: Holders,
+    row_sets: RowSets,
     /// The draft's refusals.
-    refused: Holders,
+    refused: RowSets,
     missing: Combination,
 }
 
 impl Vacancies {
     pub(super) fn new(part: &Part, draft: &Draft, in_play: Vec<bool>) -> Self {
-        let (holders, refused) = (Holders::new(&part.sizes, &[]), Holders::new(&part.sizes, &[]));
+        let (row_sets, refused) = (RowSets::new(&part.sizes, &[]), RowSets::new(&part.sizes, &[]));
         let mut vacancies =
-            Self { in_play, rows: Vec::new(), holders, refused, missing: Vec::new() };
+            Self { in_play, rows: Vec::new(), row_sets, refused, missing: Vec::new() };
         for index in 0..draft.rows.len() {
             vacancies.enter(draft, index);
         }
@@ -32,9 +32,9 @@ impl Vacancies {
     fn enter(&mut self, draft: &Draft, index: usize) {
         let row = &draft.rows[index];
         if row.iter().zip(&self.in_play).any(|(&value, &counts)| counts && value == FREE) {
-            self.holders.make_room_for(self.rows.len());
+            self.row_sets.make_room_for(self.rows.len());
             self.refused.make_room_for(self.rows.len());
-            self.holders.toggle_row(self.rows.len(), row);
+            self.row_sets.toggle_row(self.rows.len(), row);
             for &(parameter, value) in draft.refusals.get(index).into_iter().flatten() {
                 self.refused.toggle(self.rows.len(), parameter, value);
             }
@@ -42,7 +42,7 @@ impl Vacancies {
         }
     }
 
-    /// Sees to it that some row holds `cells`, if they are feasible. They go into the first row with
+    /// Sees to it that some row has `cells`, if they are feasible. They go into the first row with
     /// room for them, or else into a new one.
     pub(super) fn place(
         &mut self,
@@ -53,7 +53,7 @@ impl Vacancies {
         let mut is_feasible = false;
         for may_fill in [false, true] {
             let mut word = 0;
-            while word < self.holders.words {
+            while word < self.row_sets.words {
                 let mut fitting = self.fitting(cells, word, may_fill);
                 while fitting != 0 {
                     let place = pop_row(&mut fitting, word);
@@ -75,15 +75,15 @@ impl Vacancies {
         Ok(())
     }
 
-    /// Which of 64 rows hold `cells` or, with `may_fill`, have room for those that they lack.
+    /// Which of 64 rows have `cells` or, with `may_fill`, have room for those that they lack.
     #[inline(always)]
     fn fitting(&self, cells: &[(usize, usize)], word: usize, may_fill: bool) -> u64 {
         let (mut fitting, mut cell) = (u64::MAX, 0);
         while cell < cells.len() && fitting != 0 {
             let (parameter, value) = cells[cell];
-            let mut rows = self.holders.word(parameter, value, word);
+            let mut rows = self.row_sets.word(parameter, value, word);
             if may_fill {
-                rows |= self.holders.word(parameter, FREE, word)
+                rows |= self.row_sets.word(parameter, FREE, word)
                     & !self.refused.word(parameter, value, word);
             }
             fitting &= rows;
@@ -105,8 +105,8 @@ impl Vacancies {
         let is_filled = draft.assign(part, self.rows[place], &self.missing);
         if is_filled {
             for &(parameter, value) in &self.missing {
-                self.holders.toggle(place, parameter, FREE);
-                self.holders.toggle(place, parameter, value);
+                self.row_sets.toggle(place, parameter, FREE);
+                self.row_sets.toggle(place, parameter, value);
             }
         }
         is_filled

@@ -1,10 +1,7 @@
 //! Statements about a row, from which rules are made.
 
-use crate::{Error, MAX_VALUES, Model};
+use crate::limits::MAX_VALUES;
 use std::ops::Not;
-
-/// The most times that [`Condition::from_fn`] calls its function.
-const MAX_EVALUATIONS: u64 = 1 << 22;
 
 /// A statement that is true or false of each row. `!condition` is its opposite.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,8 +72,8 @@ impl Condition {
         Self(Node::In { parameter, values: words.into(), negated: false })
     }
 
-    /// The row holds each `(parameter, value)`.
-    pub fn holds(combination: &[(usize, usize)]) -> Self {
+    /// The row has each `(parameter, value)`.
+    pub fn has_values(combination: &[(usize, usize)]) -> Self {
         Self::all(combination.iter().map(|&(parameter, value)| Self::is(parameter, value)))
     }
 
@@ -113,66 +110,6 @@ impl Condition {
         }
     }
 
-    /// Whatever `test` says of the values of a few parameters, which it is given in that order.
-    ///
-    /// `test` is called for each of their combinations, so use this for one comparison, and join
-    /// comparisons with [`all`](Self::all) and [`any`](Self::any).
-    ///
-    /// # Errors
-    /// When a parameter is unknown, or there are more than 4 million combinations.
-    pub fn from_fn(
-        model: &Model,
-        parameters: &[usize],
-        mut test: impl FnMut(&[usize]) -> bool,
-    ) -> Result<Self, Error> {
-        let mut sizes = Vec::new();
-        let mut evaluations = 1u64;
-        for &parameter in parameters {
-            model.validate_combination(&[(parameter, 0)])?;
-            let size = model.parameters[parameter].len();
-            sizes.push(size);
-            evaluations = evaluations.saturating_mul(size as u64);
-        }
-        if evaluations > MAX_EVALUATIONS || parameters.len() > 64 {
-            return Err(Error::Malformed(format!(
-                "one comparison spans {evaluations} combinations of {} parameters, and the limit \
-                 is {MAX_EVALUATIONS} of 64; split it, or list fewer values",
-                parameters.len()
-            )));
-        }
-        Ok(Self::tabulate(parameters, &sizes, &mut Vec::new(), &mut test))
-    }
-
-    /// A decision tree over the parameters after those `chosen`, in which values that lead to the
-    /// same subtree share it.
-    fn tabulate(
-        parameters: &[usize],
-        sizes: &[usize],
-        chosen: &mut Vec<usize>,
-        test: &mut dyn FnMut(&[usize]) -> bool,
-    ) -> Self {
-        let depth = chosen.len();
-        if depth == parameters.len() {
-            return Self::constant(test(chosen));
-        }
-        let mut branches: Vec<(Vec<usize>, Self)> = Vec::new();
-        for value in 0..sizes[depth] {
-            chosen.push(value);
-            let subtree = Self::tabulate(parameters, sizes, chosen, test);
-            chosen.pop();
-            // A bounded look back keeps the time linear where no two subtrees are alike.
-            match branches.iter_mut().rev().take(64).find(|branch| branch.1 == subtree) {
-                Some(branch) => branch.0.push(value),
-                None => branches.push((vec![value], subtree)),
-            }
-        }
-        if branches.len() == 1 {
-            return branches.remove(0).1;
-        }
-        let parameter = parameters[depth];
-        Self::all(branches.into_iter().map(|(on, then)| Self::one_of(parameter, on).implies(then)))
-    }
-
     /// Whether this is true of a whole row.
     ///
     /// # Panics
@@ -204,7 +141,8 @@ impl Condition {
 
     /// This with each [`one_of`](Self::one_of) in it replaced by what `replace` makes of its
     /// parameter and its values, which are in ascending order.
-    pub fn substitute(&self, replace: &dyn Fn(usize, &[usize]) -> Self) -> Self {
+    #[cfg(feature = "sub_models")]
+    pub(crate) fn substitute(&self, replace: &dyn Fn(usize, &[usize]) -> Self) -> Self {
         match &self.0 {
             Node::In { parameter, values, negated } => {
                 let listed: Vec<usize> =
@@ -235,8 +173,8 @@ impl Condition {
         match &self.0 {
             Node::In { parameter, values, negated } => {
                 let kept = &kept[*parameter];
-                let holds = |&index: &usize| contains(values, kept[index]) != *negated;
-                let true_at: Vec<usize> = (0..kept.len()).filter(holds).collect();
+                let is_true = |&index: &usize| contains(values, kept[index]) != *negated;
+                let true_at: Vec<usize> = (0..kept.len()).filter(is_true).collect();
                 if true_at.len() == kept.len() {
                     return Self::constant(true);
                 }

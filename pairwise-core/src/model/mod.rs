@@ -1,19 +1,12 @@
 //! What to cover: parameters, rules, strengths and included rows.
 
 pub(crate) mod condition;
+mod from_fn;
 pub(crate) mod scale;
 
+use crate::limits::{MAX_NESTING, MAX_PARAMETERS, MAX_VALUES};
 use crate::sorting::distinct;
 use crate::{Condition, Error};
-
-/// The most parameters in a model.
-pub const MAX_PARAMETERS: usize = 10_000;
-/// The most values of one parameter.
-pub const MAX_VALUES: usize = 65_535;
-/// The most levels in a [`Condition`].
-pub const MAX_NESTING: usize = 256;
-/// The most combinations that a plan may have to cover, or a measure to count.
-pub const MAX_COMBINATIONS: u64 = 250_000_000;
 
 /// In a partial row, a cell that has no value yet. It is so large that any table index computed
 /// from it falls outside its table, which spares the inner loops a test.

@@ -14,7 +14,6 @@ pub struct Checker {
     pub(crate) solver: Solver,
     /// A row of valid values that obeys the rules, from which the solver starts.
     pub(crate) sample: Row,
-
     model: Model,
 }
 
@@ -38,13 +37,12 @@ impl Checker {
     /// Whether `row` is a whole row that obeys the rules and has at most one invalid value.
     pub fn allows(&self, row: &[usize]) -> bool {
         let parameters = &self.model.parameters;
-        row.len() == parameters.len()
-            && row.iter().zip(parameters).all(|(&value, values)| value < values.len())
+        self.model.has_row(row)
             && row.iter().zip(parameters).filter(|&(&value, all)| all[value].invalid).count() <= 1
             && self.solver.accepts(row)
     }
 
-    /// Whether some allowed row holds `combination`, with valid values in its other cells.
+    /// Whether some allowed row has `combination`, with valid values in its other cells.
     ///
     /// # Errors
     /// When a value is unknown, or the rules are too hard.
@@ -62,7 +60,7 @@ impl Checker {
         Ok(is_feasible)
     }
 
-    /// An allowed row that holds `fixed`, and has the values of `near` elsewhere unless they are
+    /// An allowed row that has `fixed`, and has the values of `near` elsewhere unless they are
     /// invalid or the rules demand others. `None` if `fixed` is not feasible.
     ///
     /// # Errors
@@ -80,10 +78,11 @@ impl Checker {
         Ok(self.solver.solve(&self.model.partial_row(fixed), &mut row)?.then_some(row))
     }
 
-    /// The values that no allowed row holds.
+    /// The values that no allowed row has.
     ///
     /// # Errors
     /// When the rules are too hard.
+    #[doc(hidden)]
     pub fn dead_values(&mut self) -> Result<Combination, Error> {
         let mut dead = Vec::new();
         for parameter in 0..self.sample.len() {
@@ -97,7 +96,7 @@ impl Checker {
     }
 }
 
-/// Rules aside, whether one row can hold `cells`: one value a parameter, and one invalid at most.
+/// Rules aside, whether one row can have `cells`: one value a parameter, and one invalid at most.
 fn is_coherent(model: &Model, cells: &[(usize, usize)]) -> Result<bool, Error> {
     model.validate_combination(cells)?;
     if !cells.is_sorted_by(|a, b| a.0 < b.0) {

@@ -25,7 +25,7 @@ const MAX_COMPARED: usize = 100;
 /// A narrowing of one parameter's domain.
 struct Step {
     parameter: usize,
-    /// Where its clause begins in `reasons`, which holds none for a guess.
+    /// Where its clause begins in `reasons`, which has none for a guess.
     reason: usize,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Solver {
     /// When each parameter was last in a dead end. Guesses go to the latest.
     activity: Box<[u64]>,
     clause: Clause,
-    /// Rules that may be broken. All others hold.
+    /// Rules that may be broken. All others are obeyed.
     suspects: Vec<usize>,
     is_suspect: Vec<bool>,
     /// Parameters that the current question sets.
@@ -150,16 +150,16 @@ impl Solver {
             (&self.rules, &self.threatened[parameter][value]);
         let before = row[parameter];
         row[parameter] = value;
-        let mut held = 0;
-        while held < threatened.len() && rules[threatened[held]].eval(row) {
-            held += 1;
+        let mut obeyed = 0;
+        while obeyed < threatened.len() && rules[threatened[obeyed]].eval(row) {
+            obeyed += 1;
         }
         row[parameter] = before;
-        self.work += held as u64;
-        held == threatened.len()
+        self.work += obeyed as u64;
+        obeyed == threatened.len()
     }
 
-    /// Makes any `row` hold the cells of `fixed` that are not free, and obey the rules.
+    /// Gives any `row` the cells of `fixed` that are not free, and makes it obey the rules.
     pub(crate) fn solve(&mut self, fixed: &[usize], row: &mut [usize]) -> Result<bool, Error> {
         for parameter in 0..row.len() {
             if fixed[parameter] != FREE {

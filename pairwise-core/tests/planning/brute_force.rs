@@ -70,7 +70,7 @@ impl Dice {
     }
 }
 
-pub(crate) fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
+pub(crate) fn has_cells(row: &[usize], cells: &[(usize, usize)]) -> bool {
     cells.iter().all(|&(parameter, value)| row[parameter] == value)
 }
 
@@ -92,9 +92,9 @@ pub(crate) fn allowed_rows(model: &Model) -> Vec<Row> {
     product(model).into_iter().filter(|row| is_allowed(model, row)).collect()
 }
 
-/// Whether `row` holds `cells` and has no invalid value outside them.
+/// Whether `row` has `cells` and has no invalid value outside them.
 pub(crate) fn covers(model: &Model, row: &[usize], cells: &[(usize, usize)]) -> bool {
-    holds(row, cells) && invalid_cells(model, row).iter().all(|cell| cells.contains(cell))
+    has_cells(row, cells) && invalid_cells(model, row).iter().all(|cell| cells.contains(cell))
 }
 
 /// The combinations that `rows` cover, of those that the model asks for.

@@ -107,7 +107,7 @@ fn no_correlation_does_not_mean_balance() {
 #[test]
 fn a_method_says_what_it_cannot_honour_and_which_can() {
     let mut with_rule = shaped(2, &[(3, 4)]);
-    with_rule.rules.push(!Condition::holds(&[(0, 0), (1, 1)]));
+    with_rule.rules.push(!Condition::has_values(&[(0, 0), (1, 1)]));
     let with_include = Model { includes: vec![vec![(0, 1)]], ..shaped(2, &[(3, 4)]) };
     let refusal = |model: &Model, method| generate(model, &by(method)).unwrap_err().to_string();
     assert_eq!(

@@ -22,7 +22,7 @@ fn too_many_rows_or_combinations_are_counted_not_made() {
         Error::TooManyCombinations {
             combinations: 1_192_052_400 * 64,
             rows: 64,
-            limit: MAX_COMBINATIONS
+            limit: 250_000_000
         }
     );
 }

@@ -95,7 +95,7 @@ fn the_checker_agrees_with_brute_force_where_it_must_backtrack() {
         let sizes = model.sizes();
         for _ in 0..50 + dice.below(40) {
             let cells = [0; 3].map(|_| dice.below(9)).map(|p| (p, dice.below(sizes[p])));
-            model.rules.push(!Condition::holds(&cells));
+            model.rules.push(!Condition::has_values(&cells));
         }
         let allowed = allowed_rows(&model);
         match Checker::new(&model) {
@@ -104,7 +104,7 @@ fn the_checker_agrees_with_brute_force_where_it_must_backtrack() {
                     let cells = dice.combination(&model, 5);
                     assert_eq!(
                         checker.feasible(&cells),
-                        Ok(allowed.iter().any(|row| holds(row, &cells)))
+                        Ok(allowed.iter().any(|row| has_cells(row, &cells)))
                     );
                 }
             }

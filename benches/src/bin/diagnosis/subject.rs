@@ -91,7 +91,7 @@ impl Subject {
     /// Whether every valid row with `cells` has one of `others`.
     fn implies(&self, cells: &[(usize, usize)], others: &[Combination]) -> bool {
         let mut model = self.model.clone();
-        model.rules.extend(others.iter().map(|other| !Condition::holds(other)));
+        model.rules.extend(others.iter().map(|other| !Condition::has_values(other)));
         !Checker::new(&model).is_ok_and(|mut checker| checker.feasible(cells).unwrap())
     }
 
@@ -122,8 +122,8 @@ fn random_model(random: &mut Xoshiro256PlusPlus, rules: bool) -> Model {
         let chosen = parameters(random, sizes.len(), if kind == 0 { 3 } else { 2 });
         let cells: Combination = chosen.map(|p| (p, random.random_range(0..sizes[p]))).collect();
         model.rules.push(match kind {
-            1 => Condition::holds(&cells[..1]).implies(Condition::holds(&cells[1..])),
-            _ => !Condition::holds(&cells),
+            1 => Condition::has_values(&cells[..1]).implies(Condition::has_values(&cells[1..])),
+            _ => !Condition::has_values(&cells),
         });
         if !Checker::new(&model).is_ok_and(|mut checker| checker.dead_values().unwrap().is_empty())
         {

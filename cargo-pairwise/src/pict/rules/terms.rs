@@ -73,7 +73,7 @@ impl<'a, 's> Terms<'a, 's> {
             let other = self.parameter(name, &right.span)?;
             let reading = self.shared_reading(parameter, other, &right.span)?;
             return self.between(parameter, other, &right.span, &|left, right| {
-                reading.holds(left, relation, right)
+                reading.relates(left, relation, right)
             });
         }
         if !relation.is_order() {
@@ -120,7 +120,7 @@ impl<'a, 's> Terms<'a, 's> {
         if let Some(numeric) =
             [parameter].into_iter().chain(other).find(|&p| !self.columns[p].has_text)
         {
-            let message = format!("`LIKE` matches text, and {}", self.holds(numeric));
+            let message = format!("`LIKE` matches text, and {}", self.describe(numeric));
             return Err(self.refuse(span, message, "use `IN { … }`, `<` or `>` for numbers"));
         }
         if let Some(other) = other {
@@ -167,7 +167,7 @@ impl<'a, 's> Terms<'a, 's> {
             Kind::Text(_) => ("text", "write a number, without quotes"),
             _ => ("a number", "put it in double quotes"),
         };
-        let message = format!("{written} is {what}, and {}", self.holds(parameter));
+        let message = format!("{written} is {what}, and {}", self.describe(parameter));
         Err(self.refuse(&token.span, message, help))
     }
 
@@ -178,7 +178,7 @@ impl<'a, 's> Terms<'a, 's> {
                 Ok(Reading::Text)
             }
             (Reading::Text, _) | (_, Reading::Text) => {
-                let message = format!("{}, and {}", self.holds(left), self.holds(right));
+                let message = format!("{}, and {}", self.describe(left), self.describe(right));
                 Err(self.refuse(span, message, "only parameters of one type can be compared"))
             }
             (Reading::Numbers, Reading::Numbers) => Ok(Reading::Numbers),
@@ -191,7 +191,7 @@ impl<'a, 's> Terms<'a, 's> {
         left: usize,
         right: usize,
         span: &Span,
-        holds: &dyn Fn(&Operand<'_>, &Operand<'_>) -> bool,
+        relates: &dyn Fn(&Operand<'_>, &Operand<'_>) -> bool,
     ) -> Result<Condition> {
         if left == right {
             let message = "this compares a parameter with itself".to_owned();
@@ -200,14 +200,14 @@ impl<'a, 's> Terms<'a, 's> {
         let (bulk, count) = (self.columns[left].bulk, self.columns[right].operands.len());
         self.spend(bulk.saturating_mul(count), span)?;
         let (a, b) = (&self.columns[left].operands, &self.columns[right].operands);
-        Condition::from_fn(self.model, &[left, right], |v: &[usize]| holds(&a[v[0]], &b[v[1]]))
+        Condition::from_fn(self.model, &[left, right], |v: &[usize]| relates(&a[v[0]], &b[v[1]]))
             .map_err(|error| self.source.at(span.clone(), error.to_string()).fail(Exit::Rules))
     }
 
     fn by_alias(&self, parameter: usize, reading: Reading, literal: &Operand<'_>) -> Vec<usize> {
         let (values, syntax) = (&self.parameters.list[parameter].values, self.parameters.syntax);
         let is_it =
-            |alias: &&str| reading.holds(&Operand::new(alias, syntax), Relation::Equal, literal);
+            |alias: &&str| reading.relates(&Operand::new(alias, syntax), Relation::Equal, literal);
         (0..values.len()).filter(|&value| values[value].names[1..].iter().any(is_it)).collect()
     }
 
@@ -251,7 +251,7 @@ impl<'a, 's> Terms<'a, 's> {
     }
 
     /// `` `Size` holds numbers``.
-    fn holds(&self, parameter: usize) -> String {
+    fn describe(&self, parameter: usize) -> String {
         let (of, column) = (&self.parameters.list[parameter], &self.columns[parameter]);
         let word = column.operands.iter().position(|operand| operand.number.is_none());
         match word.filter(|_| column.reading == Reading::Text) {

@@ -3,8 +3,8 @@
 //! Unlike PICT it never lists what the rules forbid: it asks the checker as each cell is set.
 
 use crate::coverage::table::{HEADER, Table};
-use crate::generate::Job;
 use crate::generate::draft::{Draft, cells_of};
+use crate::generate::job::Job;
 use crate::generate::part::Part;
 use crate::model::FREE;
 use crate::random::Random;
@@ -35,7 +35,7 @@ struct Slots {
     open_in_all: usize,
     /// For each parameter and value, the open slots that it would close in the current row.
     gains: Box<[Box<[usize]>]>,
-    /// For each parameter and value, the open slots that hold it. It settles ties between gains.
+    /// For each parameter and value, the open slots that have it. It settles ties between gains.
     needs: Box<[Box<[usize]>]>,
     found: Box<[u32]>,
 }

@@ -4,9 +4,9 @@
 //! those terms combine, the ties, the free cells and the final reduction are ours.
 
 use crate::coverage::table::Table;
-use crate::generate::Job;
 use crate::generate::column::Column;
 use crate::generate::draft::Draft;
+use crate::generate::job::Job;
 use crate::generate::part::Part;
 use crate::model::FREE;
 use crate::sorting::sorted_by_key;

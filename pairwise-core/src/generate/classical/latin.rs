@@ -17,7 +17,7 @@ pub enum Reading {
 }
 
 /// The `order - 1` mutually orthogonal Latin squares of that order, by square, row and column.
-/// Square k, counting from 1, holds `k * row + column` in the arithmetic of the finite field.
+/// Square k, counting from 1, has `k * row + column` in the arithmetic of the finite field.
 ///
 /// `None` unless `order` is a power of a prime, and at most 256.
 pub fn latin_squares(order: usize) -> Option<Vec<Vec<Vec<usize>>>> {

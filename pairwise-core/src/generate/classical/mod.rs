@@ -5,8 +5,8 @@ mod ipo;
 pub(crate) mod latin;
 mod orthogonal;
 
-use super::Job;
 use super::draft::{Draft, cells_of};
+use super::job::Job;
 use super::part::Part;
 use crate::{Error, Method, Row};
 

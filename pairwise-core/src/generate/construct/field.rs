@@ -116,7 +116,7 @@ impl Field {
     }
 
     /// A row for each vector of `dimension` elements, in counting order, and in it that vector's
-    /// product with each of `columns`. Columns that are linearly independent hold each combination
+    /// product with each of `columns`. Columns that are linearly independent have each combination
     /// of their values equally often.
     pub(crate) fn array(&self, dimension: usize, columns: &[Vec<usize>]) -> Vec<Row> {
         let (mut vector, sizes) = (vec![0; dimension], vec![self.order; dimension]);

@@ -17,7 +17,7 @@ fn rows_for_flags(count: usize) -> usize {
 }
 
 /// That optimum. Each flag is on in another set of half the rows, never the first row: any two such
-/// sets meet, and neither holds the other.
+/// sets meet, and neither contains the other.
 pub(super) fn flags(count: usize) -> Vec<Row> {
     let mut rows = vec![vec![0; count]; rows_for_flags(count)];
     let (later_rows, mut flag): (Vec<usize>, _) = ((1..rows.len()).collect(), 0);

@@ -5,8 +5,8 @@
 //! circle round the hard ones.
 
 use super::tally::{Gap, Tables, Tally};
-use crate::coverage::holders::pop_row;
-use crate::generate::Job;
+use crate::coverage::row_sets::pop_row;
+use crate::generate::job::Job;
 use crate::generate::part::Part;
 use crate::model::FREE;
 use crate::random::Random;
@@ -200,7 +200,7 @@ impl<'a> Search<'a> {
         self.tally.work += STEP_WORK + part.checker.solver.work - solver_work;
     }
 
-    /// Weighs the rows that hold all of `gap` but its cell `member`.
+    /// Weighs the rows that have all of `gap` but its cell `member`.
     fn try_one_cell(&mut self, part: &mut Part, gap: &Gap, member: usize, choice: &mut Choice) {
         let (parameter, value) = gap.cells[member];
         self.related.clear();
@@ -215,14 +215,14 @@ impl<'a> Search<'a> {
             }
             index += 1;
         }
-        self.tally.work += (gaps.len() + self.tally.holders.words) as u64;
+        self.tally.work += (gaps.len() + self.tally.row_sets.words) as u64;
         let mut word = 0;
-        while word < self.tally.holders.words {
-            let holders = &self.tally.holders;
+        while word < self.tally.row_sets.words {
+            let row_sets = &self.tally.row_sets;
             let (mut rows, mut cell) = (u64::MAX, 0);
             while cell < gap.len {
                 if cell != member {
-                    rows &= holders.word(gap.cells[cell].0, gap.cells[cell].1, word);
+                    rows &= row_sets.word(gap.cells[cell].0, gap.cells[cell].1, word);
                 }
                 cell += 1;
             }

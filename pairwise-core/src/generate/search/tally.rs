@@ -1,7 +1,7 @@
 //! The search's view of a plan: who covers each combination, and what changing each cell would lose.
 
 use crate::Row;
-use crate::coverage::holders::Holders;
+use crate::coverage::row_sets::RowSets;
 use crate::coverage::table::{HEADER, Table};
 use crate::generate::part::Part;
 
@@ -73,7 +73,7 @@ pub(super) struct Tally<'a> {
     slots: Box<[Slot]>,
     /// A dropped row stays here, so that rows keep their numbers.
     pub(super) rows: Box<[Box<[usize]>]>,
-    pub(super) holders: Holders,
+    pub(super) row_sets: RowSets,
     /// For each cell, row by row, the weight of the combinations that only it covers.
     pub(super) loss: Box<[i64]>,
     pub(super) gaps: Vec<Gap>,
@@ -91,7 +91,7 @@ impl<'a> Tally<'a> {
             views,
             slots: vec![Slot { count: 0, rows: 0, weight: FIRST_WEIGHT }; table.slots].into(),
             rows: rows.iter().map(|row| row[..].into()).collect(),
-            holders: Holders::new(sizes, rows),
+            row_sets: RowSets::new(sizes, rows),
             loss: vec![0; rows.len() * sizes.len()].into(),
             gaps: Vec::new(),
             found: table.buffer(),
@@ -110,7 +110,7 @@ impl<'a> Tally<'a> {
         for set in 0..table.sets {
             for slot in table.slots_of(set) {
                 match tally.slots[slot].count {
-                    // A row that is halfway through a move may hold it. It must not then be missed.
+                    // A row that is halfway through a move may have it. It must not then be missed.
                     0 => tally.slots[slot].count = 2,
                     1 => tally.charge(table, set, tally.slots[slot].rows, FIRST_WEIGHT.into()),
                     _ => {}
@@ -177,7 +177,7 @@ impl<'a> Tally<'a> {
         for set in 0..table.sets {
             self.leave(table, set, self.found[set] as usize, row);
         }
-        self.holders.toggle_row(row, &self.rows[row]);
+        self.row_sets.toggle_row(row, &self.rows[row]);
         self.work += table.sets as u64;
     }
 
@@ -194,8 +194,8 @@ impl<'a> Tally<'a> {
             set += 1;
         }
         self.rows[row][parameter] = value;
-        self.holders.toggle(row, parameter, before);
-        self.holders.toggle(row, parameter, value);
+        self.row_sets.toggle(row, parameter, before);
+        self.row_sets.toggle(row, parameter, value);
 
         let (gaps, mut index) = (&mut self.gaps[..], 0);
         let mut open = gaps.len();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::Syntax;
+use crate::pict::Syntax;
 use crate::problem::{Exit, Problem, Result, Warnings};
 use crate::table::Format;
 

@@ -1,29 +1,30 @@
-//! Plans for models with sub-models, which limit how many distinct rows a group of parameters has.
-//!
-//! Each group gets a pool of rows of its own, and then acts as one parameter whose values are those
-//! rows. Rules across groups can leave a feasible combination with no pool rows that hold it, so the
+//! Each sub-model gets a pool of rows of its own, and then acts as one parameter whose values are those
+//! rows. Rules across them can leave a feasible combination with no pool rows that have it, so the
 //! plan is measured, and the pools grow by what was lost.
 
 use std::collections::HashMap;
 
-use pairwise_core::{
+use crate::{
     Checker, Combination, Condition, Error, Model, Options, Progress, Row, Value,
     generate_with_progress, measure,
 };
 
-use super::orders::{Unit, between};
+use super::units::{Unit, between};
 
 type Result<T> = std::result::Result<T, Error>;
 
 /// `model` says what must be covered, and its includes are the seeds.
-pub(super) fn generate(
+///
+/// # Errors
+/// As for [`generate`](crate::generate()).
+pub fn generate(
     model: &Model,
     units: &[Unit],
     options: &Options,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Vec<Row>> {
     let mut pools = Pools::new(model, units, options, progress)?;
-    // Makes the pools fit together at least once, and holds each seed.
+    // Makes the pools fit together at least once, and takes in each seed.
     pools.reach(&[])?;
     let mut seeds = Vec::new();
     for seed in &model.includes {
@@ -43,7 +44,7 @@ pub(super) fn generate(
         rows = pools.combine(&seeds, options, progress)?;
         missing = measure(model, &rows)?.missing;
     }
-    // What is left involves a negative value that sub-models share, or was past the list's end.
+    // What is left involves an invalid value that sub-models share, or was past the list's end.
     while !missing.is_empty() {
         for combination in &missing {
             let row = pools.reach(combination)?;
@@ -117,7 +118,7 @@ impl<'a> Pools<'a> {
         Ok(Self { model, units, checker, pools, homes })
     }
 
-    /// Makes each of `combinations` one that rows of the pools can be joined to hold.
+    /// Makes each of `combinations` one that rows of the pools can be joined to cover.
     fn grow(&mut self, combinations: &[Combination]) -> Result<()> {
         let mut confined = self.confined()?;
         for combination in combinations {
@@ -131,11 +132,7 @@ impl<'a> Pools<'a> {
 
     /// A checker for the model with each sub-model kept to the rows of its pool.
     fn confined(&self) -> Result<Checker> {
-        let mut model = Model {
-            parameters: self.model.parameters.clone(),
-            rules: self.model.rules.clone(),
-            ..Model::new([])
-        };
+        let mut model = self.model.clone();
         for (unit, pool) in
             self.units.iter().zip(&self.pools).filter(|(unit, _)| !unit.inner.is_empty())
         {
@@ -147,7 +144,7 @@ impl<'a> Pools<'a> {
         Checker::new(&model)
     }
 
-    /// A row that holds the feasible `combination`, made of rows in the pools wherever the rules
+    /// A row that has the feasible `combination`, made of rows in the pools wherever the rules
     /// allow. The pools take in its other parts.
     fn reach(&mut self, combination: &[(usize, usize)]) -> Result<Row> {
         let mut fixed = combination.to_vec();
@@ -192,7 +189,7 @@ impl<'a> Pools<'a> {
         Ok(generate_with_progress(&model, options, progress)?.rows.iter().map(spell).collect())
     }
 
-    /// A unit's rows as values. A negative value counts only in its home, or a row that has it in
+    /// A unit's rows as values. An invalid value counts only in its home, or a row that has it in
     /// two units would seem to have two.
     fn values(&self, unit: usize) -> Vec<Value> {
         let parameters = &self.units[unit].parameters;
@@ -209,14 +206,14 @@ impl<'a> Pools<'a> {
 
     /// The model's rules in terms of units, and rules that make units agree on what they share.
     fn rules(&self) -> Vec<Condition> {
-        let holding = |(unit, position): (usize, usize), values: &[usize]| {
+        let rows_with = |(unit, position): (usize, usize), values: &[usize]| {
             let rows = &self.pools[unit].rows;
             Condition::one_of(
                 unit,
                 (0..rows.len()).filter(|&row| values.contains(&rows[row][position])),
             )
         };
-        let at_home = |parameter: usize, values: &[usize]| holding(self.homes[parameter], values);
+        let at_home = |parameter: usize, values: &[usize]| rows_with(self.homes[parameter], values);
         let mut rules: Vec<_> =
             self.model.rules.iter().map(|rule| rule.substitute(&at_home)).collect();
         for (index, unit) in self.units.iter().enumerate() {
@@ -224,7 +221,7 @@ impl<'a> Pools<'a> {
                 unit.parameters.iter().enumerate().filter(|&(_, &p)| self.homes[p].0 != index);
             for (position, &parameter) in guests {
                 rules.extend((0..self.model.parameters[parameter].len()).map(|value| {
-                    at_home(parameter, &[value]).implies(holding((index, position), &[value]))
+                    at_home(parameter, &[value]).implies(rows_with((index, position), &[value]))
                 }));
             }
         }
@@ -235,16 +232,11 @@ impl<'a> Pools<'a> {
 /// The model that covers one sub-model and nothing else, under all the rules.
 fn alone(model: &Model, unit: &Unit) -> Model {
     let touches = |seed: &&Combination| seed.iter().any(|(p, _)| unit.parameters.contains(p));
-    Model {
-        parameters: model.parameters.clone(),
-        rules: model.rules.clone(),
-        strength: 0,
-        groups: unit.inner.clone(),
-        includes: model.includes.iter().filter(touches).cloned().collect(),
-    }
+    let includes = model.includes.iter().filter(touches).cloned().collect();
+    Model { strength: 0, groups: unit.inner.clone(), includes, ..model.clone() }
 }
 
-/// `fixed` with `cells`, unless they disagree or `cells` brings a negative value, which would keep
+/// `fixed` with `cells`, unless they disagree or `cells` brings an invalid value, which would keep
 /// the row from counting for `fixed`.
 fn join(
     model: &Model,

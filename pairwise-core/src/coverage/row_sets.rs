@@ -1,9 +1,9 @@
-//! For each value, the rows that hold it, as bit sets: the way from a combination to its rows.
+//! For each value, the rows that have it, as bit sets: the way from a combination to its rows.
 
 use crate::Row;
 use crate::model::FREE;
 
-pub(crate) struct Holders {
+pub(crate) struct RowSets {
     /// The index of each parameter's first set, which is for its free cells. Its values follow.
     first: Box<[usize]>,
     sets: usize,
@@ -12,7 +12,7 @@ pub(crate) struct Holders {
     bits: Box<[u64]>,
 }
 
-impl Holders {
+impl RowSets {
     pub(crate) fn new(sizes: &[usize], rows: &[Row]) -> Self {
         let (mut first, mut sets) = (Vec::new(), 0);
         for size in sizes {
@@ -20,15 +20,15 @@ impl Holders {
             sets += size + 1;
         }
         let words = rows.len().div_ceil(64);
-        let mut holders =
+        let mut row_sets =
             Self { first: first.into(), sets, words, bits: vec![0; sets * words].into() };
         for (index, row) in rows.iter().enumerate() {
-            holders.toggle_row(index, row);
+            row_sets.toggle_row(index, row);
         }
-        holders
+        row_sets
     }
 
-    /// Which of the 64 rows from `word * 64` on hold `value`, which may be `FREE`.
+    /// Which of the 64 rows from `word * 64` on have `value`, which may be `FREE`.
     #[inline(always)]
     pub(crate) fn word(&self, parameter: usize, value: usize, word: usize) -> u64 {
         self.bits[self.start(parameter, value) + word]
@@ -65,7 +65,7 @@ impl Holders {
         }
     }
 
-    /// Which of the 64 rows from `word * 64` on hold each of `cells`, which is not empty.
+    /// Which of the 64 rows from `word * 64` on have each of `cells`, which is not empty.
     #[inline(always)]
     pub(crate) fn common(&self, cells: &[(usize, usize)], word: usize) -> u64 {
         let (mut common, mut cell) = (u64::MAX, 0);
@@ -77,7 +77,7 @@ impl Holders {
     }
 }
 
-/// Takes the first row out of the `rows` that a [`Holders`] gave for `word`.
+/// Takes the first row out of the `rows` that a [`RowSets`] gave for `word`.
 #[inline(always)]
 pub(crate) fn pop_row(rows: &mut u64, word: usize) -> usize {
     let row = word * 64 + rows.trailing_zeros() as usize;
