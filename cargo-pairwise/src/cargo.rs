@@ -1,18 +1,69 @@
-//! Questions for cargo: where it builds, and which test binaries it makes.
+//! Questions for cargo: where it builds, which test binaries it makes, and how it would start them.
 
-use std::env;
+use std::collections::HashSet;
+use std::error::Error;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
+use cargo_config2::Config;
 use serde::Deserialize;
 
-use crate::problem::{Exit, Problem, Result};
+use crate::problem::{Exit, Failure, Problem, Result};
 
+/// A test binary with libtest's harness.
 pub(crate) struct TestBinary {
     pub(crate) executable: PathBuf,
     /// Its package's folder, in which cargo would run it.
     pub(crate) folder: PathBuf,
+    /// A later one replaces an earlier one of the same name.
+    variables: Vec<(OsString, OsString)>,
+}
+
+impl TestBinary {
+    /// A command that starts it as cargo does.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.current_dir(&self.folder).envs(self.variables.clone());
+        command
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "reason", rename_all = "kebab-case")]
+enum Message {
+    CompilerArtifact(Artifact),
+    BuildScriptExecuted(BuildScript),
+}
+
+#[derive(Deserialize)]
+struct Artifact {
+    package_id: String,
+    manifest_path: PathBuf,
+    target: Target,
+    profile: Profile,
+    filenames: Vec<PathBuf>,
+    executable: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    kind: Vec<String>,
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct Profile {
+    test: bool,
+}
+
+#[derive(Deserialize)]
+struct BuildScript {
+    package_id: String,
+    linked_paths: Vec<String>,
+    env: Vec<(String, String)>,
+    out_dir: PathBuf,
 }
 
 /// The folder under which test binaries are built. None outside a cargo project.
@@ -27,55 +78,118 @@ pub(crate) fn build_folder() -> Option<PathBuf> {
     Some(metadata.build_directory.unwrap_or(metadata.target_directory))
 }
 
-/// Builds the tests that `options` select, as `cargo test` would, and runs none.
+/// Builds the tests that `options` select, as `cargo test` would, and runs none. A target with
+/// `harness = false` is left out: it has no suites that run, and may ignore its arguments.
 pub(crate) fn test_binaries(options: &[OsString]) -> Result<Vec<TestBinary>> {
-    #[derive(Deserialize)]
-    struct Artifact {
-        executable: PathBuf,
-        manifest_path: PathBuf,
-        profile: Profile,
-    }
-    #[derive(Deserialize)]
-    struct Profile {
-        test: bool,
-    }
     let mut command = cargo();
     command.args(["test", "--no-run", "--message-format=json-render-diagnostics"]).args(options);
-    let output = (command.stderr(Stdio::inherit()).output()).map_err(|error| {
-        Problem::new(format!("cannot run cargo: {error}")).fail(Exit::Generation)
-    })?;
+    let output = (command.stderr(Stdio::inherit()).output())
+        .map_err(|error| failure(format!("cannot run cargo: {error}")))?;
     if !output.status.success() {
-        return Err(Problem::new("cargo could not build the tests").fail(Exit::Generation));
+        return Err(failure("cargo could not build the tests".to_owned()));
     }
-    let lines = output.stdout.split(|&byte| byte == b'\n');
-    let artifacts = lines.filter_map(|line| serde_json::from_slice::<Artifact>(line).ok());
-    let binary = |artifact: Artifact| TestBinary {
-        folder: artifact.manifest_path.with_file_name(""),
-        executable: artifact.executable,
-    };
-    Ok(artifacts.filter(|artifact| artifact.profile.test).map(binary).collect())
+    let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
+    for line in output.stdout.split(|&byte| byte == b'\n') {
+        match serde_json::from_slice(line) {
+            Ok(Message::CompilerArtifact(artifact)) => artifacts.push(artifact),
+            Ok(Message::BuildScriptExecuted(script)) => scripts.push(script),
+            Err(_) => {}
+        }
+    }
+    let shared = [configured_variables()?, vec![library_path(&artifacts, &scripts)?]].concat();
+    let mut binaries = Vec::new();
+    for artifact in artifacts.into_iter().filter(|artifact| artifact.profile.test) {
+        let Some(executable) = artifact.executable else { continue };
+        if !has_harness(&artifact.manifest_path, &artifact.target)? {
+            continue;
+        }
+        let (folder, mut variables) = (artifact.manifest_path.with_file_name(""), shared.clone());
+        for script in scripts.iter().filter(|script| script.package_id == artifact.package_id) {
+            variables.extend(script.env.iter().map(|(name, value)| (name.into(), value.into())));
+            variables.push(("OUT_DIR".into(), script.out_dir.clone().into()));
+        }
+        variables.push(("CARGO_MANIFEST_DIR".into(), folder.components().as_path().into()));
+        variables.push(("CARGO_MANIFEST_PATH".into(), artifact.manifest_path.into()));
+        binaries.push(TestBinary { executable, folder, variables });
+    }
+    Ok(binaries)
 }
 
-impl TestBinary {
-    /// A command that starts it as cargo does. The tests of a proc-macro crate, for one, load the
-    /// standard library at run time.
-    pub(crate) fn command(&self) -> Command {
-        let variable = match env::consts::OS {
-            "windows" => "PATH",
-            "macos" => "DYLD_FALLBACK_LIBRARY_PATH",
-            _ => "LD_LIBRARY_PATH",
-        };
-        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
-        let printed = rustc.args(["--print", "target-libdir"]).output().map(|output| output.stdout);
-        let standard = printed.ok().map(|text| String::from_utf8_lossy(&text).trim().into());
-        let inherited = env::var_os(variable);
-        let folders = (self.executable.parent().map(PathBuf::from).into_iter().chain(standard))
-            .chain(inherited.iter().flat_map(env::split_paths));
-        let mut command = Command::new(&self.executable);
-        command.current_dir(&self.folder).env("CARGO_MANIFEST_DIR", &self.folder);
-        command.envs(env::join_paths(folders).map(|paths| (variable, paths)));
-        command
+/// What the `[env]` of cargo's configuration adds to our variables when cargo starts a test.
+pub(crate) fn configured_variables() -> Result<Vec<(OsString, OsString)>> {
+    let mut variables = configuration()?.env;
+    variables.retain(|name, setting| setting.force || env::var_os(name).is_none());
+    Ok(variables.into_iter().map(|(name, setting)| (name.into(), setting.value)).collect())
+}
+
+/// Cargo's messages and metadata do not tell, so this reads the manifest.
+fn has_harness(manifest: &Path, target: &Target) -> Result<bool> {
+    let unreadable =
+        |error: &dyn Error| failure(format!("cannot read {}: {error}", manifest.display()));
+    let text = fs::read_to_string(manifest).map_err(|error| unreadable(&error))?;
+    let tables: toml::Table = text.parse().map_err(|error| unreadable(&error))?;
+    let is_named = |table: &&toml::Value| {
+        table.get("name").and_then(toml::Value::as_str) == Some(&target.name)
+    };
+    let table = match target.kind.first().map(String::as_str) {
+        Some(kind @ ("bin" | "test" | "example" | "bench")) => {
+            tables.get(kind).and_then(|list| list.as_array()?.iter().find(is_named))
+        }
+        _ => tables.get("lib"),
+    };
+    Ok(table.and_then(|table| table.get("harness")?.as_bool()).unwrap_or(true))
+}
+
+/// The variable through which a test finds shared libraries: those of build scripts, of other
+/// crates, and the standard library, which a proc-macro crate's tests load.
+fn library_path(artifacts: &[Artifact], scripts: &[BuildScript]) -> Result<(OsString, OsString)> {
+    let name = match env::consts::OS {
+        "windows" => "PATH",
+        "macos" => "DYLD_FALLBACK_LIBRARY_PATH",
+        _ => "LD_LIBRARY_PATH",
+    };
+    let mut folders: Vec<PathBuf> = Vec::new();
+    for script in scripts {
+        // In both of cargo's layouts, a script's folder is somewhere in the profile's `build`.
+        let build = script.out_dir.ancestors().find(|folder| folder.ends_with("build"));
+        let Some(profile) = build.and_then(Path::parent) else { continue };
+        // Like cargo, leave out the system's folders: they could hide the library that is meant.
+        let paths = script.linked_paths.iter().map(|path| without_kind(path));
+        folders.extend(paths.filter(|path| path.starts_with(profile)).map(PathBuf::from));
+        folders.push(profile.into());
     }
+    for artifact in artifacts {
+        let is_shared = artifact.target.kind.iter().any(|kind| kind.ends_with("dylib"));
+        if is_shared || artifact.profile.test {
+            folders
+                .extend(artifact.filenames.iter().filter_map(|file| Some(file.parent()?.into())));
+        }
+    }
+    let standard =
+        Command::from(configuration()?.rustc()).args(["--print", "target-libdir"]).output();
+    folders.extend(standard.map(|output| String::from_utf8_lossy(&output.stdout).trim().into()));
+    folders.extend(env::var_os(name).iter().flat_map(env::split_paths));
+    let mut seen = HashSet::new();
+    folders.retain(|folder| seen.insert(folder.clone()));
+    let path =
+        env::join_paths(folders).map_err(|error| failure(format!("cannot set {name}: {error}")))?;
+    Ok((name.into(), path))
+}
+
+/// The path of `native=path` and its like.
+fn without_kind(linked: &str) -> &Path {
+    Path::new(match linked.split_once('=') {
+        Some(("native" | "crate" | "dependency" | "framework" | "all", path)) => path,
+        _ => linked,
+    })
+}
+
+fn configuration() -> Result<Config> {
+    Config::load().map_err(|error| failure(format!("cannot read cargo's configuration: {error}")))
+}
+
+fn failure(message: String) -> Failure {
+    Problem::new(message).fail(Exit::Generation)
 }
 
 fn cargo() -> Command {

@@ -1,6 +1,5 @@
 //! `cargo pairwise list`: every suite of a project, from the registry in its test binaries.
 
-use std::fs;
 use std::io::{self, Write};
 
 use pairwise_core::suite::SuitePlan;
@@ -55,10 +54,6 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
 }
 
 fn suites_of(binary: &TestBinary) -> io::Result<Vec<SuiteRecord>> {
-    // A binary with a harness of its own might answer `--list` by running its tests.
-    if memchr::memmem::find(&fs::read(&binary.executable)?, LIST_VARIABLE.as_bytes()).is_none() {
-        return Ok(Vec::new());
-    }
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("suites");
     let output = binary.command().arg("--list").env(LIST_VARIABLE, &file).output()?;

@@ -16,10 +16,10 @@ fn flags(a: bool, b: bool, c: bool) {
 const OWN_HARNESS: &str = "fn main() { std::fs::write(\"ran\", \"\").unwrap(); }";
 
 /// A package with a build folder that it shares with the other tests' packages.
-struct Project(PathBuf);
+pub(crate) struct Project(pub(crate) PathBuf);
 
 impl Project {
-    fn new(name: &str) -> Self {
+    pub(crate) fn new(name: &str) -> Self {
         let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("command").join(name);
         let _ = fs::remove_dir_all(&folder);
@@ -43,7 +43,7 @@ impl Project {
     }
 
     /// Runs a line such as `NAME=value cargo …`.
-    fn shell(&self, line: &str) -> Ran {
+    pub(crate) fn shell(&self, line: &str) -> Ran {
         let (variables, arguments) = line.split_once("cargo ").unwrap();
         let mut command = match arguments.strip_prefix("pairwise ") {
             Some(arguments) => pairwise_in(&self.0, arguments),
