@@ -1,7 +1,7 @@
 // Draws each suite's grid of pairs. Users' text reaches the page through `textContent` alone.
 
 /**
- * @typedef {{name: string, fate: string, row: number[], invalid?: number, reason?: string}} Case
+ * @typedef {{name: string, outcome: string, row: number[], invalid?: number, reason?: string}} Case
  * @typedef {[parameter: number, value: number]} Cell
  * @typedef {object} Grid What `html.rs` writes.
  * @property {[name: string, values: string[]][]} parameters
@@ -338,9 +338,9 @@ class Explorer {
     add(panel, "p", `${verdict}; in ${cases.length} ${cases.length === 1 ? "case" : "cases"}`);
     const list = add(panel, "ul");
     for (const index of cases.slice(0, CASES_LISTED)) {
-      const { name, fate, reason } = this.pairs.grid.cases[index];
+      const { name, outcome, reason } = this.pairs.grid.cases[index];
       const item = add(list, "li");
-      add(item, "b", reason ? `${fate} (${reason}) ` : `${fate} `);
+      add(item, "b", reason ? `${outcome} (${reason}) ` : `${outcome} `);
       const details = document.getElementById(`${this.suite.id}-case-${index}`);
       if (details) add(item, "a", name).href = `#${details.id}`;
       else item.append(name);

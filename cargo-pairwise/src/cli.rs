@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
@@ -27,6 +28,25 @@ pub(crate) enum Command {
     List(ListOptions),
     /// Show the last run's causes, failed cases and pairs, across binaries and shards
     Report(ReportOptions),
+    /// Find the causes of the last run's failed and crashed cases, by running more rows
+    Diagnose(DiagnoseOptions),
+}
+
+#[derive(Args)]
+pub(crate) struct DiagnoseOptions {
+    /// Diagnose only the suites with this text in their name
+    pub(crate) filter: Option<String>,
+    /// How long all the extra runs may take
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    pub(crate) time: Duration,
+    /// How many rows may run at once [default: as many as tests did, and 1 after nextest]
+    #[arg(long, short, value_name = "N")]
+    pub(crate) jobs: Option<usize>,
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
 }
 
 #[derive(Args)]
@@ -53,6 +73,12 @@ pub(crate) struct ReportOptions {
     /// In text and Markdown, list the pairs that passed too
     #[arg(long)]
     pub(crate) all_pairs: bool,
+    /// Exit with 1 if a case failed or crashed, or a pair that a plan holds went untested
+    #[arg(long)]
+    pub(crate) check: bool,
+    /// Let --check pass over what only ignored cases would have tested
+    #[arg(long, requires = "check")]
+    pub(crate) allow_ignored: bool,
 }
 
 #[derive(Args)]

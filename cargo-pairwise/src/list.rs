@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use pairwise_core::suite::SuitePlan;
 use pairwise_core::{Model, Row, is_cheap_to_measure};
 use pairwise_report::description::Description;
-use pairwise_runner::record::{LIST_VARIABLE, SuiteRecord, read_list};
-use pairwise_runner::text::plain;
+use pairwise_report::record::{LIST_VARIABLE, SuiteRecord, read_list};
+use pairwise_report::text::plain;
 
 use crate::cargo::{self, TestBinary};
 use crate::cli::ListOptions;
@@ -22,11 +22,16 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
             Problem::new(message).fail(Exit::Generation)
         })?);
     }
-    suites.retain(|suite| options.suite.as_ref().is_none_or(|part| suite.path.contains(part)));
-    suites.sort_by(|a, b| (&a.package, &a.target, &a.path).cmp(&(&b.package, &b.target, &b.path)));
+    suites
+        .retain(|suite| options.suite.as_ref().is_none_or(|part| suite.header.path.contains(part)));
+    suites.sort_by(|a, b| a.header.identity().cmp(&b.header.identity()));
 
-    for binary in suites.chunk_by(|a, b| (&a.package, &a.target) == (&b.package, &b.target)) {
-        writeln!(out, "{}", plain(&format!("{} {}", binary[0].package, binary[0].target)))?;
+    for binary in suites.chunk_by(|a, b| a.header.identity()[..2] == b.header.identity()[..2]) {
+        writeln!(
+            out,
+            "{}",
+            plain(&format!("{} {}", binary[0].header.package, binary[0].header.target))
+        )?;
         let header = [
             "suite",
             "cases",
@@ -43,7 +48,7 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
             writeln!(
                 out,
                 "  {}:\n{}",
-                plain(&suite.path),
+                plain(&suite.header.path),
                 aligned("    ", plan(&suite.description))
             )?;
         }
@@ -75,13 +80,13 @@ fn sizes(suite: &SuiteRecord) -> Vec<String> {
     };
     let is_full = model.strength >= model.parameters.len();
     vec![
-        suite.path.clone(),
+        suite.header.path.clone(),
         cases.len().to_string(),
         product,
         lower_bound.to_string(),
         if is_full { "all".to_owned() } else { model.strength.to_string() },
         if is_full { "-".to_owned() } else { next_strength(model, &plan.ordinary_rows()) },
-        suite.source.clone(),
+        suite.header.source.clone(),
     ]
 }
 

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod cli;
+mod diagnose;
 mod flags;
 mod generate;
 mod list;
@@ -10,6 +11,7 @@ mod pict;
 mod planning;
 mod problem;
 mod progress;
+mod records;
 mod report;
 mod source;
 mod table;
@@ -42,6 +44,7 @@ fn run(command: &Command, warnings: &mut Warnings) -> Result<Exit> {
             measure::run(&options.request(warnings)?, options, out, warnings)?
         }
         Command::List(options) => list::run(options, out)?,
+        Command::Diagnose(options) => diagnose::run(options, out, warnings)?,
         Command::Report(options) => report::run(options, out, warnings)?,
     };
     out.flush()?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use pairwise_runner::text::plain;
+use pairwise_report::text::plain;
 
 /// Exit statuses. From 2 up they are PICT's.
 #[derive(Clone, Copy, Debug, PartialEq)]

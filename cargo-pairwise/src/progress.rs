@@ -23,15 +23,19 @@ impl ProgressLine {
     }
 
     pub(crate) fn show(&mut self, progress: Progress) {
-        if self.due.is_none_or(|due| Instant::now() < due) {
-            return;
-        }
-        let line = match progress {
+        self.say(|| match progress {
             Progress::Building { done, total } => {
                 format!("building the plan: {}", percent(done as u64, total as u64))
             }
             Progress::Shrinking { rows } => format!("looking for fewer than {rows} rows"),
-        };
+        });
+    }
+
+    pub(crate) fn say(&mut self, line: impl FnOnce() -> String) {
+        if self.due.is_none_or(|due| Instant::now() < due) {
+            return;
+        }
+        let line = line();
         self.width = self.width.max(line.len());
         let _ = write!(io::stderr(), "\r{line:0$}", self.width);
         self.due = Some(Instant::now() + INTERVAL);

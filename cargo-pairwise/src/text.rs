@@ -1,6 +1,7 @@
 //! Small jobs on users' text: keeping it text in each kind of output, and wording around it.
 
-use pairwise_runner::text::plain;
+pub(crate) use pairwise_report::text::counted;
+use pairwise_report::text::plain;
 
 /// `text` as it must be written to stay itself in a Markdown paragraph or table cell.
 pub(crate) fn markdown(text: &str) -> String {
@@ -35,11 +36,6 @@ pub(crate) fn nearest<'a>(
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, name)| name)
-}
-
-/// `1 row`, `2 rows`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `part` of `whole`, rounded down so that only all of it reads as 100%.

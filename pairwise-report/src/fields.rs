@@ -6,6 +6,10 @@ use std::fmt::Write;
 
 use pairwise_core::{Combination, Model};
 
+/// Ends an entry. No field can hold it, so an entry that a full disk or a killed process cut short
+/// lacks it, and does not spoil the next.
+const END: &str = "\\.";
+
 /// Builds a line. Fields never hold a tab or a line break.
 #[derive(Default)]
 pub struct Writer {
@@ -22,15 +26,11 @@ impl Writer {
 
     /// Adds any text.
     pub fn text(&mut self, text: &str) -> &mut Self {
-        for character in text.chars() {
-            match character {
-                '\\' => self.line.push_str("\\\\"),
-                '\t' => self.line.push_str("\\t"),
-                '\n' => self.line.push_str("\\n"),
-                other => self.line.push(other),
-            }
+        // Most text needs no escapes, and the search for them is quick even unoptimised.
+        if text.contains('\\') || text.contains('\t') || text.contains('\n') {
+            return self.raw(&text.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n"));
         }
-        self.raw("")
+        self.raw(text)
     }
 
     /// Adds text that may be absent.
@@ -85,6 +85,11 @@ impl Writer {
         self
     }
 
+    /// The line as an entry of a file or a stream that others write to as well.
+    pub fn entry(&self) -> String {
+        ["\n", &self.line, END].concat()
+    }
+
     /// The line so far, in which every field ends in a tab.
     pub fn line(&self) -> &str {
         &self.line
@@ -103,6 +108,11 @@ impl<'a> Reader<'a> {
         Reader { rest: line }
     }
 
+    /// Starts at the first field of a line that [`Writer::entry`] wrote, if it is whole.
+    pub fn of_entry(line: &'a str) -> Option<Self> {
+        line.strip_suffix(END).filter(|fields| fields.ends_with('\t')).map(Reader::new)
+    }
+
     /// The fields that are left, still encoded.
     pub fn rest(&self) -> &'a str {
         self.rest
@@ -110,7 +120,11 @@ impl<'a> Reader<'a> {
 
     /// The next field, with its escapes.
     pub fn raw(&mut self) -> Option<&'a str> {
-        let (field, rest) = self.rest.split_once('\t')?;
+        let (bytes, mut end) = (self.rest.as_bytes(), 0);
+        while end < bytes.len() && bytes[end] != b'\t' {
+            end += 1;
+        }
+        let (field, rest) = (&self.rest[..end], self.rest.get(end + 1..)?);
         self.rest = rest;
         Some(field)
     }
@@ -118,6 +132,9 @@ impl<'a> Reader<'a> {
     /// Reads what [`Writer::text`] wrote.
     pub fn text(&mut self) -> Option<String> {
         let field = self.raw()?;
+        if !field.contains('\\') {
+            return Some(field.to_owned());
+        }
         let mut text = String::with_capacity(field.len());
         let mut characters = field.chars();
         while let Some(character) = characters.next() {
@@ -181,6 +198,14 @@ impl<'a> Reader<'a> {
             numbers.push(self.number()?);
         }
         Some(numbers)
+    }
+}
+
+/// At most `longest` characters of `text`, and an ellipsis for the rest.
+pub fn cut(text: &str, longest: usize) -> String {
+    match (text.len() > longest).then(|| text.char_indices().nth(longest)).flatten() {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
 }
 

@@ -3,6 +3,14 @@
 
 #![forbid(unsafe_code)]
 
+mod conclusions;
 pub mod description;
+pub mod exploration;
 pub mod fields;
+pub mod finding;
 pub mod formula;
+pub mod outcome;
+pub mod record;
+pub mod text;
+
+pub use conclusions::conclusions;

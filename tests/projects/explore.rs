@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pairwise_runner::explore::{Ending, Exploration};
+use pairwise_report::exploration::{Ending, Exploration};
 
 use crate::package::{CHECKOUT, Output, Shell, package_file, write};
 use crate::records::only_suite;
@@ -37,7 +37,7 @@ fn test(shell: &Shell, filters: &str) -> Output {
 }
 
 fn recorded(shell: &Shell) -> Exploration {
-    only_suite(&shell.path("records")).exploration().unwrap()
+    only_suite(&shell.path("records")).exploration.unwrap()
 }
 
 #[test]
@@ -93,7 +93,10 @@ fn a_failing_row_fails_the_test_and_gets_its_cause() {
     assert_eq!(output.lines("pairs touched"), ["(15):"]);
     insta::assert_snapshot!("failure", output.summary());
     let suite = only_suite(&shell.path("records"));
-    assert_eq!((recorded(&shell).ending, suite.conclusions().len()), (Ending::Failed, 1));
+    assert_eq!(
+        (recorded(&shell).ending, pairwise_report::conclusions(&suite).len()),
+        (Ending::Failed, 1)
+    );
 }
 
 #[test]

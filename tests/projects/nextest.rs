@@ -1,6 +1,6 @@
 //! The same under nextest, where each case has a process of its own.
 
-use pairwise_runner::text;
+use pairwise_report::{conclusions, text};
 
 use crate::csv_example::CAUSE;
 use crate::package::Shell;
@@ -20,8 +20,8 @@ fn a_cause_is_searched_for_once_and_ends_each_failed_case() {
     let failed = |name: &&String| name.contains("b_1");
     assert!(notes[last_extra..].iter().filter(failed).count() >= 2);
     let suite = only_suite(&whole.path("records"));
-    assert!(suite.cases.iter().all(Option::is_some));
-    assert_eq!(suite.conclusions().iter().map(|cause| cause.cases.len()).collect::<Vec<_>>(), [3]);
+    assert!(suite.cases.iter().all(|case| case.outcome.began()));
+    assert_eq!(conclusions(&suite).iter().map(|cause| cause.cases.len()).collect::<Vec<_>>(), [3]);
 }
 
 #[test]
@@ -34,9 +34,9 @@ fn partitions_merge_into_one_run() {
     });
     let second = shards[1].clone();
     shards[0].merge(second);
-    let [cause] = &shards[0].conclusions()[..] else { panic!("{:?}", shards[0].findings) };
-    assert_eq!(text::combination(&shards[0].description, &cause.combinations[0]), CAUSE);
-    assert!(shards[0].cases.iter().all(Option::is_some));
+    let [cause] = &conclusions(&shards[0])[..] else { panic!("{:?}", shards[0].findings) };
+    assert_eq!(text::formula(&shards[0].description, cause.cause().unwrap()), CAUSE);
+    assert!(shards[0].cases.iter().all(|case| case.outcome.began()));
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn an_archive_is_diagnosed_and_recorded() {
     let output =
         shell.command(&format!("{RUN} pair:: --archive-file")).arg(&archive).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("cause: a = 1, c = 2\n"));
-    assert_eq!(only_suite(&shell.path("records")).conclusions().len(), 1);
+    assert_eq!(conclusions(&only_suite(&shell.path("records"))).len(), 1);
 }
 
 #[test]

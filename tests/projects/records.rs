@@ -3,16 +3,28 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pairwise_runner::record::{self, Outcome, SuiteRecord};
+use pairwise_report::conclusions;
+use pairwise_report::outcome::Outcome;
+use pairwise_report::record::{self, SuiteRecord, modified};
 
 use crate::package::{CHECKOUT, Shell, add_test, package_file};
 
 /// The one suite of which anything ran.
 pub(crate) fn only_suite(folder: &Path) -> SuiteRecord {
-    let mut records = record::read_folder(folder).unwrap();
-    records.suites.retain(|suite| count(suite, |_| true) > 0 || !suite.others.is_empty());
-    assert_eq!((records.suites.len(), records.unreadable), (1, vec![]));
-    records.suites.remove(0)
+    let mut suites = all_suites(folder);
+    suites.retain(|suite| count(suite, Outcome::began) > 0 || suite.exploration.is_some());
+    assert_eq!(suites.len(), 1);
+    suites.remove(0)
+}
+
+pub(crate) fn all_suites(folder: &Path) -> Vec<SuiteRecord> {
+    let records = record::read_folder(folder).unwrap();
+    assert_eq!(records.unreadable, []);
+    records.suites.into_iter().map(|(suite, _)| suite).collect()
+}
+
+fn is_outdated(suite: &SuiteRecord) -> bool {
+    modified(suite.header.executable.as_ref()).unwrap() > suite.header.built
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -33,7 +45,7 @@ fn set_apart(shell: &Shell, suite: &str) -> (PathBuf, PathBuf) {
 }
 
 fn count(suite: &SuiteRecord, is: fn(&Outcome) -> bool) -> usize {
-    (0..suite.cases.len()).filter(|&case| suite.outcome(case).is_some_and(is)).count()
+    (0..suite.cases.len()).filter(|&case| is(suite.outcome(case))).count()
 }
 
 #[test]
@@ -41,21 +53,15 @@ fn a_run_is_recorded_and_the_next_replaces_it() {
     let shell = Shell::new();
     let output = shell.suite("single");
     let suite = only_suite(&shell.path("records"));
-    assert_eq!(
-        (&*suite.package, &*suite.target, &*suite.path),
-        ("user", "--test bodies", "single")
-    );
+    assert_eq!(suite.header.identity(), ["user", "--test bodies", "single"]);
     assert_eq!(count(&suite, |outcome| *outcome == Outcome::Passed), 6);
-    let [cause] = &suite.conclusions()[..] else { panic!("{:?}", suite.findings) };
-    assert_eq!(
-        (&cause.doubt, &cause.combinations[..], cause.cases.len()),
-        (&None, &[vec![(1, 1)]][..], 3)
-    );
+    let [cause] = &conclusions(&suite)[..] else { panic!("{:?}", suite.findings) };
+    assert_eq!((cause.cause().unwrap().plain(), cause.cases.len()), (Some(vec![(1, 1)]), 3));
 
     let before = files(&shell.path("records")).len();
     shell.run(output.lines("rerun:")[0]);
     let later = only_suite(&shell.path("records"));
-    assert_eq!((count(&later, |_| true), files(&shell.path("records")).len()), (1, before));
+    assert_eq!((count(&later, Outcome::began), files(&shell.path("records")).len()), (1, before));
 }
 
 #[test]
@@ -64,13 +70,13 @@ fn an_edit_leaves_nothing_of_the_old_build() {
     let source = |name| format!("#[pairwise::pairwise_test] fn {name}(_a: bool, _b: bool) {{}}");
     add_test("edited", &source("before"));
     shell.run("cargo test --test edited");
-    assert!(!only_suite(&shell.path("records")).is_outdated());
+    assert!(!is_outdated(&only_suite(&shell.path("records"))));
 
     add_test("edited", &source("after"));
     shell.run("cargo test --test edited --no-run");
-    assert!(only_suite(&shell.path("records")).is_outdated());
+    assert!(is_outdated(&only_suite(&shell.path("records"))));
     shell.run("cargo test --test edited");
-    assert_eq!(only_suite(&shell.path("records")).path, "after");
+    assert_eq!(only_suite(&shell.path("records")).header.path, "after");
 }
 
 #[test]
@@ -80,9 +86,9 @@ fn a_suite_that_is_ignored_is_on_record_as_not_run() {
     add_test("waiting", source);
     let shell = Shell::new();
     shell.run("cargo test --test waiting");
-    let suites = record::read_folder(&shell.path("records")).unwrap().suites;
-    let waits = suites.iter().find(|suite| suite.path == "waits").unwrap();
-    assert_eq!((suites.len(), waits.cases.len(), count(waits, |_| true)), (2, 4, 0));
+    let suites = all_suites(&shell.path("records"));
+    let waits = suites.iter().find(|suite| suite.header.path == "waits").unwrap();
+    assert_eq!((suites.len(), waits.cases.len(), count(waits, Outcome::began)), (2, 4, 0));
 }
 
 #[test]
@@ -110,12 +116,11 @@ fn a_record_that_is_cut_anywhere_yields_only_what_was_whole() {
         fs::write(&file, [&bytes[..length], last_entry].concat()).unwrap();
         let records = record::read_folder(&folder).unwrap();
         assert_eq!(records.suites.len() + records.unreadable.len(), 1);
-        for suite in records.suites {
+        for (suite, _) in records.suites {
             assert_eq!(suite.findings, whole.findings);
             for (case, kept) in whole.cases.iter().zip(&suite.cases) {
                 assert!(
-                    kept == case
-                        || kept.as_ref().is_none_or(|kept| kept.outcome == Outcome::Unfinished)
+                    kept == case || matches!(kept.outcome, Outcome::Unfinished | Outcome::NotRun)
                 );
             }
         }
@@ -126,10 +131,10 @@ fn a_record_that_is_cut_anywhere_yields_only_what_was_whole() {
 fn a_record_of_a_later_version_is_refused_with_the_remedy() {
     let shell = Shell::new();
     shell.suite("passing");
-    let file = files(&shell.path("records")).remove(0);
-    fs::write(&file, fs::read_to_string(&file).unwrap().replace("suite\t1\t", "suite\t2\t"))
+    let (folder, file) = set_apart(&shell, "passing");
+    fs::write(&file, fs::read_to_string(&file).unwrap().replace("suite\t2\t", "suite\t3\t"))
         .unwrap();
-    let records = record::read_folder(&shell.path("records")).unwrap();
+    let records = record::read_folder(&folder).unwrap();
     assert!(records.unreadable[0].1.contains("update cargo-pairwise"));
 }
 
@@ -147,7 +152,7 @@ fn records_go_into_the_build_folder_by_default() {
     let folder = package_file("target/pairwise");
     let _ = fs::remove_dir_all(&folder);
     Shell::new().with("PAIRWISE_DIR", "").run("cargo test --test homely");
-    assert_eq!(only_suite(&folder).path, "at_home");
+    assert_eq!(only_suite(&folder).header.path, "at_home");
 }
 
 #[test]
@@ -155,7 +160,7 @@ fn a_relative_folder_ignores_a_shell_outside_the_workspace() {
     let folder = package_file("target/relative");
     let _ = fs::remove_dir_all(&folder);
     Shell::new().with("PAIRWISE_DIR", "target/relative").with("PWD", CHECKOUT).suite("passing");
-    assert_eq!(only_suite(&folder).path, "passing");
+    assert_eq!(only_suite(&folder).header.path, "passing");
 }
 
 #[test]

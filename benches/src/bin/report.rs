@@ -60,7 +60,7 @@ fn save_run(folder: &Path, suites: usize, cases: usize) {
         let suite = describe(&parameters, (0..cases).map(row).collect());
         for shard in 0..2 {
             let mut record = Record::new(&format!("suite_{number}"), &suite, "run", 1, "");
-            for (index, case) in suite.cases.iter().enumerate().skip(shard).step_by(2) {
+            for (index, case) in suite.plan.cases.iter().enumerate().skip(shard).step_by(2) {
                 record.case(index, "began", &[]);
                 if case.row[..2] == [0, 0] {
                     record.case(index, "failed", &failure).cause(

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use pairwise_core::{Coverage, Model, Row, is_cheap_to_measure};
-use pairwise_runner::text::plain;
+use pairwise_report::text::plain;
 
 use super::rows::SortedRows;
 use crate::planning::Planner;

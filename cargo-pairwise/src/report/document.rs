@@ -3,10 +3,11 @@
 
 use std::io::{self, Write};
 
-use pairwise_runner::text::{combination, plain};
+use pairwise_report::outcome::Outcome;
+use pairwise_report::text::{OUTCOMES, combination, plain};
 
-use super::pairs::{PairTable, Status};
-use super::summary::{Fate, Report, Suite};
+use super::pairs::{PairTable, Status, touched};
+use super::summary::{Report, Suite};
 use crate::text::markdown;
 
 /// GitHub drops a job summary of over 1 MiB, so lists of cases and pairs stop short of that.
@@ -49,7 +50,9 @@ fn overview(suite: &Suite, style: &mut dyn Style) -> io::Result<()> {
 fn details(suite: &Suite, all_pairs: bool, style: &mut dyn Style) -> io::Result<()> {
     let is_listed = |status: &Status| all_pairs || *status != Status::Passed;
     let has_pairs = suite.pairs.as_ref().is_some_and(|table| table.statuses.iter().any(is_listed));
-    if style.is_full() || !has_pairs && suite.fates.iter().all(|&fate| fate == Fate::Passed) {
+    if style.is_full()
+        || !has_pairs && suite.record.cases.iter().all(|case| case.outcome == Outcome::Passed)
+    {
         return Ok(());
     }
     let age = if suite.caveat.is_some() { ", not current" } else { "" };
@@ -63,12 +66,16 @@ fn details(suite: &Suite, all_pairs: bool, style: &mut dyn Style) -> io::Result<
             pairs_touched(suite, table, case, style)?;
         }
     }
-    for fate in [Fate::KnownFailure, Fate::Skipped, Fate::Ignored, Fate::NotRun] {
-        let cases = || (0..suite.fates.len()).filter(|&case| suite.fates[case] == fate);
+    for (rank, (words, _)) in OUTCOMES.iter().enumerate().skip(Outcome::Passed.rank() + 1) {
+        let all = 0..suite.record.cases.len();
+        let cases = || all.clone().filter(|&case| suite.record.outcome(case).rank() == rank);
         let item = |case: usize| {
-            (plain(&suite.description().case_names[case]), suite.skip_reason(case).map(plain))
+            (
+                plain(&suite.description().case_names[case]),
+                suite.record.outcome(case).skip_reason().map(plain),
+            )
         };
-        style.list(&format!("cases {}", fate.words()), cases().count(), &mut cases().map(item))?;
+        style.list(&format!("cases {words}"), cases().count(), &mut cases().map(item))?;
     }
     let Some(table) = &suite.pairs else { return Ok(()) };
     let statuses = [Status::OnlyInFailures, Status::NotRun, Status::Forbidden, Status::Passed];
@@ -87,7 +94,7 @@ fn pairs_touched(
     style: &mut dyn Style,
 ) -> io::Result<()> {
     let description = suite.description();
-    let pairs: Vec<_> = table.touched(description, &description.plan.cases[case].row).collect();
+    let pairs = touched(description, case);
     let item = |&pair| {
         let status = Some(table.status(pair)).filter(|&status| status != Status::Passed);
         (combination(description, &pair), status.map(|status| status.words().to_owned()))

@@ -4,11 +4,13 @@
 use std::io::{self, Write};
 
 use askama::Template;
-use pairwise_runner::text::plain;
+use pairwise_core::Combination;
+use pairwise_report::finding::Finding;
+use pairwise_report::text::{self, plain};
 use serde::Serialize;
 
 use super::pairs::{PairTable, Status};
-use super::summary::{Fate, Report, Suite};
+use super::summary::{Report, Suite};
 
 /// The curve's plot area, in the units of its `viewBox`.
 const PLOT: (f64, f64) = (400.0, 120.0);
@@ -42,7 +44,7 @@ struct Grid {
 #[derive(Serialize)]
 struct GridCase {
     name: String,
-    fate: &'static str,
+    outcome: &'static str,
     row: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     invalid: Option<usize>,
@@ -67,9 +69,28 @@ impl Suite {
             let text = self.finding_text(finding);
             let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
             let rest: Vec<&str> = rest.lines().map(str::trim_start).collect();
-            (finding.doubt.is_none(), first.to_owned(), rest.join("\n"))
+            (finding.cause().is_some(), first.to_owned(), rest.join("\n"))
         });
         parts.collect()
+    }
+
+    /// The combinations of a cause that the grid can mark: those of one or two values.
+    fn cells_of(&self, finding: &Finding) -> Vec<Combination> {
+        let Some(cause) = finding.cause() else { return Vec::new() };
+        let (named, sizes) = (cause.parameters(), self.description().plan.model.sizes());
+        let (Some(&first), Some(&last), ..=2) = (named.first(), named.last(), named.len()) else {
+            return Vec::from_iter(cause.plain());
+        };
+        let (mut row, mut found) = (vec![0; sizes.len()], Vec::new());
+        for a in 0..sizes[first] {
+            for b in if first == last { a..a + 1 } else { 0..sizes[last] } {
+                (row[first], row[last]) = (a, b);
+                if cause.contains(&row) {
+                    found.push(named.iter().map(|&at| (at, row[at])).collect());
+                }
+            }
+        }
+        found
     }
 
     fn grid(&self, table: &PairTable) -> Grid {
@@ -82,18 +103,16 @@ impl Suite {
                 parameter.values.iter().map(|value| plain(&value.source)).collect(),
             )
         });
-        let causes = self.findings.iter().filter(|finding| finding.doubt.is_none()).map(|cause| {
-            cause.combinations[0]
-                .iter()
-                .filter_map(|&(p, value)| Some((column(p)?, value)))
-                .collect()
-        });
+        let mut causes: Vec<Vec<_>> = Vec::new();
+        for cells in self.findings.iter().flat_map(|finding| self.cells_of(finding)) {
+            causes.push(cells.iter().filter_map(|&(p, value)| Some((column(p)?, value))).collect());
+        }
         let cases = suite.plan.cases.iter().enumerate().map(|(index, case)| GridCase {
             name: plain(&suite.case_names[index]),
-            fate: Fate::words(self.fates[index]),
+            outcome: text::outcome(self.record.outcome(index)),
             row: table.varying.iter().map(|&parameter| case.row[parameter]).collect(),
             invalid: suite.plan.model.invalid_parameter(&case.row).and_then(column),
-            reason: self.skip_reason(index).map(plain),
+            reason: self.record.outcome(index).skip_reason().map(plain),
         });
         Grid {
             parameters: parameters.collect(),
@@ -102,7 +121,7 @@ impl Suite {
                 .iter()
                 .map(|&status| char::from(b'0' + status as u8))
                 .collect(),
-            causes: causes.collect(),
+            causes,
             cases: cases.collect(),
         }
     }

@@ -3,14 +3,15 @@
 
 use std::io::{self, Write};
 
-use pairwise_runner::explore::{FailedRow, Gap};
-use pairwise_runner::record::Finding;
-use pairwise_runner::text::{accept_line, combination};
+use pairwise_core::causes::Evidence;
+use pairwise_report::exploration::{FailedRow, Gap};
+use pairwise_report::finding::{Finding, Standing};
+use pairwise_report::text::{self, OUTCOMES, accept_line, combination};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
-use super::pairs::{Pair, PairTable, Status};
-use super::summary::{Fate, Report, Suite};
+use super::pairs::{Pair, PairTable, Status, touched};
+use super::summary::{Report, Suite};
 
 const VERSION: u32 = 1;
 
@@ -34,7 +35,7 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
 
 impl Serialize for Suite {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (record, model) = (&self.record, &self.description().plan.model);
+        let (record, model) = (&self.record.header, &self.description().plan.model);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("name", &record.path)?;
         map.serialize_entry("package", &record.package)?;
@@ -51,7 +52,7 @@ impl Serialize for Suite {
         )?;
         for (key, confirmed) in [("causes", true), ("suspects", false)] {
             let findings =
-                self.findings.iter().filter(|finding| finding.doubt.is_none() == confirmed);
+                self.findings.iter().filter(|finding| finding.cause().is_some() == confirmed);
             map.serialize_entry(
                 key,
                 &findings.map(|found| finding(self, found)).collect::<Vec<_>>(),
@@ -61,7 +62,7 @@ impl Serialize for Suite {
         map.serialize_entry("parameters", &parameters(self))?;
         map.serialize_entry(
             "cases",
-            &Streamed(|| (0..self.fates.len()).map(|index| case(self, index))),
+            &Streamed(|| (0..self.record.cases.len()).map(|index| case(self, index))),
         )?;
         map.serialize_entry(
             "pairs",
@@ -84,16 +85,31 @@ fn parameters(suite: &Suite) -> Vec<Value> {
 }
 
 fn finding(suite: &Suite, finding: &Finding) -> Value {
-    let leader = finding.combinations.first();
+    let (description, leader) = (suite.description(), finding.formulas.first());
+    let others = finding.formulas.iter().skip(1).filter_map(|other| other.plain());
+    let evidence = match finding.standing {
+        Standing::Cause(Some(Evidence::AllRows { rows })) => {
+            json!({ "rows": rows, "strength": null })
+        }
+        Standing::Cause(Some(Evidence::Combinations { rows, strength })) => {
+            json!({ "rows": rows, "strength": strength })
+        }
+        _ => Value::Null,
+    };
     json!({
-        "text": leader.map(|cells| combination(suite.description(), cells)),
-        "values": leader,
-        "alternatives": finding.combinations.get(1..).unwrap_or_default(),
-        "doubt": finding.doubt,
+        "text": leader.map(|formula| text::formula(description, formula)),
+        "values": leader.map(|formula| formula.plain().unwrap_or(finding.example.clone())),
+        "plain": leader.map(|formula| formula.plain().is_some()),
+        "condition": leader.map(|formula| pairwise_report::formula::rust(description, formula)),
+        "evidence": evidence,
+        "left_out": finding.left_out,
+        "alternatives": others.collect::<Vec<_>>(),
+        "doubt": finding.doubt().map(text::doubt),
+        "doubt_kind": finding.doubt().map(|doubt| doubt.name()),
         "place": finding.failure.place,
         "message": finding.failure.message,
         "cases": finding.cases.iter().map(|case| case + 1).collect::<Vec<_>>(),
-        "extra_runs": finding.runs,
+        "extra_runs": finding.extra_runs,
         "indifferent": finding.indifferent,
         "tied": finding.tied,
         "rerun": suite.rerun(finding.cases.first().copied()),
@@ -102,7 +118,7 @@ fn finding(suite: &Suite, finding: &Finding) -> Value {
 }
 
 fn exploration(suite: &Suite) -> Option<Value> {
-    let found = suite.exploration.as_ref()?;
+    let found = suite.record.exploration.as_ref()?;
     let keep = found.keep.iter().zip(found.includes(suite.description()));
     let keep = keep.map(|(row, line)| json!({ "values": row, "include": line }));
     let gaps = found.gaps.iter().map(|Gap { file, line, text, missing, entered }| {
@@ -128,7 +144,7 @@ fn exploration(suite: &Suite) -> Option<Value> {
 struct Case<'a> {
     number: usize,
     name: &'a str,
-    outcome: Fate,
+    outcome: &'static str,
     values: &'a [usize],
     #[serde(skip_serializing_if = "Option::is_none")]
     place: Option<&'a str>,
@@ -142,18 +158,18 @@ struct Case<'a> {
 
 fn case(suite: &Suite, index: usize) -> Case<'_> {
     let (description, outcome, failure) =
-        (suite.description(), suite.fates[index], suite.failure(index));
+        (suite.description(), suite.record.outcome(index), suite.record.outcome(index).failure());
     let planned = &description.plan.cases[index];
     let touched = |table: &PairTable| {
-        table.touched(description, &planned.row).map(|pair| table.index(pair)).collect()
+        touched(description, index).into_iter().map(|pair| table.index(pair)).collect()
     };
     Case {
         number: index + 1,
         name: &description.case_names[index],
-        outcome,
+        outcome: OUTCOMES[outcome.rank()].1,
         values: &planned.row,
         place: failure.map(|failure| &*failure.place),
-        message: failure.map(|failure| &*failure.message).or(suite.skip_reason(index)),
+        message: failure.map(|failure| &*failure.message).or(outcome.skip_reason()),
         rerun: outcome.is_trouble().then(|| suite.rerun(Some(index))),
         pairs_touched: suite.pairs.as_ref().filter(|_| outcome.is_trouble()).map(touched),
     }

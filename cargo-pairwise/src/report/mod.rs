@@ -1,8 +1,8 @@
-//! `cargo pairwise report`: records are gathered (`gather`), worked into one `Report` (`summary`,
+//! `cargo pairwise report`: records are worked into one `Report` (`summary`,
 //! `pairs`), and that is written in a format (`document`, `json`, `html`).
 
+mod check;
 mod document;
-mod gather;
 mod html;
 mod json;
 mod pairs;
@@ -27,12 +27,18 @@ pub(crate) fn run(
     out: &mut dyn Write,
     warnings: &mut Warnings,
 ) -> Result<Exit> {
-    let report = Report::new(gather::gather(&options.folders, warnings)?);
+    let report = Report::new(crate::records::gather(&options.folders, warnings)?);
     match options.format {
         Format::Text => document::write_text(&report, options.all_pairs, out)?,
         Format::Markdown => document::write_markdown(&report, options.all_pairs, out)?,
         Format::Json => json::write(&report, out)?,
         Format::Html => html::write(&report, out)?,
     }
-    Ok(Exit::Success)
+    let faults =
+        if options.check { check::faults(&report, options.allow_ignored) } else { Vec::new() };
+    out.flush()?;
+    for fault in &faults {
+        eprintln!("check failed: {fault}");
+    }
+    Ok(if faults.is_empty() { Exit::Success } else { Exit::Unmet })
 }

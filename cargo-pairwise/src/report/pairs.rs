@@ -2,6 +2,8 @@
 
 use pairwise_core::{Checker, Error};
 use pairwise_report::description::Description;
+use pairwise_report::outcome::Outcome;
+use pairwise_report::record::SuiteRecord;
 use serde::Serialize;
 
 /// A suite with more gets no table.
@@ -18,6 +20,15 @@ pub(super) enum Status {
 }
 
 impl Status {
+    /// What a case says of its pairs.
+    fn of(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome::Passed => Self::Passed,
+            Outcome::Failed(_) => Self::OnlyInFailures,
+            _ => Self::NotRun,
+        }
+    }
+
     pub(super) fn words(self) -> &'static str {
         match self {
             Self::Forbidden => "forbidden",
@@ -46,24 +57,24 @@ pub(super) struct PairTable {
 }
 
 impl PairTable {
-    /// `verdicts` has what each case says of its pairs. None past [`MAX_PAIRS`].
-    pub(super) fn new(suite: &Description, verdicts: &[Status]) -> Option<Self> {
+    /// None past [`MAX_PAIRS`].
+    pub(super) fn new(record: &SuiteRecord) -> Option<Self> {
+        let suite = &record.description;
         let mut table = Self::blank(suite.plan.model.sizes())?;
         let (mut passed, mut planned) = (0, 0);
         let mut statuses = std::mem::take(&mut table.statuses);
         let mut curve = Vec::with_capacity(suite.plan.cases.len());
-        for (case, &verdict) in suite.plan.cases.iter().zip(verdicts) {
-            // The row of a known failure breaks the rule that keeps other cases from it.
-            if case.known_failure.is_none() {
-                for pair in table.touched(suite, &case.row) {
-                    let status = &mut statuses[table.index(pair)];
-                    planned += usize::from(*status == Status::Forbidden);
-                    passed += usize::from(*status != Status::Passed && verdict == Status::Passed);
-                    *status = verdict.max(*status);
-                }
-            }
-            curve.push((passed, planned));
+        for (index, case) in suite.plan.ordinary_cases() {
+            curve.resize(index, (passed, planned));
+            let said = Status::of(record.outcome(index));
+            suite.plan.model.for_each_pair(&case.row, &mut |pair| {
+                let status = &mut statuses[table.index(pair)];
+                planned += usize::from(*status == Status::Forbidden);
+                passed += usize::from(*status != Status::Passed && said == Status::Passed);
+                *status = said.max(*status);
+            });
         }
+        curve.resize(suite.plan.cases.len(), (passed, planned));
         // From strength 2 up, a pair that the plan lacks is one that the rules forbid.
         if suite.plan.model.strength < 2 {
             table.find_feasible(suite, &mut statuses).ok()?;
@@ -128,18 +139,11 @@ impl PairTable {
                 .flat_map(move |a| cells(position + 1).map(move |cell| [(first, a), cell]))
         })
     }
+}
 
-    /// The pairs that `row` speaks for: with an invalid value, only those that hold it.
-    pub(super) fn touched<'a>(
-        &'a self,
-        suite: &Description,
-        row: &'a [usize],
-    ) -> impl Iterator<Item = Pair> + use<'a> {
-        let invalid = suite.plan.model.invalid_parameter(row);
-        self.varying.iter().enumerate().flat_map(move |(position, &first)| {
-            (self.varying[position + 1..].iter())
-                .filter(move |&&second| invalid.is_none_or(|p| p == first || p == second))
-                .map(move |&second| [(first, row[first]), (second, row[second])])
-        })
-    }
+/// The pairs that the case at `index` speaks for.
+pub(super) fn touched(suite: &Description, index: usize) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    suite.plan.model.for_each_pair(&suite.plan.cases[index].row, &mut |pair| pairs.push(pair));
+    pairs
 }

@@ -1,78 +1,17 @@
 //! The facts of a run, worked out once for all formats.
 
 use pairwise_core::Row;
+use pairwise_report::conclusions;
 use pairwise_report::description::Description;
-use pairwise_runner::explore::Exploration;
-use pairwise_runner::record::{Failure, Finding, Outcome, SuiteRecord};
-use pairwise_runner::text::{self, plain};
+use pairwise_report::finding::Finding;
+use pairwise_report::outcome::Outcome;
+use pairwise_report::record::SuiteRecord;
+use pairwise_report::text::{self, OUTCOMES, counted, plain};
 use serde::Serialize;
 
-use super::gather::{Age, Gathered};
 use super::pairs::{MAX_PAIRS, PairTable, Status};
-use crate::text::{counted, percent};
-
-/// What became of a case. Only a pass covers anything.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Fate {
-    Failed,
-    /// It began and never ended: it crashed, or was cancelled.
-    Unfinished,
-    Passed,
-    KnownFailure,
-    Skipped,
-    Ignored,
-    /// It was filtered out, or the run stopped before it.
-    NotRun,
-}
-
-impl Fate {
-    pub(super) const ALL: [Self; 7] = [
-        Self::Failed,
-        Self::Unfinished,
-        Self::Passed,
-        Self::KnownFailure,
-        Self::Skipped,
-        Self::Ignored,
-        Self::NotRun,
-    ];
-
-    pub(super) fn words(self) -> &'static str {
-        match self {
-            Self::Failed => "failed",
-            Self::Unfinished => "crashed or cancelled",
-            Self::Passed => "passed",
-            Self::KnownFailure => "failed as known",
-            Self::Skipped => "skipped",
-            Self::Ignored => "ignored",
-            Self::NotRun => "not run",
-        }
-    }
-
-    pub(super) fn is_trouble(self) -> bool {
-        matches!(self, Self::Failed | Self::Unfinished)
-    }
-
-    fn of(record: &SuiteRecord, case: usize) -> Self {
-        match record.outcome(case) {
-            Some(Outcome::Passed) => Self::Passed,
-            Some(Outcome::Failed(_)) => Self::Failed,
-            Some(Outcome::FailedAsKnown(_)) => Self::KnownFailure,
-            Some(Outcome::Skipped(_)) => Self::Skipped,
-            Some(Outcome::Unfinished) => Self::Unfinished,
-            None if record.description.plan.cases[case].ignored => Self::Ignored,
-            None => Self::NotRun,
-        }
-    }
-
-    fn verdict(self) -> Status {
-        match self {
-            Self::Passed => Status::Passed,
-            Self::Failed => Status::OnlyInFailures,
-            _ => Status::NotRun,
-        }
-    }
-}
+use crate::records::{Age, Gathered};
+use crate::text::percent;
 
 pub(super) struct Report {
     /// Current suites first, and among those the ones that need attention.
@@ -89,9 +28,8 @@ impl Report {
     /// `2 suites, 30 cases: 2 failed, 28 passed`.
     pub(super) fn headline(&self) -> String {
         let current = || self.suites.iter().filter(|suite| suite.age == Age::Current);
-        let fates: Vec<Fate> = current().flat_map(|suite| suite.fates.iter().copied()).collect();
         let (count, all) = (current().count(), self.suites.len());
-        let mut tally = tally(&fates);
+        let mut tally = tally(current());
         if let failed @ 1.. = current().filter(|suite| suite.exploring_failed()).count() {
             tally += &format!("; {} did not pass", counted(failed, "exploration"));
         }
@@ -108,10 +46,12 @@ impl Report {
 }
 
 /// `24 cases: 2 failed, 22 passed`.
-fn tally(fates: &[Fate]) -> String {
-    let counts =
-        Fate::ALL.map(|fate| (fates.iter().filter(|&&other| other == fate).count(), fate.words()));
-    format!("{}: {}", counted(fates.len(), "case"), listed(&counts))
+fn tally<'a>(suites: impl Iterator<Item = &'a Suite>) -> String {
+    let mut counts = OUTCOMES.map(|(words, _)| (0, words));
+    for case in suites.flat_map(|suite| &suite.record.cases) {
+        counts[case.outcome.rank()].0 += 1;
+    }
+    format!("{}: {}", counted(counts.iter().map(|count| count.0).sum(), "case"), listed(&counts))
 }
 
 fn listed(counts: &[(usize, &str)]) -> String {
@@ -130,9 +70,8 @@ pub(super) struct Suite {
     pub(super) record: SuiteRecord,
     pub(super) age: Age,
     pub(super) caveat: Option<String>,
-    pub(super) fates: Vec<Fate>,
+    pub(super) is_of_last_run: bool,
     pub(super) findings: Vec<Finding>,
-    pub(super) exploration: Option<Exploration>,
     /// None when there are too many.
     pub(super) pairs: Option<PairTable>,
     /// At the suite's own strength, where the pairs do not tell it.
@@ -142,25 +81,22 @@ pub(super) struct Suite {
 impl Suite {
     fn new(gathered: Gathered) -> Self {
         let caveat = gathered.caveat();
-        let Gathered { record, age, .. } = gathered;
-        let (suite, model) = (&record.description, &record.description.plan.model);
-        let fates: Vec<Fate> =
-            (0..suite.plan.cases.len()).map(|case| Fate::of(&record, case)).collect();
-        let verdicts: Vec<Status> = fates.iter().map(|fate| fate.verdict()).collect();
-        let pairs = PairTable::new(suite, &verdicts);
+        let Gathered { record, age, is_of_last_run, .. } = gathered;
+        let (plan, model) = (&record.description.plan, &record.description.plan.model);
+        let pairs = PairTable::new(&record);
         let pairs_tell_it = pairs.as_ref().is_some_and(|table| !table.statuses.is_empty())
             && model.strength.min(model.parameters.len()) == 2
             && model.groups.is_empty();
         let measure = || {
-            let passed =
-                suite.plan.cases.iter().zip(&fates).filter(|&(_, &fate)| fate == Fate::Passed);
-            let rows: Vec<Row> = passed.map(|(case, _)| case.row.clone()).collect();
+            let mut passed = plan.ordinary_cases();
+            passed.retain(|&(case, _)| *record.outcome(case) == Outcome::Passed);
+            let rows: Vec<Row> = passed.iter().map(|(_, case)| case.row.clone()).collect();
             let coverage = pairwise_core::measure(model, &rows).ok()?;
             Some(Reached { covered: coverage.covered, feasible: coverage.feasible })
         };
         let combinations = if pairs_tell_it { None } else { measure() };
-        let (findings, exploration) = (record.conclusions(), record.exploration());
-        Self { findings, exploration, record, age, caveat, fates, pairs, combinations }
+        let findings = conclusions(&record);
+        Self { findings, record, age, is_of_last_run, caveat, pairs, combinations }
     }
 
     pub(super) fn description(&self) -> &Description {
@@ -168,12 +104,15 @@ impl Suite {
     }
 
     pub(super) fn name(&self) -> String {
-        plain(&self.record.path)
+        plain(&self.record.header.path)
     }
 
     /// `my-crate --test csv, tests/csv.rs:21`.
     pub(super) fn origin(&self) -> String {
-        plain(&format!("{} {}, {}", self.record.package, self.record.target, self.record.source))
+        plain(&format!(
+            "{} {}, {}",
+            self.record.header.package, self.record.header.target, self.record.header.source
+        ))
     }
 
     pub(super) fn is_failing(&self) -> bool {
@@ -182,13 +121,13 @@ impl Suite {
             || self.exploring_failed()
     }
 
-    fn exploring_failed(&self) -> bool {
-        self.exploration.as_ref().is_some_and(|found| found.ending.is_trouble())
+    pub(super) fn exploring_failed(&self) -> bool {
+        self.record.exploration.as_ref().is_some_and(|found| found.ending.is_trouble())
     }
 
     /// What the test `explore` found, as the test run printed it, but with every gap.
     pub(super) fn exploration_text(&self) -> Option<String> {
-        let found = self.exploration.as_ref()?;
+        let found = self.record.exploration.as_ref()?;
         Some(format!(
             "explore: {}\n{}",
             found.headline(),
@@ -198,11 +137,11 @@ impl Suite {
 
     /// The cases that failed, crashed or were cancelled.
     pub(super) fn troubled_cases(&self) -> impl Iterator<Item = usize> {
-        (0..self.fates.len()).filter(|&case| self.fates[case].is_trouble())
+        (0..self.record.cases.len()).filter(|&case| self.record.outcome(case).is_trouble())
     }
 
     pub(super) fn tally(&self) -> String {
-        tally(&self.fates)
+        tally([self].into_iter())
     }
 
     pub(super) fn pairs_reached(&self) -> Option<Reached> {
@@ -237,44 +176,35 @@ impl Suite {
 
     /// A `cause:` or `suspect:` line and those below it, as the test run printed them.
     pub(super) fn finding_text(&self, finding: &Finding) -> String {
-        text::finding(self.description(), &self.record.path, &self.record.command, finding)
+        text::finding(&self.record, finding)
     }
 
     pub(super) fn rerun(&self, case: Option<usize>) -> String {
-        text::rerun_command(self.description(), &self.record.path, &self.record.command, case)
-    }
-
-    pub(super) fn failure(&self, case: usize) -> Option<&Failure> {
-        match self.record.outcome(case)? {
-            Outcome::Failed(failure) | Outcome::FailedAsKnown(failure) => Some(failure),
-            _ => None,
-        }
-    }
-
-    pub(super) fn skip_reason(&self, case: usize) -> Option<&str> {
-        match self.record.outcome(case)? {
-            Outcome::Skipped(reason) => Some(reason),
-            _ => None,
-        }
+        text::rerun_command(&self.record, case)
     }
 
     /// `case 7 failed: case_07_…`.
     pub(super) fn case_title(&self, case: usize) -> String {
         let name = plain(&self.description().case_names[case]);
-        format!("case {} {}: {name}", case + 1, self.fates[case].words())
+        format!("case {} {}: {name}", case + 1, text::outcome(self.record.outcome(case)))
     }
 
     /// A case's values, its failure and the command that runs it again.
     pub(super) fn case_text(&self, case: usize) -> String {
-        let shown = self.record.cases[case].as_ref().map_or(&[][..], |record| &record.shown);
+        let shown = &self.record.cases[case].shown;
         let mut lines =
             text::values(self.description(), &self.description().plan.cases[case].row, shown);
-        if let Some(failure) = self.failure(case) {
+        if let Some(failure) = self.record.outcome(case).failure() {
             let message = format!("{}: {}", failure.place, failure.message);
             for line in message.trim_end().lines() {
                 lines += &format!("  | {}\n", plain(line));
             }
         }
-        lines + &format!("  rerun:  {}\n", self.rerun(Some(case)))
+        lines += &format!("  rerun:  {}\n", self.rerun(Some(case)));
+        let is_explained = self.findings.iter().any(|finding| finding.cases.contains(&case));
+        if !is_explained && self.description().plan.cases[case].known_failure.is_none() {
+            lines += &format!("  for the cause: {}\n", text::diagnose_command(&self.record));
+        }
+        lines
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use pairwise_runner::text::plain;
+use pairwise_report::text::plain;
 
 use crate::text::markdown;
 

@@ -37,10 +37,12 @@ pub(super) fn dispatcher(
             #(#wrappers)*
             #asyncness fn #inner() {
                 #body
-                let #call = &#private::Call::current();
+                let __pairwise_entered = #private::Call::enter();
+                let #call = &*__pairwise_entered;
                 let _ = #call;
                 #statements
             }
+            #call.await_entry();
             #private::Returned::new(#inner()).check(#call);
         };
     }

@@ -115,11 +115,6 @@ fn tests(suite: &Suite, plan: &Plan) -> TokenStream {
 
 /// The body of the test `explore`.
 fn exploring(suite: &Suite) -> String {
-    let mut ignored = Vec::new();
-    for (index, row) in suite.attributes.rows.iter().enumerate() {
-        ignored.extend(row.expectation.ignore.as_ref().and(suite.table()).zip(Some(index)));
-    }
-    let (method, effort) = (suite.options.method.name(), suite.options.effort.name());
     // serial_test's lock is one process's, so the parent holds it for the child that runs the rows.
     let wrappers = suite.attributes.wrappers.iter();
     let locks = wrappers.filter(|wrapper| matches!(wrapper.last_segment(), "serial" | "parallel"));
@@ -127,8 +122,7 @@ fn exploring(suite: &Suite) -> String {
     let imports = if locks.is_empty() { "" } else { "#[allow(unused_imports)] use super::*;" };
     format!(
         "{imports} {locks} fn in_turn() {{ self::SUITE.explore_in_turn() }} \
-         self::SUITE.explore({method:?}, {effort:?}, {}, &{ignored:?}, in_turn)",
-        suite.options.seed
+         self::SUITE.explore(in_turn)"
     )
 }
 

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use pairwise_core::explore::Branch;
 
-use super::Missing;
+use pairwise_report::exploration::Missing;
 
 /// One probe. In a debug build every function is a call, so the usual way through it makes just one.
 #[doc(hidden)]

@@ -1,0 +1,53 @@
+//! The `expected` of an `accept:` line: text that all of a cause's failures have in their messages.
+
+/// Enough to tell one assertion from another.
+const LONGEST: usize = 60;
+/// More messages are sampled evenly.
+const MOST_MESSAGES: usize = 400;
+
+/// The longest run of whole words, from the first line of the first message, that each message
+/// contains. Numbers, paths and whatever else varies from run to run thus drop out.
+pub fn common_text(messages: &[&str]) -> Option<String> {
+    let line = messages.first()?.trim().lines().next()?;
+    // The places at which a word starts or ends.
+    let (mut edges, mut in_word) = (Vec::new(), false);
+    for (at, character) in line.char_indices().chain([(line.len(), ' ')]).take(4 * LONGEST) {
+        let is_letter = character.is_alphanumeric() || character == '_';
+        if !(in_word && is_letter) {
+            edges.push(at);
+        }
+        in_word = is_letter;
+    }
+    let mut best = "";
+    for (first, &start) in edges.iter().enumerate() {
+        let mut last = edges.partition_point(|&end| end <= start + LONGEST) - 1;
+        for message in messages.iter().step_by(messages.len().div_ceil(MOST_MESSAGES)) {
+            while edges[last] - start > best.len() && !message.contains(&line[start..edges[last]]) {
+                last -= 1;
+            }
+        }
+        if last > first && edges[last] - start > best.len() {
+            best = &line[start..edges[last]];
+        }
+        if best.len() > LONGEST / 2 {
+            break;
+        }
+    }
+    best.contains(char::is_alphanumeric).then(|| best.to_owned())
+}
+
+#[cfg(test)]
+#[test]
+fn what_varies_drops_out() {
+    for (messages, expected) in [
+        (&["over limit: 100", "over limit: 1000", "over limit: 250"][..], Some("over limit: ")),
+        (&["12 bytes were lost", "7 bytes were lost"], Some(" bytes were lost")),
+        (&["größe 1", "größe 2"], Some("größe ")),
+        (&["\nassertion failed\n  left: 1"], Some("assertion failed")),
+        (&["1, 2", "3, 4"], None),
+        (&[""], None),
+        (&[&"word ".repeat(500)], Some(&*"word ".repeat(12))),
+    ] {
+        assert_eq!(common_text(messages).as_deref(), expected);
+    }
+}

@@ -1,0 +1,15 @@
+//! All that a test run says, as strings. `cargo pairwise` uses the same words.
+
+mod common;
+mod exploration;
+mod failed_case;
+mod finding;
+pub mod notes;
+mod summary;
+mod words;
+
+pub use common::common_text;
+pub use failed_case::{CasesByValue, pairs_touched, values};
+pub use finding::{accept_line, diagnose_command, doubt, finding, formula, rerun_command};
+pub use summary::summary;
+pub use words::{OUTCOMES, combination, counted, outcome, plain, shell_word};

@@ -1,0 +1,90 @@
+//! Small pieces that the rest of the wording is made of.
+
+use crate::description::Description;
+use crate::fields::cut;
+use crate::outcome::{Failure, Outcome};
+
+/// `name = source text` for each value, joined by commas, or `any values`.
+pub fn combination(suite: &Description, cells: &[(usize, usize)]) -> String {
+    let mut texts = Vec::new();
+    for &(parameter, value) in cells {
+        let parameter = &suite.parameters[parameter];
+        texts.push(format!("{} = {}", parameter.name, parameter.values[value].source));
+    }
+    if texts.is_empty() { "any values".to_owned() } else { plain(&texts.join(", ")) }
+}
+
+/// What a report calls each outcome, in words and in JSON, by its [rank](Outcome::rank).
+pub const OUTCOMES: [(&str, &str); 7] = [
+    ("failed", "failed"),
+    ("crashed or cancelled", "unfinished"),
+    ("passed", "passed"),
+    ("failed as known", "known_failure"),
+    ("skipped", "skipped"),
+    ("ignored", "ignored"),
+    ("not run", "not_run"),
+];
+
+/// An outcome in words.
+pub fn outcome(outcome: &Outcome) -> &'static str {
+    OUTCOMES[outcome.rank()].0
+}
+
+/// A failure's place and the start of its message.
+pub(super) fn failure_line(failure: &Failure) -> String {
+    plain(&match failure.message.trim().lines().next() {
+        Some(first) => format!("{}: {}", failure.place, cut(first, 200)),
+        None => failure.place.clone(),
+    })
+}
+
+/// Escapes control characters, so that a user's text stays on its line and stays text.
+pub fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders {
+            plain += &character.escape_default().to_string();
+        } else {
+            plain.push(character);
+        }
+    }
+    plain
+}
+
+/// `word` as one argument of a shell command.
+pub fn shell_word(word: &str) -> String {
+    if word.chars().all(|character| character.is_alphanumeric() || "_-:,./".contains(character)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// `a, b and c`, with a count in place of the items past the eighth.
+pub(super) fn list(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        _ if items.len() > 9 => format!("{} and {} more", items[..8].join(", "), items.len() - 8),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}
+
+/// `case 7`, or `cases 7 and 19`.
+pub(super) fn case_numbers(cases: &[usize]) -> String {
+    let numbers: Vec<String> = cases.iter().map(|case| (case + 1).to_string()).collect();
+    format!("case{} {}", if cases.len() == 1 { "" } else { "s" }, list(&numbers))
+}
+
+/// `1 row`, or `2 rows`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The line that ends a list of which only `listed` items were shown.
+pub(super) fn rest_of_list(total: usize, listed: usize) -> String {
+    match total.saturating_sub(listed) {
+        0 => String::new(),
+        more => format!("  and {more} more, which `cargo pairwise report` lists\n"),
+    }
+}

@@ -1,0 +1,229 @@
+//! Hands a suite's outcomes to the core's search for causes, and puts its answer into findings.
+
+use std::time::Duration;
+
+use pairwise_core::causes::{self, Formula, Question};
+use pairwise_core::executor::{self, Executor, Sharing};
+use pairwise_core::{Checker, Combination, Model, Row, Scale};
+use pairwise_report::finding::{Doubt, Finding, Standing};
+use pairwise_report::outcome::{Failure, Outcome};
+use pairwise_report::record::SuiteRecord;
+use pairwise_report::{conclusions, text};
+
+use crate::extra::executor::ExtraRuns;
+use crate::extra::pool::Pool;
+use crate::launch::process::Binary;
+
+/// What to explain, and with which means.
+pub struct Diagnosis<'a> {
+    /// All that is known of the run. Extra runs keep to the values of its selected cases, and its
+    /// causes are not searched for again.
+    pub record: &'a SuiteRecord,
+    /// Whether each case needs explaining, if it failed or did not finish.
+    pub explain: &'a [bool],
+    /// The rows that an exploration ran. One that failed needs explaining too.
+    pub explored: &'a [(Row, Outcome)],
+    /// The suite's binary.
+    pub binary: &'a Binary,
+    /// How long extra runs may take, or why there can be none.
+    pub budget: Result<Duration, Doubt>,
+    /// How many rows may run at once.
+    pub processes: usize,
+}
+
+/// Finds causes and suspects. `progress` is told now and then how many extra runs there have been.
+pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Finding> {
+    let (suite, plan) = (&job.record.description, &job.record.description.plan);
+    let mut left_out = plan.left_out(&job.record.selected);
+    let mut model = plan.runnable(&left_out);
+    let is_alone = job.record.selected.iter().filter(|&&is_selected| is_selected).count() == 1;
+    let budget = match &job.budget {
+        _ if !suite.diagnose => Err(Doubt::SwitchedOff),
+        Ok(_) | Err(Doubt::NoQuietMoment)
+            if !left_out.is_empty() && (is_alone || Checker::new(&model).is_err()) =>
+        {
+            Err(Doubt::LoneCase)
+        }
+        budget => budget.clone(),
+    };
+    if budget.is_err() {
+        (model, left_out) = (plan.runnable(&[]), Vec::new());
+    }
+    // No cause speaks for an invalid value that it does not name.
+    let unselected = |case: &[usize]| left_out.iter().any(|&(p, value)| case[p] == value);
+    let mut indices: Vec<usize> = plan.ordinary_cases().iter().map(|case| case.0).collect();
+    indices.retain(|&index| !unselected(&plan.cases[index].row));
+    left_out.retain(|&(parameter, value)| !model.parameters[parameter][value].invalid);
+
+    let pool = Pool::new(job.binary, job.record, job.processes);
+    let mut search =
+        Search { job, runs: ExtraRuns::new(pool, budget, progress), left_out, indices };
+    let cases = search.cases();
+    if !cases.iter().any(|case| case.explain) {
+        return Vec::new();
+    }
+    let mut earlier = conclusions(job.record);
+    earlier.retain(|cause| cause.left_out.len() <= search.left_out.len());
+    let known: Vec<causes::Finding> =
+        earlier.iter().filter_map(|cause| search.known(cause)).collect();
+    let scales: Vec<Scale> = suite.parameters.iter().map(|each| each.scale.clone()).collect();
+    let question = Question { model: &model, scales: &scales, cases: &cases, known: &known };
+
+    let mut findings = Vec::new();
+    for found in causes::find(&question, &mut search.runs).unwrap_or_default() {
+        let is_known =
+            |cause: &&Finding| cause.cause().is_some() && cause.cause() == found.formula.as_ref();
+        let (known, finding) =
+            (earlier.iter().find(is_known), search.finding(found, &cases, &model));
+        match known.filter(|known| known.failure.place == finding.failure.place) {
+            Some(_) if finding.cases.is_empty() => {}
+            Some(known) => findings.push(Finding {
+                cases: finding.cases,
+                failure: finding.failure,
+                ..known.clone()
+            }),
+            None => findings.push(finding),
+        }
+    }
+    findings
+}
+
+struct Search<'a> {
+    job: &'a Diagnosis<'a>,
+    runs: ExtraRuns<'a>,
+    /// The valid values that the run did not select.
+    left_out: Combination,
+    /// The index in the suite of each case that the core is told of. Explored rows follow those.
+    indices: Vec<usize>,
+}
+
+impl Search<'_> {
+    fn cases(&mut self) -> Vec<causes::Case> {
+        let Diagnosis { record, explain, explored, .. } = self.job;
+        let mut cases = Vec::new();
+        for index in self.indices.clone() {
+            let row = record.description.plan.cases[index].row.clone();
+            let outcome = match record.outcome(index) {
+                Outcome::Unfinished if explain[index] => self.run_alone(&row),
+                Outcome::Unfinished | Outcome::Ignored | Outcome::NotRun => None,
+                outcome => Some(self.runs.number(outcome)),
+            };
+            let explain = explain[index] && matches!(outcome, Some(executor::Outcome::Failed(_)));
+            cases.push(causes::Case { row, outcome, explain });
+        }
+        for (row, outcome) in *explored {
+            self.runs.hangs_fail |= outcome.failure().is_some_and(Failure::is_hang);
+            let (explain, outcome) = (outcome.is_trouble(), Some(self.runs.number(outcome)));
+            let case = causes::Case { row: row.clone(), outcome, explain };
+            match cases[..self.indices.len()].iter_mut().find(|planned| planned.row == *row) {
+                Some(planned) if explain || planned.outcome.is_none() => *planned = case,
+                Some(_) => {}
+                None => cases.push(case),
+            }
+        }
+        cases
+    }
+
+    /// A case that did not finish may have crashed, hung, or only been running when another did.
+    fn run_alone(&mut self, row: &Row) -> Option<executor::Outcome> {
+        let hangs_failed = std::mem::replace(&mut self.runs.hangs_fail, true);
+        let run = self.runs.run(std::slice::from_ref(row), Sharing::NewProcess).pop();
+        self.runs.hangs_fail = hangs_failed || self.runs.failures.iter().any(Failure::is_hang);
+        Some(run?.outcome)
+    }
+
+    fn known(&mut self, cause: &Finding) -> Option<causes::Finding> {
+        let Standing::Cause(Some(evidence)) = cause.standing else { return None };
+        let executor::Outcome::Failed(failure) =
+            self.runs.number(&Outcome::Failed(cause.failure.clone()))
+        else {
+            return None;
+        };
+        Some(causes::Finding {
+            formula: cause.cause().cloned(),
+            alternatives: Vec::new(),
+            failure,
+            cases: Vec::new(),
+            tied: cause.tied.clone(),
+            extra_runs: cause.extra_runs,
+            standing: causes::Standing::Cause(evidence),
+        })
+    }
+
+    fn finding(&self, found: causes::Finding, cases: &[causes::Case], model: &Model) -> Finding {
+        let standing = match found.standing {
+            causes::Standing::Cause(evidence) => Standing::Cause(Some(evidence)),
+            causes::Standing::Suspect(doubt) => Standing::Suspect(self.doubt(doubt)),
+        };
+        let is_cause = matches!(standing, Standing::Cause(_));
+        let failures = self.failures_of(&found, cases);
+        let row = failures.first().map(|failed| failed.0);
+        let (mut formula, mut indifferent) = (found.formula, Vec::new());
+        if let Some(cause) = formula.as_mut().filter(|_| is_cause) {
+            let named = cause.parameters();
+            for (parameter, values) in model.parameters.iter().enumerate() {
+                let mut tried: Vec<usize> =
+                    (0..values.len()).filter(|&at| !values[at].invalid).collect();
+                let listed = tried.len();
+                tried.retain(|&value| !self.left_out.contains(&(parameter, value)));
+                match tried[..] {
+                    _ if named.contains(&parameter)
+                        || found.tied.iter().any(|tie| tie.0 == parameter) => {}
+                    // The run's filter fixed this value, so no run can tell whether it matters.
+                    [only] if listed > 1 => *cause = cause.clone().and_values(&[(parameter, only)]),
+                    [_, _, ..] if !named.is_empty() => indifferent.push(parameter),
+                    _ => {}
+                }
+            }
+        }
+        let named = formula.as_ref().map(Formula::parameters).unwrap_or_default();
+        let messages: Vec<&str> = failures.iter().map(|failed| &*failed.1.message).collect();
+        Finding {
+            standing,
+            example: named.into_iter().filter_map(|at| Some((at, row?[at]))).collect(),
+            formulas: formula.into_iter().chain(found.alternatives).collect(),
+            failure: failures
+                .first()
+                .map_or(&self.runs.failures[found.failure], |failed| failed.1)
+                .clone(),
+            expected: is_cause.then(|| text::common_text(&messages)).flatten(),
+            cases: found.cases.iter().filter_map(|&case| self.indices.get(case).copied()).collect(),
+            extra_runs: found.extra_runs,
+            indifferent,
+            tied: found.tied,
+            left_out: self.left_out.clone(),
+        }
+    }
+
+    /// The rows behind a finding and how they failed, with those that the user saw first.
+    fn failures_of<'s>(
+        &'s self,
+        found: &causes::Finding,
+        cases: &'s [causes::Case],
+    ) -> Vec<(&'s Row, &'s Failure)> {
+        let mut failed: Vec<(&Row, &Outcome)> = Vec::new();
+        for &case in &found.cases {
+            let outcome = self.indices.get(case).map(|&index| self.job.record.outcome(index));
+            failed.extend(outcome.map(|outcome| (&cases[case].row, outcome)));
+        }
+        let explored = self.job.explored.iter().map(|(row, outcome)| (row, outcome));
+        let extra = self.runs.log.iter().map(|(row, reply)| (row, &reply.record.outcome));
+        let has = |row: &Row| found.formula.as_ref().is_some_and(|formula| formula.contains(row));
+        failed.extend(explored.chain(extra).filter(|(row, _)| has(row)));
+        let place = &self.runs.failures[found.failure].place;
+        let alike = |(row, outcome): (_, &'s Outcome)| {
+            Some((row, outcome.failure().filter(|seen| seen.place == *place)?))
+        };
+        failed.into_iter().filter_map(alike).collect()
+    }
+
+    fn doubt(&self, doubt: causes::Doubt) -> Doubt {
+        match doubt {
+            causes::Doubt::OutOfRuns => self.runs.refusal.clone().unwrap_or(Doubt::OutOfTime),
+            causes::Doubt::NotReproducible => Doubt::NotReproducible,
+            causes::Doubt::NoControl => Doubt::NoControl,
+            causes::Doubt::StateLeftBehind => Doubt::StateLeftBehind,
+            causes::Doubt::Unsettled => Doubt::Unsettled,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The core's executor, over a pool of children: the budget, and which failures are alike.
+
+use std::time::{Duration, Instant};
+
+use pairwise_core::Row;
+use pairwise_core::executor::{self, Allowance, Executor, Run, Sharing};
+use pairwise_report::fields::cut;
+use pairwise_report::finding::Doubt;
+use pairwise_report::outcome::{Failure, Outcome};
+
+use super::pool::Pool;
+use super::protocol::Reply;
+
+/// Bounds the memory of a search that has much time and a quick body.
+const MOST_RUNS: usize = 1_000_000;
+/// Of later failures only the start of the message is kept.
+const WHOLE_FAILURES: usize = 10_000;
+
+pub(crate) struct ExtraRuns<'a> {
+    pool: Pool<'a>,
+    budget: Duration,
+    started: Instant,
+    runs: usize,
+    /// The first of each kind of failure. Its place in this list is the kind's number.
+    pub(crate) failures: Vec<Failure>,
+    /// Whether a row that hangs has failed. If not, it says nothing: the machine may be busy.
+    pub(crate) hangs_fail: bool,
+    /// The runs that failed or, in an exploration, all of them.
+    pub(crate) log: Vec<(Row, Reply)>,
+    /// Why there are no more runs.
+    pub(crate) refusal: Option<Doubt>,
+    /// Is told now and then how many runs there have been.
+    progress: &'a mut dyn FnMut(usize),
+}
+
+impl<'a> ExtraRuns<'a> {
+    pub(crate) fn new(
+        pool: Pool<'a>,
+        budget: Result<Duration, Doubt>,
+        progress: &'a mut dyn FnMut(usize),
+    ) -> Self {
+        ExtraRuns {
+            hangs_fail: pool.is_exploring(),
+            pool,
+            budget: budget.clone().unwrap_or_default(),
+            started: Instant::now(),
+            runs: 0,
+            failures: Vec::new(),
+            log: Vec::new(),
+            refusal: budget.err(),
+            progress,
+        }
+    }
+
+    /// An outcome as the core knows it.
+    pub(crate) fn number(&mut self, outcome: &Outcome) -> executor::Outcome {
+        match outcome {
+            Outcome::Passed => executor::Outcome::Passed,
+            Outcome::Failed(failure) if self.hangs_fail || !failure.is_hang() => {
+                let kind = self.failures.iter().position(|seen| seen.place == failure.place);
+                executor::Outcome::Failed(kind.unwrap_or_else(|| {
+                    self.failures.push(failure.clone());
+                    self.failures.len() - 1
+                }))
+            }
+            _ => executor::Outcome::Inconclusive,
+        }
+    }
+
+    fn time_left(&self) -> Duration {
+        let left = self.budget.saturating_sub(self.started.elapsed());
+        if self.refusal.is_some() { Duration::ZERO } else { left }
+    }
+}
+
+impl Executor for ExtraRuns<'_> {
+    fn run(&mut self, rows: &[Row], sharing: Sharing) -> Vec<Run> {
+        let (times, before) = ([self.time_left(), self.budget], self.runs);
+        let allowed = &rows[..rows.len().min(MOST_RUNS - before)];
+        let progress = &mut |answered| (self.progress)(before + answered);
+        let replies = self.pool.run(allowed, sharing, times, progress);
+        self.runs += replies.len();
+        if replies.len() < rows.len() && self.refusal.is_none() {
+            self.refusal =
+                Some(if self.pool.is_broken { Doubt::NotStarted } else { Doubt::OutOfTime });
+        }
+        let mut runs = Vec::with_capacity(replies.len());
+        for (row, mut reply) in rows.iter().zip(replies) {
+            let outcome = self.number(&reply.record.outcome);
+            runs.push(Run { outcome, reached: reply.reached.clone() });
+            match &mut reply.record.outcome {
+                Outcome::Failed(_) if self.pool.is_exploring() => {}
+                Outcome::Failed(failure) if self.log.len() >= WHOLE_FAILURES => {
+                    (failure.message, reply.output) = (cut(&failure.message, 100), Vec::new());
+                }
+                _ => reply.output = Vec::new(),
+            }
+            if self.pool.is_exploring() || reply.record.outcome.is_trouble() {
+                self.log.push((row.clone(), reply));
+            }
+        }
+        runs
+    }
+
+    fn allowance(&self) -> Allowance {
+        let (left, start) = (self.time_left(), self.pool.timing.of_start());
+        let for_rows = if self.pool.is_warm() { left } else { left.saturating_sub(start) };
+        let rows = for_rows.div_duration_f64(self.pool.timing.of_row(self.pool.processes)) as usize;
+        let processes = left.div_duration_f64(start) as usize;
+        Allowance { rows: rows.max(processes).min(MOST_RUNS - self.runs), processes }
+    }
+}

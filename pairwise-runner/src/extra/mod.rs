@@ -1,0 +1,14 @@
+//! Extra runs: rows that run in child processes, where they can abort, hang or poison a lock and
+//! harm nothing.
+//!
+//! A `child` is the test binary, told to run one of the suite's tests. That test finds a request in
+//! its environment and will `serve` rows in place of its own, by the `protocol`. The `pool` deals
+//! rows to several children, and the `executor` keeps the budget above it.
+
+mod child;
+pub(crate) mod executor;
+pub(crate) mod pool;
+pub(crate) mod protocol;
+pub(crate) mod serve;
+mod snapshots;
+mod timing;

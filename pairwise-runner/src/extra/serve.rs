@@ -1,0 +1,76 @@
+//! The child's end: runs the rows that its parent sends.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::sync::OnceLock;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use pairwise_core::Row;
+use pairwise_report::fields::Reader;
+use pairwise_report::outcome::RunRecord;
+
+use super::protocol::{Answer, REQUEST_VARIABLE, Reply, Request};
+use crate::launch::process::Launch;
+use crate::platform::{self, UNWINDS};
+
+/// The request that this process was started with, or has inherited.
+pub(crate) fn request() -> Option<&'static Request> {
+    static REQUEST: OnceLock<Option<Request>> = OnceLock::new();
+    REQUEST.get_or_init(|| Request::decode(&Launch::get().variable(REQUEST_VARIABLE)?)).as_ref()
+}
+
+/// Whether the parent is waiting for this very process, and not for one that started it. Where
+/// panics abort, libtest's own process stands between the two.
+pub(crate) fn is_asked(request: &Request) -> bool {
+    !(cfg!(unix) && UNWINDS) || platform::parent_id() == Some(request.parent as u32)
+}
+
+/// Answers for the request's row and then, if this process `serves_many`, for those that follow.
+/// `run` gives a row's record and the sides that it reached.
+pub(crate) fn serve(
+    request: &Request,
+    serves_many: bool,
+    run: &mut dyn FnMut(Row) -> (RunRecord, Vec<usize>),
+) -> ! {
+    // libtest passes no input on to the process that it starts where panics abort.
+    let rows = UNWINDS.then(receive_rows).flatten().filter(|_| serves_many);
+    send(&Answer::Ready);
+    let mut next = Some(request.row.clone());
+    while let Some(row) = next {
+        let (record, reached) = run(row);
+        let is_last = rows.is_none() || request.ends_on_failure && record.outcome.is_trouble();
+        send(&Answer::Reply(Reply { record, reached, is_last, ..Reply::default() }));
+        next = rows.as_ref().filter(|_| !is_last).and_then(|rows| rows.recv().ok());
+    }
+    end()
+}
+
+/// Answers for a row whose panic is about to end the process.
+pub(crate) fn send_last(record: RunRecord) {
+    send(&Answer::Reply(Reply { record, is_last: true, ..Reply::default() }));
+}
+
+fn send(answer: &Answer) {
+    let _ = io::stdout().write_all(answer.encode().as_bytes());
+}
+
+/// Ctrl-C and nextest's time limit reach the parent's group only, so a thread also keeps watch.
+fn receive_rows() -> Option<Receiver<Row>> {
+    let ((sender, rows), input) = (mpsc::channel(), BufReader::new(platform::take_input()));
+    let read = move || {
+        for line in input.lines().map_while(Result::ok) {
+            let mut fields = Reader::new(&line);
+            while let Some(row) = fields.numbers() {
+                let _ = sender.send(row);
+            }
+        }
+        end()
+    };
+    thread::Builder::new().spawn(read).ok().map(|_| rows)
+}
+
+/// Ends this process, and whatever its rows have started.
+fn end() -> ! {
+    platform::kill_group(std::process::id());
+    platform::exit_at_once(0)
+}

@@ -1,0 +1,8 @@
+//! Running one row in this process.
+
+pub(crate) mod attempt;
+pub(crate) mod call;
+pub(crate) mod case;
+pub(crate) mod progress;
+pub(crate) mod restart;
+pub(crate) mod values;
