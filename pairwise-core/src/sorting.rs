@@ -1,7 +1,6 @@
 //! The crate's one sort. Each distinct use of the standard sorts, and each kind of hash table, is
 //! compiled anew in every user's cold build, so everything is sorted here, as a list of indices.
 
-use crate::Row;
 use std::cmp::Ordering;
 
 /// `items` in the order of `compare`, equal ones in their first order.
@@ -43,7 +42,7 @@ pub(crate) fn first_equals(count: usize, compare: &dyn Fn(usize, usize) -> Order
 }
 
 /// The indices of the rows that repeat no earlier one.
-pub(crate) fn distinct_rows(rows: &[Row]) -> Vec<usize> {
+pub(crate) fn distinct_rows(rows: &[Vec<usize>]) -> Vec<usize> {
     let first = first_equals(rows.len(), &|a, b| rows[a].cmp(&rows[b]));
     (0..rows.len()).filter(|&index| first[index] == index).collect()
 }

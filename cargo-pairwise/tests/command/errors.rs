@@ -72,7 +72,7 @@ fn warnings() {
 #[test]
 fn a_message_passes_no_control_character_to_the_terminal() {
     let ran = generate("A\u{1b}]0;x: 1\n[A\u{1b}\u{9b}\u{202e}0;x] = 1;", "");
-    assert_eq!(ran.status, 5);
+    assert!(ran.status == 5 && ran.err.contains(r"\u{1b}"), "{ran:?}");
     assert!(!ran.err.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{:?}", ran.err);
 }
 

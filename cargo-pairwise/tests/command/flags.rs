@@ -1,8 +1,10 @@
 //! Options, seed files and output formats.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::Stdio;
 
+use pairwise_core::{Effort, Method, Model, Options, Row};
 use serde_json::json;
 
 use crate::support::{Folder, Ran, generate};
@@ -20,6 +22,7 @@ fn both_spellings_of_an_option_agree() {
     ] {
         assert_eq!(generate(MODEL, pict).ok(), generate(MODEL, ours).ok(), "{pict}");
     }
+    assert_ne!(generate(MODEL, "/r:7").ok(), generate(MODEL, "").ok());
     assert_eq!(generate(MODEL, "/o:max").rows().len(), 32);
     assert_eq!(generate(MODEL, "/o:2.5").ok(), generate(MODEL, "/o:3").ok());
     let folder = Folder::new().with("model.txt", MODEL);
@@ -30,13 +33,21 @@ fn both_spellings_of_an_option_agree() {
 }
 
 #[test]
-fn every_method_and_effort_can_be_asked_for() {
-    let methods = pairwise_core::Method::ALL.map(|method| format!("--method {method}"));
-    let efforts = pairwise_core::Effort::ALL.map(|effort| format!("--effort {effort}"));
-    for option in methods.iter().chain(&efforts) {
-        let plan = generate("A: 1, 2, 3\nB: <A>\nC: <A>\nD: <A>", option);
-        assert_eq!(plan.distinct(&[1, 3]).len(), 9, "{option}");
+fn every_method_and_effort_gives_the_plan_that_the_core_gives_the_macro() {
+    let mut plans = BTreeSet::new();
+    let methods = Method::ALL.map(|method| (method, Effort::Normal));
+    for (method, effort) in
+        methods.into_iter().chain(Effort::ALL.map(|effort| (Method::Auto, effort)))
+    {
+        let model: String = (0..5).map(|p| format!("P{p}: 0, 1, 2\n")).collect();
+        let plan = generate(model, &format!("--method {method} --effort {effort}"));
+        let values = |row: &Vec<&str>| row.iter().map(|cell| cell.parse().unwrap()).collect();
+        let rows: Vec<Row> = plan.rows().iter().map(values).collect();
+        let options = Options { method, effort, ..Options::default() };
+        assert_eq!(rows, pairwise_core::generate(&Model::new([3; 5]), &options).unwrap().rows);
+        plans.insert(rows);
     }
+    assert!(plans.len() > Method::ALL.len(), "the model does not tell the options apart");
 }
 
 #[test]
@@ -106,7 +117,7 @@ fn seeds_come_first_and_each_unusable_one_is_reported() {
 }
 
 #[test]
-fn seeds_hold_with_sub_models() {
+fn seeds_come_first_with_sub_models() {
     let model = "A: 1, 2, 3\nB: <A>\nC: <A>\nX: p, q\n{ A, B, C } @ 1";
     let folder =
         Folder::new().with("model.txt", model).with("seeds.csv", "A,B,C,X\n1,3,2,q\n2,2,,\n");

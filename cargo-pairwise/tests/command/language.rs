@@ -175,15 +175,6 @@ fn encodings_and_line_ends_change_nothing() {
 }
 
 #[test]
-fn the_plan_is_the_one_that_the_core_gives_the_macro() {
-    let plan =
-        pairwise_core::generate(&pairwise_core::Model::new([3, 2, 4, 3]), &Default::default());
-    let expected: Vec<Vec<String>> =
-        plan.unwrap().rows.iter().map(|row| row.iter().map(usize::to_string).collect()).collect();
-    assert_eq!(generate("A: 0, 1, 2\nB: 0, 1\nC: 0, 1, 2, 3\nD: <A>", "").rows(), expected);
-}
-
-#[test]
 fn the_manuals_model_gives_a_ci_matrix() {
     let manual = manual_page("command");
     let matrix = generate(model_in(&manual), "--format json").json();

@@ -4,8 +4,7 @@ use std::fs;
 
 use crate::project::Project;
 
-const SUITE: &str =
-    "#[pairwise::pairwise_test] fn flags(a: bool, b: bool) { assert!(a || b || !a); }\n";
+const SUITE: &str = "#[pairwise::pairwise_test] fn flags(a: bool, b: bool) { assert_eq!(a, b); }\n";
 const LEAVES_A_MARK: &str = "fn main() { std::fs::write(\"ran\", \"\").unwrap(); }\n";
 
 /// Builds a shared library, for the tests to link.

@@ -9,7 +9,7 @@ fn by(method: Method) -> Options {
 }
 
 #[test]
-fn squares_of_prime_order_hold_k_times_row_plus_column() {
+fn squares_of_prime_order_have_k_times_row_plus_column() {
     for order in [5, 7] {
         let line = |k: usize, row: usize| {
             (0..order).map(|column| (k * row + column) % order).collect::<Vec<_>>()

@@ -6,12 +6,15 @@ use std::collections::BTreeSet;
 
 /// The seeded models that have a row of valid values, with the rows that they allow.
 fn solvable_models(count: u64) -> impl Iterator<Item = (Model, Vec<Row>, Dice)> {
-    (0..count).filter_map(|seed| {
+    let models = (0..count).filter_map(|seed| {
         let mut dice = Dice::new(seed);
         let model = dice.model();
         let allowed = allowed_rows(&model);
         allowed.iter().any(|row| covers(&model, row, &[])).then_some((model, allowed, dice))
-    })
+    });
+    let models: Vec<_> = models.collect();
+    assert!(models.len() as u64 > count / 2, "only {} models have a row", models.len());
+    models.into_iter()
 }
 
 fn assert_is_plan_for(model: &Model, plan: &Plan, allowed: &[Row]) {

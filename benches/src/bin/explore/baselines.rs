@@ -1,5 +1,5 @@
 //! The methods to beat. Like ours, each starts from the plan's rows, runs no row twice, obeys the
-//! rules, and is credited with every outcome that any of its runs saw.
+//! rules, and is credited with every side that any of its runs saw.
 
 use std::collections::HashMap;
 
@@ -21,11 +21,11 @@ pub(crate) struct Trial<'a> {
     budget: usize,
     random: Xoshiro256PlusPlus,
     checker: Checker,
-    /// Each row that has run, with the number of outcomes that it saw.
+    /// Each row that has run, with the number of sides that it saw.
     archive: HashMap<Row, usize>,
     repeats: usize,
     pub(crate) seen: Vec<bool>,
-    /// How many outcomes had been seen after each run.
+    /// How many sides had been seen after each run.
     pub(crate) curve: Vec<usize>,
 }
 
@@ -47,20 +47,20 @@ impl<'a> Trial<'a> {
     pub(crate) fn run(&mut self, row: &[usize]) -> Vec<usize> {
         assert!(self.checker.allows(row) && self.curve.len() < self.budget);
         (self.subject.probed)(&self.subject.inputs(row));
-        let outcomes = self.probes.take();
-        let new = outcomes.iter().filter(|&&o| !std::mem::replace(&mut self.seen[o], true)).count();
+        let sides = self.probes.take();
+        let new = sides.iter().filter(|&&o| !std::mem::replace(&mut self.seen[o], true)).count();
         self.curve.push(self.end() + new);
-        assert!(self.archive.insert(row.to_vec(), outcomes.len()).is_none());
-        outcomes
+        assert!(self.archive.insert(row.to_vec(), sides.len()).is_none());
+        sides
     }
 
     pub(crate) fn end(&self) -> usize {
         self.curve.last().copied().unwrap_or(0)
     }
 
-    /// The runs that it took to see so many outcomes, or the whole budget if it never did.
-    pub(crate) fn runs_to(&self, outcomes: usize) -> usize {
-        self.curve.iter().position(|&seen| seen >= outcomes).map_or(self.budget, |run| run + 1)
+    /// The runs that it took to see so many sides, or the whole budget if it never did.
+    pub(crate) fn runs_to(&self, sides: usize) -> usize {
+        self.curve.iter().position(|&seen| seen >= sides).map_or(self.budget, |run| run + 1)
     }
 
     /// `None` once the trial is over.

@@ -1,5 +1,5 @@
-//! Compares the plan alone, random rows, the plain black hole search and ours by the condition
-//! outcomes that they reach, and times the probes.
+//! Compares the plan alone, random rows, the plain black hole search and ours by the sides of
+//! conditions that they reach, and times the probes.
 //!
 //! `cargo run -p pairwise-benches --features explore --bin explore`
 //!
@@ -82,7 +82,7 @@ fn compare(subject: &Subject, probes: &Probes, arguments: &Arguments) {
     println!(
         "{:12} {:8} {:5.0} {plan:6.1} {random:7.1} {plain:7.1} {ours:7.1} {:+10.1}% {:>14} {:6.2}x",
         subject.name,
-        outcomes_of(&entered, probes),
+        sides_of(&entered, probes),
         mean(rows),
         100.0 * (ours / plain - 1.0),
         format!(
@@ -95,11 +95,11 @@ fn compare(subject: &Subject, probes: &Probes, arguments: &Arguments) {
     );
 }
 
-/// The number of outcomes in the marked item that `seen` are of.
-fn outcomes_of(seen: &[bool], probes: &Probes) -> usize {
+/// The number of sides in the marked item that `seen` are of.
+fn sides_of(seen: &[bool], probes: &Probes) -> usize {
     let units: Vec<usize> =
         probes.branches.iter().flat_map(|branch| vec![branch.unit; branch.sides]).collect();
-    let unit = seen.iter().position(|&seen| seen).map(|outcome| units[outcome]);
+    let unit = seen.iter().position(|&seen| seen).map(|side| units[side]);
     units.iter().filter(|&&other| Some(other) == unit).count()
 }
 

@@ -170,7 +170,7 @@ mod tests {
     }
 
     #[test]
-    fn two_level_arrays_hold_the_parity_of_row_and_column() {
+    fn two_level_arrays_have_the_parity_of_row_and_column() {
         for dimension in 2..=5 {
             let (space, count) = (Space::new(2, dimension), (1 << dimension) - 1);
             let bases = space.allot(&vec![1; count]).unwrap();
