@@ -7,7 +7,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use pairwise_core::explore::Branch;
-
 use pairwise_report::exploration::Missing;
 
 /// One probe. In a debug build every function is a call, so the usual way through it makes just one.
