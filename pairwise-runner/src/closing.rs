@@ -15,10 +15,10 @@ use pairwise_report::text::{self, notes};
 use crate::diagnosis::{Diagnosis, diagnose};
 use crate::extra::serve;
 use crate::launch::process::Launch;
-use crate::platform::{self, HOOK_SURVIVES_FAILURE, lock};
+use crate::platform::{self, HOOK_SURVIVES_FAILURE, HOSTED, lock};
 use crate::recording;
 use crate::row::progress::Stage;
-use crate::suite::{Suite, suites};
+use crate::suite::{REGISTRY, Suite, suites};
 
 /// Extra runs may take this long, or [`TIMES_THE_TESTS`] as long as the tests took.
 const SHORTEST_BUDGET: Duration = Duration::from_secs(2);
@@ -32,20 +32,24 @@ thread_local! {
     static IS_MAIN_THREAD: Cell<bool> = const { Cell::new(false) };
 }
 
-// Nothing else of ours runs in a binary that only lists its tests, or in which no case begins.
-#[cfg(not(any(miri, target_family = "wasm")))]
-ctor::declarative::ctor! {
-    #[ctor(unsafe)]
-    fn before_main() {
-        IS_MAIN_THREAD.set(true);
-        BEGAN.get_or_init(|| (std::process::id(), Instant::now()));
-        platform::at_exit(close);
+impl Suite {
+    /// To be called before `main`. Nothing else of ours runs in a binary that only lists its tests,
+    /// or in which no case begins.
+    pub fn register(&'static self) {
+        if !HOSTED {
+            return;
+        }
+        lock(&REGISTRY).push(self);
+        BEGAN.get_or_init(|| {
+            IS_MAIN_THREAD.set(true);
+            platform::at_exit(close);
+            (std::process::id(), Instant::now())
+        });
     }
 }
 
-#[cfg_attr(any(miri, target_family = "wasm"), expect(dead_code))]
 extern "C" fn close() {
-    if suites().is_empty() || BEGAN.get().is_none_or(|began| began.0 != std::process::id()) {
+    if BEGAN.get().is_none_or(|began| began.0 != std::process::id()) {
         return;
     }
     // libtest exits from the main thread. If a test called `exit`, others may still be running.

@@ -27,13 +27,12 @@ pub mod __private {
     pub use crate::row::attempt::skip_case;
     pub use crate::row::call::{Call, Entered};
     pub use crate::row::values::{Returned, Shown};
-    pub use crate::suite::{Registered, Suite};
+    pub use crate::suite::Suite;
     #[cfg(feature = "explore")]
     pub use crate::{
         __pairwise_probe,
-        explore::probe::{Installed, Probe, Probes, Side},
+        explore::probe::{Probe, Probes, Side},
     };
-    pub use inventory::submit;
 }
 
 /// What `cargo pairwise diagnose` uses. It changes without notice, in step with the command.

@@ -25,15 +25,39 @@ unsafe extern "C" {
     fn dup2(from: i32, to: i32) -> i32;
 }
 
+/// Has the loader run a statement before `main`, by the list of constructors that each object format
+/// has. The crates that do this, inventory and ctor, expand to `allow`s, which a user's `forbid` of
+/// the same lint turns into errors.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __before_main {
+    ($statement:expr) => {
+        #[used]
+        #[cfg_attr(all(unix, not(target_vendor = "apple")), unsafe(link_section = ".init_array"))]
+        #[cfg_attr(
+            target_vendor = "apple",
+            unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
+        )]
+        #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+        static BEFORE_MAIN: extern "C" fn() = {
+            extern "C" fn before_main() {
+                $statement;
+            }
+            before_main
+        };
+    };
+}
+
 /// Locks a mutex whose data stays sound when a holder panics.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Has the C runtime call `hook` when `main` returns or `exit` is called.
-#[cfg(not(any(miri, target_family = "wasm")))]
 pub(crate) fn at_exit(hook: extern "C" fn()) {
+    #[cfg(not(target_family = "wasm"))]
     atexit(hook);
+    let _ = hook;
 }
 
 /// Ends the process without its hooks, and so may be called from one.

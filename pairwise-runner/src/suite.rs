@@ -8,6 +8,7 @@ use pairwise_report::record::RecordFile;
 use pairwise_report::text::CasesByValue;
 
 use crate::compiled::{Compiled, Site};
+use crate::platform::lock;
 use crate::row::call::Call;
 
 /// Defines and registers the static for the suite that is named after the enclosing module.
@@ -33,7 +34,7 @@ macro_rules! __suite {
             $encoded,
             $dispatch,
         );
-        $crate::__private::submit! { $crate::__private::Registered(&$name) }
+        $crate::__before_main!($name.register());
     };
 }
 
@@ -81,12 +82,9 @@ impl Suite {
     }
 }
 
-/// An entry of the registry.
-pub struct Registered(pub &'static Suite);
-
-inventory::collect!(Registered);
+pub(crate) static REGISTRY: Mutex<Vec<&Suite>> = Mutex::new(Vec::new());
 
 /// Every suite of this binary, whether it has run or not, in no particular order.
 pub(crate) fn suites() -> Vec<&'static Suite> {
-    inventory::iter::<Registered>.into_iter().map(|registered| registered.0).collect()
+    lock(&REGISTRY).clone()
 }

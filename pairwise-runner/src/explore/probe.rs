@@ -4,10 +4,13 @@
 //! explores sets any, and that process runs no other test. So tests that run in parallel write
 //! nothing and pollute nothing, and the threads that a body starts count as the body does.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use pairwise_core::explore::Branch;
 use pairwise_report::exploration::Missing;
+
+use crate::platform::lock;
 
 /// One probe. In a debug build every function is a call, so the usual way through it makes just one.
 #[doc(hidden)]
@@ -16,7 +19,7 @@ macro_rules! __pairwise_probe {
     ($side:ident, $($place:expr),*) => {{
         static PROBE: $crate::__private::Probe =
             $crate::__private::Probe::new($crate::__private::Side::$side, $($place),*);
-        $crate::__private::submit! { $crate::__private::Installed(&PROBE) }
+        $crate::__before_main!(PROBE.register());
         if PROBE.awaited.load(::core::sync::atomic::Ordering::Relaxed) {
             PROBE.awaited.store(false, ::core::sync::atomic::Ordering::Relaxed);
         }
@@ -63,16 +66,18 @@ impl Probe {
         Probe { awaited: AtomicBool::new(false), side, text, at, item, branch }
     }
 
+    /// To be called before `main`, so that code which never runs is known too.
+    pub fn register(&'static self) {
+        lock(&REGISTRY).push(self);
+    }
+
     /// Equal for the copies that a `macro_rules!` macro makes of one condition, which count as one.
     fn key(&self) -> (Place, usize, &str, Place, u8) {
         (self.item, self.branch, self.text, self.at, self.side as u8)
     }
 }
 
-/// An entry of the registry of probes.
-pub struct Installed(pub &'static Probe);
-
-inventory::collect!(Installed);
+static REGISTRY: Mutex<Vec<&Probe>> = Mutex::new(Vec::new());
 
 /// One side that a run can be seen to reach.
 pub(super) struct Watched {
@@ -87,7 +92,7 @@ pub(super) struct Watched {
 
 /// Every probe of this binary, whether it has run or not, in an order that the linker has no say in.
 pub struct Probes {
-    pub(super) outcomes: Vec<Watched>,
+    pub(super) sides: Vec<Watched>,
     /// The same sides, as the search takes them.
     pub branches: Vec<Branch>,
 }
@@ -96,13 +101,12 @@ impl Probes {
     /// Reads the registry.
     #[must_use]
     pub fn all() -> Self {
-        let mut installed: Vec<&Probe> =
-            inventory::iter::<Installed>.into_iter().map(|entry| entry.0).collect();
+        let mut installed = lock(&REGISTRY).clone();
         installed.sort_by_key(|probe| probe.key());
-        let mut probes = Probes { outcomes: Vec::new(), branches: Vec::new() };
+        let mut probes = Probes { sides: Vec::new(), branches: Vec::new() };
         let mut unit = 0;
         for copies in installed.chunk_by(|a, b| a.key() == b.key()) {
-            let (probe, previous) = (copies[0], probes.outcomes.last().map(|last| last.probe));
+            let (probe, previous) = (copies[0], probes.sides.last().map(|last| last.probe));
             let is_new_unit = previous.is_some_and(|previous| previous.item != probe.item);
             unit += usize::from(is_new_unit);
             if is_new_unit || previous.is_none_or(|previous| previous.branch != probe.branch) {
@@ -115,7 +119,7 @@ impl Probes {
             };
             let branch = probes.branches.len() - 1;
             probes.branches[branch].sides += 1;
-            probes.outcomes.push(Watched { probe, missing, unit, branch, copies: copies.to_vec() });
+            probes.sides.push(Watched { probe, missing, unit, branch, copies: copies.to_vec() });
         }
         probes
     }
@@ -128,7 +132,7 @@ impl Probes {
     /// The sides reached since the last call, in order.
     pub fn take(&self) -> Vec<usize> {
         let mut seen = Vec::new();
-        for (index, side) in self.outcomes.iter().enumerate() {
+        for (index, side) in self.sides.iter().enumerate() {
             for copy in &side.copies {
                 if !copy.awaited.swap(true, Ordering::Relaxed) {
                     seen.push(index);

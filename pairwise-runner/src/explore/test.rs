@@ -130,7 +130,7 @@ fn tally(conclusion: Conclusion, log: &[(Row, Reply)], suite: &Description) -> E
     };
     let mut found =
         Exploration { ending, runs: log.len(), keep: conclusion.keep, ..Exploration::default() };
-    let sides = Probes::all().outcomes;
+    let sides = Probes::all().sides;
     let plan: HashSet<&Row> = suite.plan.cases.iter().map(|case| &case.row).collect();
     let (mut seen, mut entered) = (vec![false; sides.len()], vec![false; sides.len()]);
     for (row, Reply { record, reached, .. }) in log {

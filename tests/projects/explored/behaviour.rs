@@ -1,7 +1,7 @@
 //! The same code with and without probes, under strict lints. Both must do the same.
 
 #![cfg(test)]
-#![forbid(unsafe_code)]
+#![forbid(non_upper_case_globals, unsafe_code)]
 #![deny(warnings)]
 
 use std::cell::RefCell;
