@@ -11,7 +11,6 @@ use pairwise_core::{Effort, Method, Options};
 use crate::flags::{self, Flags};
 use crate::planning::Strength;
 use crate::problem::{Exit, Failure, Problem, Result, Warnings};
-use crate::report;
 use crate::table::Format;
 
 #[derive(Parser)]
@@ -62,6 +61,14 @@ pub(crate) struct ListOptions {
     pub(crate) cargo: Vec<OsString>,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum ReportFormat {
+    Text,
+    Json,
+    Markdown,
+    Html,
+}
+
 #[derive(Args)]
 pub(crate) struct ReportOptions {
     /// Folders that were a run's or a shard's `PAIRWISE_DIR` [default: that variable, or target/pairwise]
@@ -69,7 +76,7 @@ pub(crate) struct ReportOptions {
     pub(crate) folders: Vec<PathBuf>,
     /// How to write the report
     #[arg(long, default_value = "text")]
-    pub(crate) format: report::Format,
+    pub(crate) format: ReportFormat,
     /// In text and Markdown, list the pairs that passed too
     #[arg(long)]
     pub(crate) all_pairs: bool,

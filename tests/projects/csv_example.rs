@@ -13,7 +13,7 @@ fn it_names_the_bug_and_its_accept_line_makes_the_suite_pass() {
     let output = Shell::new().run("cargo test --example csv");
     assert!(output.text.contains("running 24 tests") && output.text.contains("C:dir"));
     assert_eq!(output.causes(), [CAUSE]);
-    assert_eq!(Shell::new().run(output.lines("rerun:")[0]).causes(), [CAUSE]);
+    assert_eq!(Shell::new().run(output.lines("rerun:")[0]).failed(), output.failed());
 
     let accepted = format!("#[pairwise_test]\n{}", output.lines("accept:")[0]);
     add_test("accepted", &EXAMPLE.replace("#[pairwise_test]", &accepted));

@@ -70,9 +70,8 @@ fn extra_runs_can_be_switched_off() {
 fn there_are_none_when_a_test_ends_the_process() {
     let output = Shell::new().suite("then_exit");
     assert_eq!((output.code, output.causes()), (Some(7), vec![]));
-    assert!(
-        output.lines("suspect:")[0].starts_with("a = false (extra runs need the case to run alone")
-    );
+    assert!(output.lines("suspect:")[0].starts_with("a = false (this test binary has no moment"));
+    assert_eq!(output.lines("for the cause:"), ["cargo pairwise diagnose then_exit::first"]);
 }
 
 #[test]
@@ -98,18 +97,22 @@ fn snapshots_are_left_alone_and_their_absence_confirms_nothing() {
         files.sort();
         files
     };
-    for (layout, causes) in [("PER_CASE", &[][..]), ("SHARED", &["b = 1"])] {
+    for (layout, path, causes) in [
+        ("PER_CASE", "pending", &[][..]),
+        ("SHARED", "pending", &["b = 1"]),
+        ("SHARED", "../tests/pending", &["b = 1"]),
+    ] {
         let _ = fs::remove_dir_all(&folder);
-        let shell = || Shell::new().with(layout, 1);
+        let shell = || Shell::new().with(layout, 1).with("FOLDER", path);
         assert_eq!(shell().with("INSTA_UPDATE", "always").suite("snapshots").code, Some(0));
-        let quiet = shell().with("BROKEN", 1).with("PAIRWISE_DIAGNOSE", "off").suite("snapshots");
-        let one_case = format!("cargo test --test bodies -- --exact {}", quiet.failed()[0]);
-        shell().with("BROKEN", 1).with("PAIRWISE_DIAGNOSE", "off").run(&one_case);
+        // The last of these cases fails, so that no case deletes the pending snapshot.
+        let cases = "cargo test --test bodies -- --test-threads=1 snapshots:: --skip case_09";
+        shell().with("BROKEN", 1).with("PAIRWISE_DIAGNOSE", "off").run(cases);
         let pending = contents();
         assert!(pending.iter().any(|(_, file)| file.extension().unwrap() == "new"));
 
         let diagnosing = shell().with("BROKEN", 1);
-        assert_eq!(diagnosing.run(&one_case).causes(), causes);
+        assert_eq!(diagnosing.run(cases).causes(), causes);
         assert!(diagnosing.extra_runs() > 0);
         assert_eq!(contents(), pending);
     }
@@ -167,7 +170,7 @@ mod processes {
         let output = shell.suite("hostile");
         assert_eq!((output.code, output.causes()), (Some(101), vec![]));
         assert_eq!(output.lines("suspect:"), ["b = 1 (out of time)"]);
-        assert!(output.lines("longer:")[0].starts_with("PAIRWISE_DIAGNOSE="));
+        assert!(output.lines("longer:")[0].starts_with("cargo pairwise diagnose hostile --time "));
         assert_all_end(&shell);
     }
 
@@ -175,11 +178,13 @@ mod processes {
     fn an_extra_run_ends_when_the_tests_are_killed() {
         let shell = Shell::new().with("MISCHIEF", "hang").with("EVERYWHERE", 1);
         let mut tests = shell.command(&format!("{} hostile::", shell.binary("bodies")));
-        tests.env("TMPDIR", shell.folder.path());
+        fs::create_dir(shell.path("tmp")).unwrap();
+        tests.env("TMPDIR", shell.path("tmp"));
         let mut tests = tests.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         eventually("no extra run began", || !noted(&shell).is_empty());
         tests.kill().unwrap();
         tests.wait().unwrap();
+        assert_eq!(fs::read_dir(shell.path("tmp")).unwrap().count(), 0);
         assert_all_end(&shell);
     }
 }

@@ -23,7 +23,7 @@ fn a_failed_case_shows_its_values_and_pairs_and_the_run_ends_with_the_cause() {
     assert!(output.text.contains(&format!("panicked at tests/bodies.rs:{line}:")));
     assert_eq!(output.text.matches("panicked at").count(), 1);
     insta::assert_snapshot!("failed_case", output.block("described, case", "\n\n"));
-    insta::with_settings!({ filters => vec![(r"rs:\d+", "rs:LINE"), (r"by \d+", "by N")] }, {
+    insta::with_settings!({ filters => vec![(r"rs:\d+", "rs:LINE")] }, {
         insta::assert_snapshot!("summary", output.summary());
     });
 }
@@ -56,11 +56,8 @@ fn should_panic_wants_a_panic_with_its_text() {
 
 #[test]
 fn a_body_that_always_fails_has_any_values_as_its_cause() {
-    let whole = Shell::new().suite("always");
-    let alone = Shell::new().run(whole.lines("rerun:")[0]);
-    for output in [whole, alone] {
-        assert_eq!((output.causes(), output.lines("accept:")), (vec!["any values"], vec![]));
-    }
+    let output = Shell::new().suite("always");
+    assert_eq!((output.causes(), output.lines("accept:")), (vec!["any values"], vec![]));
 }
 
 #[test]
@@ -71,7 +68,7 @@ fn a_value_that_rules_tie_to_the_cause_is_named() {
 }
 
 #[test]
-fn each_rerun_command_runs_one_case_and_finds_the_same_cause() {
+fn each_rerun_command_runs_one_failed_case() {
     for first in [
         "cargo test --test bodies -- pair::",
         "cargo test --test bodies -- r#match::",
@@ -80,8 +77,9 @@ fn each_rerun_command_runs_one_case_and_finds_the_same_cause() {
     ] {
         let output = Shell::new().run(first);
         let again = Shell::new().run(output.lines("rerun:")[0]);
-        assert_eq!((again.failed().len(), again.causes().len()), (1, 1));
-        assert_eq!(again.causes(), output.causes());
+        assert!(again.failed().len() == 1 && output.failed().contains(&again.failed()[0]));
+        let whole = Shell::new().run(again.lines("for the cause, run the whole suite:")[0]);
+        assert_eq!((whole.causes().len(), whole.causes()), (1, output.causes()));
     }
 }
 
@@ -94,6 +92,13 @@ fn a_known_failure_must_fail_and_hides_no_other_bug() {
     let output = Shell::new().suite("mended");
     assert_eq!((output.failed().len(), output.causes()), (1, vec![]));
     assert!(output.summary().contains("remove the line #[known_failure(b == 1)]"));
+
+    let output = Shell::new().suite("another_message");
+    assert_eq!((output.failed().len(), output.causes()), (1, vec![]));
+    assert!(
+        output.summary().contains("expects: tests/bodies.rs:")
+            && output.summary().ends_with("lost")
+    );
 
     assert_eq!(Shell::new().suite("second_bug").causes(), ["c = 2"]);
 }

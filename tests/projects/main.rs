@@ -1,5 +1,6 @@
 //! Builds the suites in `suites/` as a user's package, and runs them under cargo test and nextest.
 
+mod causes;
 mod crates;
 mod csv_example;
 mod explore;
@@ -8,3 +9,5 @@ mod failures;
 mod nextest;
 mod package;
 mod records;
+mod rerun;
+mod selection;

@@ -2,13 +2,12 @@
 //!
 //! `cargo run --release -p pairwise-benches --bin recording`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
 use clap::Parser;
-use pairwise_benches::{median, timed};
+use pairwise_benches::{build_test, median, timed, write_tests};
 
 const CASES: usize = 2000;
 
@@ -33,7 +32,7 @@ fn main() {
     let temporary = tempfile::tempdir().expect("a temporary folder");
     let package = arguments.folder.as_deref().unwrap_or(temporary.path());
     write_package(package);
-    let binaries = ["cases", "plain"].map(|test| build(package, test));
+    let binaries = ["cases", "plain"].map(|test| build_test(package, test));
 
     compare("in one process", arguments.runs, &binaries, &|binary| vec![Command::new(binary)]);
     compare(
@@ -58,33 +57,13 @@ fn main() {
 }
 
 fn write_package(package: &Path) {
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the workspace");
-    let manifest = format!(
-        "[package]\nname = \"recording\"\nedition = \"2024\"\n\
-         [dev-dependencies]\npairwise = {{ path = {checkout:?} }}\n[workspace]\n"
-    );
     let mut plain = String::from("fn body(a: u8, b: u8, c: u8) { assert!(a + b + c < 99); }\n");
     for case in 0..CASES {
         let (a, b, c) = (case / 100, case / 10 % 10, case % 10);
         plain +=
             &format!("#[test] fn case_{case:04}_a_{a}_b_{b}_c_{c}() {{ body({a}, {b}, {c}) }}\n");
     }
-    fs::create_dir_all(package.join("tests")).expect("a folder");
-    for (file, text) in
-        [("Cargo.toml", &*manifest), ("tests/cases.rs", SUITE), ("tests/plain.rs", &plain)]
-    {
-        fs::write(package.join(file), text).expect("a file");
-    }
-}
-
-/// Builds an integration test with the default profile, and returns its binary.
-fn build(package: &Path, test: &str) -> PathBuf {
-    let mut cargo = Command::new("cargo");
-    cargo.args(["test", "--no-run", "--color=never", "--target-dir=target", "--test", test]);
-    let log = cargo.current_dir(package).output().expect("cargo").stderr;
-    let log = String::from_utf8_lossy(&log);
-    let binary = log.trim_end().strip_suffix(')').and_then(|log| log.rsplit_once('('));
-    package.join(binary.unwrap_or_else(|| panic!("the build failed:\n{log}")).1)
+    write_tests(package, &[("cases", SUITE), ("plain", &plain)]);
 }
 
 /// Runs the two binaries in turns, so that a busy machine slows both alike.

@@ -11,16 +11,8 @@ mod summary;
 use std::io::Write;
 
 use self::summary::Report;
-use crate::cli::ReportOptions;
+use crate::cli::{ReportFormat, ReportOptions};
 use crate::problem::{Exit, Result, Warnings};
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Format {
-    Text,
-    Json,
-    Markdown,
-    Html,
-}
 
 pub(crate) fn run(
     options: &ReportOptions,
@@ -29,10 +21,10 @@ pub(crate) fn run(
 ) -> Result<Exit> {
     let report = Report::new(crate::records::gather(&options.folders, warnings)?);
     match options.format {
-        Format::Text => document::write_text(&report, options.all_pairs, out)?,
-        Format::Markdown => document::write_markdown(&report, options.all_pairs, out)?,
-        Format::Json => json::write(&report, out)?,
-        Format::Html => html::write(&report, out)?,
+        ReportFormat::Text => document::write_text(&report, options.all_pairs, out)?,
+        ReportFormat::Markdown => document::write_markdown(&report, options.all_pairs, out)?,
+        ReportFormat::Json => json::write(&report, out)?,
+        ReportFormat::Html => html::write(&report, out)?,
     }
     let faults =
         if options.check { check::faults(&report, options.allow_ignored) } else { Vec::new() };

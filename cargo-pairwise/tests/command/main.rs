@@ -5,6 +5,7 @@ mod browser;
 mod errors;
 mod flags;
 mod language;
+mod last_run;
 mod list;
 mod measure;
 mod project;

@@ -166,15 +166,21 @@ suite!(#[pairwise_test] deletes_itself(case, a, b, c) {
 suite!(#[pairwise_test] snapshots(case, a, b, c) {
     let name = if std::env::var_os("SHARED").is_some() { "shared" } else { case.name() };
     let broken = std::env::var_os("BROKEN").is_some() && b == 1;
-    insta::with_settings!({ snapshot_path => "pending", prepend_module_to_snapshot => false }, {
+    insta::with_settings!({ snapshot_path => std::env::var("FOLDER").unwrap(), prepend_module_to_snapshot => false }, {
         insta::assert_snapshot!(name, if broken { format!("broken {a} {c}") } else { "fine".into() });
     });
 });
 
 #[pairwise_test]
-#[known_failure(b == 1)]
+#[known_failure(b == 1, expected = "too slow")]
 fn known(_a: bool, #[range(0..3)] b: u8, _c: bool) {
-    assert_ne!(b, 1);
+    assert_ne!(b, 1, "{} too slow", "far ".repeat(1000));
+}
+
+#[pairwise_test]
+#[known_failure(b == 1, expected = "too slow")]
+fn another_message(_a: bool, #[range(0..3)] b: u8) {
+    assert!(b != 1, "data lost");
 }
 
 #[pairwise_test]
