@@ -34,7 +34,14 @@ impl Clause {
         }
     }
 
-    pub(super) fn condition(&self) -> Condition {
+    pub(super) fn is_true(&self, row: &[usize]) -> bool {
+        match self {
+            Self::In(parameter, values) => values.binary_search(&row[*parameter]).is_ok(),
+            Self::Related(relation, numbers) => relation.is_true(numbers, row),
+        }
+    }
+
+    fn condition(&self) -> Condition {
         match self {
             Self::In(parameter, values) => Condition::one_of(*parameter, values.clone()),
             Self::Related(relation, numbers) => {
@@ -45,10 +52,7 @@ impl Clause {
 }
 
 fn all_true(clauses: &[Clause], row: &[usize]) -> bool {
-    clauses.iter().all(|clause| match clause {
-        Clause::In(parameter, values) => values.contains(&row[*parameter]),
-        Clause::Related(relation, numbers) => relation.is_true(numbers, row),
-    })
+    clauses.iter().all(|clause| clause.is_true(row))
 }
 
 fn conjunction(clauses: &[Clause]) -> Condition {
@@ -74,6 +78,10 @@ impl Formula {
     /// The rows that have each `(parameter, value)`.
     pub fn of_values(values: &[(usize, usize)]) -> Self {
         Self::default().and_values(values)
+    }
+
+    pub(super) fn of_clauses(all: Vec<Clause>) -> Self {
+        Self { all, ..Self::default() }
     }
 
     /// Those of its rows that also have each `(parameter, value)`.
@@ -114,6 +122,16 @@ impl Formula {
     pub(super) fn values_of(&self, parameter: usize) -> Option<&[usize]> {
         self.all.iter().find_map(|clause| match clause {
             Clause::In(p, values) if *p == parameter => Some(&values[..]),
+            _ => None,
+        })
+    }
+
+    /// The parameter of which it asks an invalid value, if it does.
+    pub(super) fn invalid_parameter(&self, model: &Model) -> Option<usize> {
+        self.all.iter().find_map(|clause| match clause {
+            Clause::In(p, values) if values.iter().any(|&v| model.parameters[*p][v].invalid) => {
+                Some(*p)
+            }
             _ => None,
         })
     }

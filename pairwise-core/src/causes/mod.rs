@@ -1,47 +1,82 @@
 //! Finds the conditions under which rows fail, and proves them with extra runs.
+//!
+//! Outcomes go into a `table`, of which `describe` makes the shortest claims that fit. The `search`
+//! then runs rows that could refute or widen those (`probes`), and the rows that their `evidence`
+//! lacks. `trials` stands between it and the executor, and keeps chance and shared state out.
 
+mod conclusion;
+mod describe;
+mod evidence;
 mod finding;
 mod form;
 mod formula;
+mod probes;
 mod relation;
+mod search;
+mod space;
+mod table;
+mod trials;
 
 pub use finding::{Case, Doubt, Evidence, Finding, Question, Standing};
 pub use form::Form;
 pub use formula::{Clause, Formula};
 pub use relation::{Arithmetic, Operand, Order, Relation};
 
-use crate::executor::{Executor, Outcome, Sharing};
-use crate::{Checker, Error};
+use crate::Error;
+use crate::executor::Executor;
+use conclusion::{cases_of, conclude};
+use search::Search;
 
-/// Explains the failed cases: causes first, then suspects. So far a cause is one whole row.
+/// Explains the failed cases: causes first, then suspects, the likeliest first.
+///
+/// Each failed case that needs explaining is in some finding. The executor only gets rows that the
+/// model allows, and the same outcomes and allowances lead to the same runs.
+///
+/// ```
+/// use pairwise_core::causes::{Case, Question, find};
+/// use pairwise_core::executor::Outcome;
+/// use pairwise_core::{Model, Scale};
+///
+/// let mut test = |row: &[usize]| match row {
+///     [_, 2, _, 0] => Outcome::Failed(0),
+///     _ => Outcome::Passed,
+/// };
+/// let row = vec![1, 2, 1, 0];
+/// let cases = [Case { outcome: Some(test(&row)), row, explain: true }];
+/// let (model, scales) = (Model::new([3, 3, 3, 3]), vec![Scale::None; 4]);
+/// let question = Question { model: &model, scales: &scales, cases: &cases, known: &[] };
+/// let formula = find(&question, &mut test)?.remove(0).formula.unwrap();
+/// assert_eq!(formula.plain(), Some(vec![(1, 2), (3, 0)]));
+/// # Ok::<(), pairwise_core::Error>(())
+/// ```
 ///
 /// # Errors
-/// When the model is malformed or has no valid row.
+/// When the model is malformed or has no valid row, or the scales or a case do not fit it.
 pub fn find(question: &Question<'_>, executor: &mut dyn Executor) -> Result<Vec<Finding>, Error> {
-    Checker::new(question.model)?;
-    let mut findings = Vec::new();
-    for (index, case) in question.cases.iter().enumerate() {
-        let (Some(Outcome::Failed(failure)), true) = (case.outcome, case.explain) else { continue };
-        let runs = executor.run(std::slice::from_ref(&case.row), Sharing::NewProcess);
-        let standing = match runs.first() {
-            None => Standing::Suspect(Doubt::OutOfRuns),
-            Some(run) if run.outcome != Outcome::Failed(failure) => {
-                Standing::Suspect(Doubt::NotReproducible)
-            }
-            Some(_) => Standing::Cause(Evidence::AllRows { rows: 1 }),
-        };
-        let is_cause = matches!(standing, Standing::Cause(_));
-        let cells: Vec<_> = case.row.iter().copied().enumerate().collect();
-        let finding = Finding {
-            formula: Some(Formula::of_values(&cells)),
-            alternatives: Vec::new(),
-            failure,
-            cases: vec![index],
-            tied: Vec::new(),
-            extra_runs: usize::from(is_cause),
-            standing,
-        };
-        findings.insert(if is_cause { 0 } else { findings.len() }, finding);
+    let Question { model, scales, cases, known } = *question;
+    let mut sizes = scales.iter().map(|scale| relation::numbers_of(scale).len());
+    if scales.len() != model.parameters.len()
+        || !model
+            .parameters
+            .iter()
+            .all(|all| sizes.next().is_some_and(|size| size == 0 || size == all.len()))
+        || !cases.iter().all(|case| model.has_row(&case.row))
+    {
+        return Err(Error::Malformed("the scales or the cases do not fit the model".into()));
     }
-    Ok(findings)
+    let mut findings = known.to_vec();
+    let mut is_open: Vec<bool> = cases
+        .iter()
+        .map(|case| case.explain && trials::failure_of(case.outcome).is_some())
+        .collect();
+    for finding in &mut findings {
+        finding.cases = cases_of(cases, finding.formula.as_ref(), finding.failure);
+        finding.cases.iter().for_each(|&case| is_open[case] = false);
+    }
+    if !is_open.contains(&true) {
+        return Ok(findings);
+    }
+    let mut search = Search::new(*question, executor)?;
+    search.pursue();
+    Ok(conclude(question, search, findings))
 }

@@ -1,0 +1,394 @@
+//! The course of the extra runs. The steps go in the order of their worth, so that a slow test
+//! still gets its likeliest answer: narrow a failed row, explore, prove each claim, confirm it.
+
+use super::describe::{Claim, Describer};
+use super::evidence::{Region, own_combinations};
+use super::finding::{Doubt, Evidence, Question};
+use super::probes::{explore, narrow, near_misses, neighbours};
+use super::space::Space;
+use super::trials::{Trials, failure_of};
+use crate::executor::{Executor, Outcome};
+use crate::sorting::sorted_by_key;
+use crate::{Error, Row};
+
+/// A model with no more rows than this is run in full, budget allowing.
+const MAX_WHOLE_MODEL: usize = 25_000;
+/// A claim that covers no more rows than this has them all run, budget allowing.
+const MAX_WHOLE_CLAIM: usize = 60_000;
+/// How many runs a larger model is explored with.
+const EXPLORATION: usize = 12_000;
+/// The runs after which claims that keep changing are given up.
+const MAX_RUNS: usize = 200_000;
+const MAX_NARROWINGS: usize = 12;
+const MAX_ROUNDS: usize = 24;
+/// A few rows can hold every pair and still miss an exception, so pairs count from this many rows.
+const MIN_ROWS_FOR_PAIRS: usize = 150;
+/// After so many rows outside the plan without a pass, there is no control.
+const MAX_UNCONTROLLED: usize = 64;
+
+/// A claim that has its evidence.
+pub(super) struct Proof {
+    pub(super) claim: Claim,
+    /// `None` when every row that it covers has failed.
+    strength: Option<usize>,
+    pub(super) is_confirmed: bool,
+}
+
+pub(super) struct Search<'a> {
+    pub(super) trials: Trials<'a>,
+    pub(super) space: Space<'a>,
+    pub(super) describer: Describer<'a>,
+    pub(super) claims: Vec<Claim>,
+    pub(super) proofs: Vec<Proof>,
+    /// Every allowed row of the model, once they are listed.
+    whole: Option<Vec<usize>>,
+    narrowed: Vec<usize>,
+    /// The trials' revisions when the proofs were made.
+    revisions: usize,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(
+        question: Question<'a>,
+        executor: &'a mut dyn Executor,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            space: Space::new(question.model)?,
+            trials: Trials::new(question.model, question.cases, executor),
+            describer: Describer::new(question),
+            claims: Vec::new(),
+            proofs: Vec::new(),
+            whole: None,
+            narrowed: Vec::new(),
+            revisions: 0,
+        })
+    }
+
+    pub(super) fn pursue(&mut self) {
+        self.trials.begin();
+        self.update();
+        self.narrow();
+        self.seek_control();
+        let mut target = EXPLORATION.min(self.trials.runs + self.spare() / 2);
+        for _ in 0..MAX_ROUNDS {
+            self.explore(target);
+            self.check_control(1);
+            let claims = self.claims.clone();
+            let is_refuted = !claims.iter().all(|claim| self.prove(claim));
+            let may_go_on = self.spare() > 0 && self.trials.runs < MAX_RUNS;
+            if is_refuted {
+                target = self.trials.runs + (self.trials.runs / 16).min(self.spare() / 4);
+            } else if may_go_on && !self.is_whole() && target < EXPLORATION {
+                target = EXPLORATION;
+            } else if self.confirm() || self.trials.end.is_some() {
+                break;
+            }
+        }
+        self.update();
+    }
+
+    pub(super) fn spare(&self) -> usize {
+        self.trials.spare(self.claims.len())
+    }
+
+    /// Whether every allowed row has run.
+    fn is_whole(&self) -> bool {
+        self.whole
+            .as_ref()
+            .is_some_and(|rows| rows.iter().all(|&row| self.trials.table.outcomes[row].is_some()))
+    }
+
+    /// Brings the claims into line with the runs. True if they already were.
+    fn update(&mut self) -> bool {
+        let is_true = self.describer.still_true(&self.trials.table, &self.claims);
+        if !is_true {
+            self.claims = self.describer.claims(&self.trials.table);
+        }
+        let is_revised =
+            std::mem::replace(&mut self.revisions, self.trials.revisions) != self.revisions;
+        self.proofs.retain(|proof| !is_revised && self.claims.contains(&proof.claim));
+        is_true && !is_revised
+    }
+
+    /// Runs as many of the rows as the budget allows. False if that changes the claims.
+    fn run(&mut self, rows: Vec<Row>) -> bool {
+        let unrun = self.trials.unrun(rows);
+        self.run_all(&unrun[..unrun.len().min(self.spare())]);
+        self.update()
+    }
+
+    /// Runs rows in batches that grow, until they no longer all fit the budget.
+    fn run_all(&mut self, mut rows: &[usize]) {
+        let revisions = self.trials.revisions;
+        while !rows.is_empty() && rows.len() <= self.spare() && revisions == self.trials.revisions {
+            let (batch, rest) = rows.split_at(rows.len().min(64 + 4 * self.trials.runs));
+            self.trials.run(batch);
+            self.check_control(MAX_UNCONTROLLED);
+            rows = rest;
+        }
+    }
+
+    /// Narrows a row of each claim that few rows speak for.
+    fn narrow(&mut self) {
+        while self.narrowed.len() < MAX_NARROWINGS && self.spare() > 0 {
+            let table = &self.trials.table;
+            let next = self.claims.iter().find_map(|claim| {
+                let rows = table.covered(&table.failed_with(claim.failure), &claim.formula);
+                let is_new = !self.narrowed.iter().any(|&row| rows.has(row));
+                let seed = rows
+                    .first(1)
+                    .pop()
+                    .filter(|_| is_new && (self.narrowed.is_empty() || rows.count() < 4));
+                seed.map(|seed| (seed, claim.clone()))
+            });
+            let Some((seed, claim)) = next else { return };
+            self.narrowed.push(seed);
+            narrow(&mut self.trials, &mut self.space, seed, &claim);
+            self.update();
+        }
+    }
+
+    /// How many rows outside the plan have failed, unless one has passed.
+    fn uncontrolled(&self) -> Option<usize> {
+        let outside = &self.trials.table.outcomes[self.trials.plan.len()..];
+        (!outside.contains(&Some(Outcome::Passed)))
+            .then(|| outside.iter().filter(|&&o| failure_of(o).is_some()).count())
+    }
+
+    /// Runs the cases that have not run and, if no row outside the plan passes, those likeliest to.
+    fn seek_control(&mut self) {
+        let plan = self.trials.table.rows[..self.trials.plan.len()].to_vec();
+        let mut cases = self.trials.unrun(plan);
+        cases.truncate(
+            (self.spare() / 8)
+                .max(if self.uncontrolled().is_some() { 4 } else { 0 })
+                .min(self.spare()),
+        );
+        self.run_all(&cases);
+        if self.uncontrolled().is_some() {
+            for row in neighbours(&self.trials.table, &mut self.space, 24) {
+                if self.uncontrolled().is_some() {
+                    self.run(vec![row]);
+                }
+            }
+        }
+        self.update();
+    }
+
+    /// Ends the runs if `enough` rows outside the plan failed, and it seems that they only did so
+    /// for being outside it, as when each case has a snapshot.
+    fn check_control(&mut self, enough: usize) {
+        if self.uncontrolled().is_some_and(|failed| failed >= enough) {
+            let (plan, outside) = self.trials.table.outcomes.split_at(self.trials.plan.len());
+            let passed = plan.iter().filter(|&&outcome| outcome == Some(Outcome::Passed)).count();
+            let is_foreign = |outcome: &Option<Outcome>| {
+                failure_of(*outcome).is_none() || !plan.contains(outcome)
+            };
+            if (passed > 1 || outside.iter().all(is_foreign))
+                && self.trials.end.is_none_or(|end| end == Doubt::OutOfRuns)
+            {
+                self.trials.end = Some(Doubt::NoControl);
+            }
+        }
+    }
+
+    /// Runs the whole model if it can, and else random rows until there have been `target` runs.
+    fn explore(&mut self, target: usize) {
+        let mut listed_up_to = 0;
+        while self.spare() > 0 {
+            let limit = MAX_WHOLE_MODEL.min(self.spare() + self.trials.table.rows.len());
+            if self.whole.is_none() && limit > 2 * listed_up_to {
+                listed_up_to = limit;
+                self.whole = self.space.all_rows(limit).map(|rows| self.shuffled(rows));
+            }
+            let mut unrun = self.whole.clone().unwrap_or_default();
+            unrun.retain(|&row| self.trials.table.outcomes[row].is_none());
+            let runs = self.trials.runs;
+            if self.whole.is_some() && unrun.len() <= self.spare() {
+                self.run_all(&unrun);
+            } else if runs < target {
+                let count = (runs / 2).min(target - runs).min(self.spare().div_ceil(2)).max(2);
+                let rows = explore(&self.trials.table, &mut self.space, &self.claims, count + 8);
+                let mut unrun = self.trials.unrun(rows);
+                unrun.truncate(count.min(self.spare()));
+                self.run_all(&unrun);
+                if !self.update() {
+                    self.narrow();
+                }
+            }
+            if self.trials.runs == runs {
+                break;
+            }
+        }
+        self.update();
+    }
+
+    /// The indices of `rows` in random order, so that any first part of them is a fair sample.
+    fn shuffled(&mut self, rows: Vec<Row>) -> Vec<usize> {
+        let mut indices: Vec<usize> =
+            rows.into_iter().map(|row| self.trials.table.index_of(row)).collect();
+        self.trials.unrun(Vec::new());
+        self.space.random.shuffle(&mut indices);
+        indices
+    }
+
+    /// Gathers the best evidence for a claim that the budget allows. False if the claims change.
+    fn prove(&mut self, claim: &Claim) -> bool {
+        if self.proofs.iter().any(|proof| proof.claim == *claim && proof.strength.is_none()) {
+            return true;
+        }
+        let formula = &claim.formula;
+        // Each claim that is still to be proven gets a like share of the budget.
+        let waiting = self.claims.iter().rev().position(|other| other == claim).unwrap_or(0) + 1;
+        let table = &self.trials.table;
+        let mut rows =
+            table.covered(&table.by_outcome(&|outcome| outcome.is_some()), formula).list();
+        let mut is_listed = self.is_whole();
+        if !is_listed {
+            let limit = MAX_WHOLE_CLAIM.min(rows.len() + self.spare() * 2 / (waiting + 1));
+            if let Some(all) = self.space.rows_of(formula, limit) {
+                (rows, is_listed) = (self.shuffled(all), true);
+                let mut unrun = rows.clone();
+                unrun.retain(|&row| self.trials.table.outcomes[row].is_none());
+                self.run_all(&unrun);
+            }
+            if !self.update() {
+                return false;
+            }
+        }
+        let is_complete = is_listed
+            && rows.iter().all(|&row| failure_of(self.trials.table.outcomes[row]).is_some());
+        let mut is_sound = formula.either.is_empty();
+        if !self.is_whole() || !is_complete {
+            let limit = self.spare() / waiting;
+            for is_second_look in [false, true] {
+                let Some(own) =
+                    own_combinations(&self.trials.table, &mut self.space, formula, limit)
+                else {
+                    break;
+                };
+                is_sound = !own.claims_unseen;
+                if is_second_look || own.missing.is_empty() || own.missing.len() > limit {
+                    break;
+                }
+                if !self.run(own.missing) {
+                    return false;
+                }
+            }
+        }
+        let mut strength = 0;
+        if !is_complete && is_sound {
+            let Some(reached) = self.raise_strength(claim, self.spare() / waiting) else {
+                return false;
+            };
+            strength = reached;
+        }
+        let table = &self.trials.table;
+        let failed = table.covered(&table.failed(), formula).count();
+        if is_complete
+            || strength > 2
+            || (strength == 2 && (failed >= MIN_ROWS_FOR_PAIRS || is_listed))
+        {
+            let strength = (!is_complete).then_some(strength);
+            self.proofs.retain(|proof| proof.claim != *claim);
+            self.proofs.push(Proof { claim: claim.clone(), strength, is_confirmed: false });
+        } else if self.spare() > 0 {
+            // Rows that say nothing can keep a claim from its evidence. One without them may have it.
+            let silent = table.by_outcome(&|outcome| outcome == Some(Outcome::Inconclusive));
+            self.describer.bars_inconclusive |=
+                strength < 2 && !table.covered(&silent, formula).is_empty();
+        }
+        self.update()
+    }
+
+    /// Runs up to `budget` rows, until the claim's failed rows hold every pair of the other values,
+    /// then every triple and so on. Gives the strength reached, or `None` if the claims change.
+    fn raise_strength(&mut self, claim: &Claim, budget: usize) -> Option<usize> {
+        let failed =
+            |trials: &Trials<'_>| trials.table.covered(&trials.table.failed(), &claim.formula);
+        let Some(mut region) =
+            Region::new(&self.trials.table, &self.space, &claim.formula, &failed(&self.trials))
+        else {
+            return Some(0);
+        };
+        let proven =
+            self.proofs.iter().find(|proof| proof.claim == *claim).and_then(|proof| proof.strength);
+        let (mut strength, mut attempts) = (proven.unwrap_or(1), 0);
+        let last_run = self.trials.runs + budget.min(EXPLORATION);
+        while region.can_reach(strength + 1) {
+            let left = last_run.saturating_sub(self.trials.runs).min(self.spare());
+            let limit = if strength == 1 { left * 64 } else { left.min(2_000) * 2 };
+            let missing =
+                region.missing(&self.trials.table, &failed(&self.trials), strength + 1, limit);
+            if missing.is_empty() {
+                (strength, attempts) = (strength + 1, 0);
+                continue;
+            }
+            attempts += 1;
+            if attempts > 4 || missing.len() > limit {
+                break;
+            }
+            let rows = region.rows_with(&mut self.space, &missing, left);
+            self.run(rows).then_some(())?;
+        }
+        Some(strength)
+    }
+
+    pub(super) fn evidence(&self, proof: &Proof) -> Evidence {
+        let table = &self.trials.table;
+        let rows = table.covered(&table.failed(), &proof.claim.formula).count();
+        match proof.strength {
+            None => Evidence::AllRows { rows },
+            Some(strength) => Evidence::Combinations { rows, strength },
+        }
+    }
+
+    /// Sees each proven claim fail, and its neighbours pass, once more. False if one does not.
+    fn confirm(&mut self) -> bool {
+        for index in 0..self.proofs.len() {
+            let (table, Claim { formula, failure }) =
+                (&self.trials.table, &self.proofs[index].claim);
+            let rows = table.covered(&table.failed_with(*failure), formula);
+            let listed = rows.list();
+            // Chance does not make many rows fit a few clauses, so those need the fewest runs. More
+            // are made only while the runs stay fewer than the model's rows.
+            let clauses = formula.unless.iter().chain(&formula.either).map(Vec::len).sum::<usize>()
+                + formula.all.len();
+            let needed = if listed.len() >= 4 + 2 * clauses { 1 } else { 3 };
+            let room =
+                self.whole.as_ref().map_or(usize::MAX, Vec::len).saturating_sub(self.trials.runs);
+            let count = (room.min(self.spare()) / 2 / (self.proofs.len() - index)).clamp(1, 8);
+
+            let mut parts: Vec<_> = formula
+                .either
+                .iter()
+                .take(64)
+                .map(|branch| table.satisfying(&rows, branch))
+                .collect();
+            parts.push(rows);
+            let mut misses = near_misses(table, formula);
+            misses.extend(misses.is_empty().then(|| table.passed()));
+            let [failing, passing] =
+                [(parts, count.max(needed)), (misses, count)].map(|(sets, count)| {
+                    let mut lists: Vec<Vec<usize>> = sets.iter().map(|set| set.list()).collect();
+                    lists.retain(|list| !list.is_empty());
+                    let order = sorted_by_key(0..lists.len(), &|index| lists[index].len() as f64);
+                    order
+                        .iter()
+                        .cycle()
+                        .take(count)
+                        .map(|&index| self.space.pick(&lists[index]))
+                        .collect::<Vec<_>>()
+                });
+            let failed_afresh = listed.iter().any(|&row| self.trials.histories[row].failed_afresh);
+            if !self.proofs[index].is_confirmed
+                && !self.trials.confirm(&passing, &failing, failed_afresh)
+            {
+                self.update();
+                return false;
+            }
+            self.proofs[index].is_confirmed = true;
+        }
+        true
+    }
+}
