@@ -154,6 +154,6 @@ pub use pairwise_macros::conditions;
 pub mod __private {
     pub use crate::domain::Domain;
     pub use crate::support::*;
-    pub use pairwise_macros::{configured_domain, resume};
+    pub use pairwise_macros::{configured_domain, no_domain, resume, take_marks};
     pub use pairwise_runner::__private::*;
 }

@@ -8,12 +8,27 @@ use core::str::FromStr;
 
 use crate::Domain;
 
-/// Compiles only for a domain.
-pub fn require_domain<T: Domain>() {}
+/// No type has this, so it gives the error of [`inside_a_function`].
+#[diagnostic::on_unimplemented(
+    message = "a suite cannot stand inside a function, where no test can be run",
+    label = "move this out to the module"
+)]
+pub trait StandsInAModule {}
+
+/// Stands in for a dispatcher that the suite's module cannot reach.
+pub fn inside_a_function<T: StandsInAModule>(_: &T) {}
+
+/// Stands in for a function that an attribute has removed. The case then fails, as it was not entered.
+pub fn removed() {}
+
+/// Says that the body is to run, where no attribute has left an `#[ignore]` or a `#[should_panic]`.
+pub fn unmarked(_ignore: &dyn Fn() -> bool, _expect: &dyn Fn(Option<&str>)) -> bool {
+    true
+}
 
 /// Evaluated while compiling. A macro is found by its name, which a `type` alias or an enum without
 /// the derive may share with some other enum.
-pub const fn require_variants<T: Domain>(fingerprint: u32) {
+pub const fn require_variants<T: Domain>(fingerprint: u64) {
     assert!(
         T::FINGERPRINT == fingerprint,
         "the variants came from another enum of this name: write the path to the one that is meant"

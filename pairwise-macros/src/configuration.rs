@@ -1,62 +1,97 @@
-//! `#[cfg]` and `#[cfg_attr]` on values and arguments.
+//! `#[cfg]` and `#[cfg_attr]` on values and arguments, and the target's pointer width.
 //!
 //! A macro cannot evaluate a predicate, but the compiler evaluates an item's own `cfg_attr`s before
 //! it calls the item's macros. So the item is emitted again with one marker for each predicate, and
-//! comes back with the markers of those that hold.
+//! comes back with the markers of those that are true.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Meta, Token};
 
 use crate::error::Result;
-use crate::syntax::{split, stream, take_attributes, text, Attribute, Function, Grammar, Token};
+use crate::syntax::{text, tokens, AttributeExt, Function};
 
-const MARKER: &str = "__pairwise_holds";
+const MARKER: &str = "__pairwise_true";
+const POINTER_WIDTHS: [u32; 3] = [16, 32, 64];
 
-/// The predicates that hold.
+/// The predicates that are true.
+#[derive(Default)]
 pub(crate) struct Configuration(Vec<String>);
 
 impl Configuration {
-    /// The markers to put on an item with these `attributes`, if it has yet to ask about them.
-    pub(crate) fn questions(attributes: &[&[Attribute]]) -> Option<TokenStream> {
-        let mut predicates = Vec::new();
-        for list in attributes {
-            for attribute in *list {
-                if attribute.path == MARKER {
-                    return None;
+    /// The markers to put on an item, if it has yet to ask. `head` is the item without its body.
+    pub(crate) fn questions(head: &TokenStream) -> Option<TokenStream> {
+        let (mut predicates, mut has_size) = (Vec::new(), false);
+        let has_asked = tokens::any(head, &mut |trees, index| {
+            match &trees[index] {
+                TokenTree::Ident(word) => {
+                    let word = word.to_string();
+                    has_size |= word == "usize" || word == "isize";
+                    return word == MARKER;
                 }
-                find_predicates(attribute, &mut predicates);
+                TokenTree::Group(it)
+                    if index > 0 && tokens::is_punct(trees.get(index - 1), '#') =>
+                {
+                    let meta = syn::parse2(it.stream());
+                    meta.iter().for_each(|meta| find_predicates(meta, &mut predicates));
+                }
+                _ => {}
             }
+            false
+        });
+        if has_size {
+            predicates.extend(POINTER_WIDTHS.map(pointer_width_is));
         }
-        let marker = Token::word(MARKER, proc_macro2::Span::call_site());
-        (!predicates.is_empty())
+        let marker = Ident::new(MARKER, Span::call_site());
+        (!has_asked && !predicates.is_empty())
             .then(|| quote!(#[#marker()] #(#[cfg_attr(#predicates, #marker(#predicates))])*))
     }
 
     /// Takes the answers out of an item's `attributes`.
     pub(crate) fn from_markers(attributes: &mut Vec<Attribute>) -> Self {
-        let mut holding = Vec::new();
+        let mut answers = Vec::new();
         attributes.retain(|attribute| {
-            if attribute.path == MARKER {
-                holding.push(text(attribute.arguments("").unwrap_or_default()));
-            }
-            attribute.path != MARKER
+            let marker = attribute.meta.require_list().ok().filter(|it| it.path.is_ident(MARKER));
+            answers.extend(marker.map(|marker| text(&marker.tokens)));
+            marker.is_none()
         });
-        Configuration(holding)
+        Configuration(answers)
+    }
+
+    /// The bits of the target's `usize`, if the item names that type.
+    pub(crate) fn pointer_width(&self) -> Option<u32> {
+        let is_true = |&bits: &u32| !self.0.is_empty() && self.is_true(&pointer_width_is(bits));
+        POINTER_WIDTHS.into_iter().rfind(is_true)
+    }
+
+    fn is_true(&self, predicate: &TokenStream) -> bool {
+        self.0.contains(&text(predicate))
     }
 
     /// Resolves the `cfg` and `cfg_attr` in `attributes`. Returns whether their owner exists.
     pub(crate) fn apply(&self, attributes: &mut Vec<Attribute>) -> Result<bool> {
         let mut exists = true;
         for attribute in std::mem::take(attributes) {
-            let Some((predicate, guarded)) = conditional(&attribute)? else {
-                attributes.push(attribute);
-                continue;
+            let (usage, is_cfg) = match attribute.name().as_str() {
+                "cfg" => ("cfg(predicate)", true),
+                "cfg_attr" => ("cfg_attr(predicate, attribute)", false),
+                _ => {
+                    attributes.push(attribute);
+                    continue;
+                }
             };
-            if self.0.contains(&text(predicate)) {
-                let mut guarded = guarded;
+            let parts = attribute.parse_args_with(conditional).ok();
+            let Some((predicate, guarded)) = parts.filter(|it| !is_cfg || it.1.is_empty()) else {
+                return Err(attribute.misused(usage));
+            };
+            if self.is_true(&predicate) {
+                let replacing = |meta| Attribute { meta, ..attribute.clone() };
+                let mut guarded = guarded.into_iter().map(replacing).collect();
                 exists &= self.apply(&mut guarded)?;
                 attributes.append(&mut guarded);
-            } else if attribute.path == "cfg" {
+            } else if is_cfg {
                 exists = false;
             }
         }
@@ -66,7 +101,7 @@ impl Configuration {
     /// Leaves in `function` only the arguments and generics that exist.
     pub(crate) fn apply_to_signature(&self, function: &mut Function) -> Result<()> {
         for mut argument in std::mem::take(&mut function.arguments) {
-            if self.apply(&mut argument.attributes)? {
+            if self.apply(&mut argument.attrs)? {
                 function.arguments.push(argument);
             }
         }
@@ -79,32 +114,25 @@ impl Configuration {
     }
 }
 
-/// The predicate of a `cfg` or `cfg_attr`, and the attributes that it guards.
-fn conditional(attribute: &Attribute) -> Result<Option<(&[Token], Vec<Attribute>)>> {
-    let usage = match attribute.path.as_str() {
-        "cfg" => "cfg(predicate)",
-        "cfg_attr" => "cfg_attr(predicate, attribute)",
-        _ => return Ok(None),
-    };
-    match split(attribute.arguments(usage)?, ",", Grammar::Expression).split_first() {
-        Some((predicate, guarded)) if guarded.is_empty() || attribute.path == "cfg_attr" => {
-            Ok(Some((predicate, guarded.iter().map(|part| attribute.replaced_by(part)).collect())))
-        }
-        _ => Err(attribute.misused(usage)),
+fn find_predicates(attribute: &Meta, predicates: &mut Vec<TokenStream>) {
+    let Meta::List(list) = attribute else { return };
+    if list.path.is_ident("cfg") || list.path.is_ident("cfg_attr") {
+        let Ok((predicate, guarded)) = list.parse_args_with(conditional) else { return };
+        predicates.push(predicate);
+        guarded.iter().for_each(|attribute| find_predicates(attribute, predicates));
     }
 }
 
-fn find_predicates(attribute: &Attribute, predicates: &mut Vec<TokenStream>) {
-    let mut nested = Vec::new();
-    if let Ok(Some((predicate, guarded))) = conditional(attribute) {
-        predicates.push(stream(predicate));
-        nested = guarded;
-    } else if let [list] = attribute.rest() {
-        for start in (0..list.inner.len()).filter(|&index| list.inner[index].is("#")) {
-            nested.extend(take_attributes(&list.inner[start..]).0.into_iter().next());
-        }
+fn pointer_width_is(bits: u32) -> TokenStream {
+    let bits = bits.to_string();
+    quote!(target_pointer_width = #bits)
+}
+
+/// The predicate of a `cfg` or `cfg_attr`, and the attributes that it guards.
+fn conditional(input: ParseStream<'_>) -> Result<(TokenStream, Punctuated<Meta, Token![,]>)> {
+    let mut predicate = vec![input.parse::<TokenTree>()?];
+    while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
+        predicate.push(input.parse()?);
     }
-    for attribute in &nested {
-        find_predicates(attribute, predicates);
-    }
+    Ok((predicate.into_iter().collect(), Punctuated::parse_terminated(input)?))
 }

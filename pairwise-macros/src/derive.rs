@@ -1,90 +1,81 @@
 //! `#[derive(Domain)]`: the trait's impl, and the macro that tells suites about the variants
-//! (see [`crate::suite::domains`]).
+//! (see [`crate::values::domain`]).
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use pairwise_report::fields::fingerprint;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote, ToTokens};
+use syn::parse::ParseStream;
+use syn::{token, Attribute, Expr, Fields, ItemEnum, Variant, Visibility};
 
 use crate::configuration::Configuration;
-use crate::error::{error, Errors, Result};
+use crate::error::{error, given_twice, Errors, Result};
 use crate::expand::convert_text;
-use crate::plan::short_hash;
-use crate::suite::{CratePath, Value, Values};
-use crate::syntax::{
-    holds, is_path, lex, peel, position_of, split, stream, take_attributes, take_generics, text,
-    Attribute, Generic, Grammar, Kind, Literal, Token,
-};
+use crate::suite::crate_option;
+use crate::syntax::{text, tokens, AttributeExt};
+use crate::values::{self, domain, Constant, Context, Form, Value, Values};
 
-struct Variant<'a> {
-    attributes: Vec<Attribute>,
-    name: &'a Token,
-    fields: Option<&'a Token>,
+/// Collects the values of an enum.
+struct Instances<'a> {
+    name: &'a Ident,
+    private: TokenStream,
+    configuration: Configuration,
+    /// Each is written from its variant's name on.
+    values: Values,
+    /// The code that makes each present value.
+    expressions: Vec<TokenStream>,
 }
 
-/// One value of the enum.
-struct Instance {
-    /// Its `tokens` follow the enum's name, as in `::Fixed(1)`.
-    value: Value,
-    /// `None` when `#[cfg]` removed it. Rules may still name it.
-    expression: Option<TokenStream>,
-}
-
-pub(crate) fn domain(item: TokenStream) -> Result<TokenStream> {
-    let tokens = lex(item.clone());
-    let (mut attributes, rest) = take_attributes(&tokens);
-    let keyword = rest
-        .iter()
-        .position(|token| token.is_any(&["enum", "struct", "union"]))
-        .unwrap_or_default();
-    let (visibility, rest) = rest.split_at(keyword);
-    let [_, name, signature @ .., body] = rest else { return Err(error(rest, "expected an enum")) };
-    if !rest[0].is("enum") {
+/// `is_configured` when the item has been handed back with the answers to its `#[cfg]`s.
+pub(crate) fn domain(item: TokenStream, is_configured: bool) -> Result<TokenStream> {
+    let Ok(mut input) = syn::parse2::<ItemEnum>(item.clone()) else {
         let message = "only an enum can derive `Domain`: list the values of other types with `#[values(...)]`";
-        return Err(error(&rest[..2], message));
+        return Err(syn::Error::new(Span::call_site(), message));
+    };
+    let crate_path = crate_path(&input.attrs)?;
+    let private = quote!(#crate_path::__private);
+    let lists = input.variants.iter().flat_map(|variant| &variant.attrs);
+    let lists = lists.filter(|attribute| attribute.path().is_ident("values"));
+    if let Some(questions) =
+        Configuration::questions(&quote!(#(#lists)*)).filter(|_| !is_configured)
+    {
+        return Ok(quote!(#[#private::configured_domain] #questions #item));
     }
-    let crate_path = crate_path(&attributes)?.tokens();
-    let variants = variants(body);
-    let mut all_attributes: Vec<&[Attribute]> = vec![&attributes];
-    all_attributes.extend(variants.iter().map(|variant| &variant.attributes[..]));
-    if let Some(questions) = Configuration::questions(&all_attributes) {
-        return Ok(quote!(#[#crate_path::__private::configured_domain] #questions #item));
-    }
-    let configuration = Configuration::from_markers(&mut attributes);
-
+    let configuration = Configuration::from_markers(&mut input.attrs);
+    let (name, values, expressions) = (&input.ident, Values::default(), Vec::new());
+    let mut instances = Instances { name, private, configuration, values, expressions };
     let mut errors = Errors::default();
-    let mut values = Vec::new();
-    for variant in &variants {
-        values.extend(
-            errors.keep(variant.instances(name, &configuration, &crate_path)).unwrap_or_default(),
-        );
+    for variant in &input.variants {
+        errors.keep(instances.add(variant));
     }
     errors.check()?;
-    let expressions: Vec<&TokenStream> =
-        values.iter().filter_map(|instance| instance.expression.as_ref()).collect();
+    let Instances { private, values, expressions, .. } = instances;
     if expressions.is_empty() {
-        return Err(error(name.alone(), "a domain needs a value: add a variant"));
+        return Err(error(name, "a domain needs a value: add a variant"));
     }
 
-    let description: Vec<TokenStream> = values.iter().map(Instance::description).collect();
-    let fingerprint = short_hash(&format!("{} {}", name.text, text(&body.inner)));
-    let callback = callback(name, visibility, &quote!((#name #fingerprint #(#description),*)));
-    let (generics, where_clause) = take_generics(signature);
-    let declarations = generics.iter().map(|generic| stream(&generic.declaration));
-    let names = generics.iter().map(|generic: &Generic| &generic.name);
+    let fingerprint = fingerprint(&format!("{name} {}", text(&input.variants)));
+    let variants: Vec<&Ident> = input.variants.iter().map(|variant| &variant.ident).collect();
+    let description = domain::description(name, fingerprint, &variants, &values);
+    let callback = callback(name, &input.vis, &description);
+    let (declarations, arguments, where_clause) = input.generics.split_for_impl();
     let (count, indices) = (expressions.len(), 0..expressions.len());
-    let index = Ident::new("__pairwise_index", Span::mixed_site());
+    let (name, index) = (derived(name), Ident::new("__pairwise_index", Span::mixed_site()));
+    // The compiler overlooks what is deprecated in the output of a derive, but not of an attribute.
+    let allowed = (is_configured && tokens::has_word(&item, "deprecated"))
+        .then(|| quote!(#[allow(deprecated)]));
     Ok(quote! {
         #[automatically_derived]
-        #[allow(deprecated)]
-        impl<#(#declarations),*> #crate_path::Domain for #name<#(#names),*> #(#where_clause)* {
+        #allowed
+        impl #declarations #crate_path::Domain for #name #arguments #where_clause {
             const COUNT: usize = #count;
-            const FINGERPRINT: u32 = #fingerprint;
+            const FINGERPRINT: u64 = #fingerprint;
 
             fn value(#index: usize) -> Self {
                 match #index {
                     #(#indices => #expressions,)*
-                    _ => #crate_path::__private::past_the_end(#index, #count),
+                    _ => #private::past_the_end(#index, #count),
                 }
             }
         }
@@ -92,13 +83,20 @@ pub(crate) fn domain(item: TokenStream) -> Result<TokenStream> {
     })
 }
 
-fn crate_path(attributes: &[Attribute]) -> Result<CratePath> {
-    let mut path = CratePath::default();
+/// `name` as a token of the derive's own.
+fn derived(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(name.span().resolved_at(Span::call_site()));
+    name
+}
+
+fn crate_path(attributes: &[Attribute]) -> Result<TokenStream> {
+    let mut path = quote!(::pairwise);
     for attribute in attributes {
-        match attribute.path.as_str() {
-            "pairwise" => path = CratePath::parse(attribute.arguments("pairwise(crate = path)")?)?,
+        match attribute.name().as_str() {
+            "pairwise" => path = crate_option(&attribute.arguments("pairwise(crate = path)")?)?,
             "values" | "weight" | "invalid" => {
-                return Err(attribute.error("this belongs on a variant"))
+                return Err(error(attribute, "this belongs on a variant"))
             }
             _ => {}
         }
@@ -106,177 +104,144 @@ fn crate_path(attributes: &[Attribute]) -> Result<CratePath> {
     Ok(path)
 }
 
-fn variants(body: &Token) -> Vec<Variant<'_>> {
-    let mut variants = Vec::new();
-    for tokens in split(&body.inner, ",", Grammar::Expression) {
-        if let (attributes, [name, rest @ ..]) = take_attributes(tokens) {
-            let fields = rest.first().filter(|token| token.kind == Kind::Group);
-            variants.push(Variant { attributes, name, fields });
-        }
-    }
-    variants
-}
-
 /// The macro that goes by the enum's name wherever the enum is imported.
-fn callback(name: &Token, visibility: &[Token], description: &TokenStream) -> TokenStream {
+fn callback(name: &Ident, visibility: &Visibility, description: &TokenStream) -> TokenStream {
     // Exported macros share the crate's root, and one `macro_rules!` may define several enums.
     static DERIVED: AtomicUsize = AtomicUsize::new(0);
-    let unique = format!("__pairwise_{}_{}", name.unraw(), DERIVED.fetch_add(1, Ordering::Relaxed));
-    let hidden = Ident::new(&unique.to_lowercase(), Span::call_site());
+    let unique = format_ident!("__pairwise_{}_{}", name, DERIVED.fetch_add(1, Ordering::Relaxed));
+    let (hidden, name) =
+        (Ident::new(&unique.to_string().to_lowercase(), Span::call_site()), derived(name));
     let (export, reach) = match visibility {
-        [_] => (quote!(#[macro_export]), quote!(pub)),
+        Visibility::Public(_) => (quote!(#[macro_export]), quote!(pub)),
         _ => (TokenStream::new(), quote!(pub(crate))),
     };
     // Through a glob, since a plain `use` would collide with a derive macro of the same name.
     quote! {
         #[doc(hidden)]
-        #[allow(non_local_definitions, unused_imports, unused_macros)]
         mod #hidden {
             #[doc(hidden)]
             #export
             macro_rules! #hidden {
                 ([$($next:tt)*] $($state:tt)*) => { $($next)*! { $($state)* #description } };
+                ($($path:tt)*) => {};
             }
             #[doc(hidden)]
             #reach use #hidden as #name;
         }
         #[doc(hidden)]
-        #[allow(unused_imports)]
-        #(#visibility)* use #hidden::*;
+        #visibility use #hidden::*;
     }
 }
 
-impl Variant<'_> {
-    fn instances(
-        &self,
-        enum_name: &Token,
-        configuration: &Configuration,
-        crate_path: &TokenStream,
-    ) -> Result<Vec<Instance>> {
-        let name = self.name;
-        let prefix = lex(quote!(::#name));
-        let mut marks = Value::new(prefix.clone());
+impl Instances<'_> {
+    fn add(&mut self, variant: &Variant) -> Result<()> {
+        let Variant { ident, fields, .. } = variant;
+        let mut marks = Value::verbatim(&quote!(#ident #fields));
         let mut list = None;
-        for attribute in &self.attributes {
-            if attribute.path == "pairwise" {
-                return Err(attribute.error("this belongs on the enum"));
-            } else if attribute.path == "values" && list.replace(attribute).is_some() {
-                return Err(attribute.error("`#[values]` is given twice: keep one"));
+        for attribute in &variant.attrs {
+            if attribute.path().is_ident("pairwise") {
+                return Err(error(attribute, "this belongs on the enum"));
+            } else if attribute.path().is_ident("values") && list.replace(attribute).is_some() {
+                return Err(given_twice(attribute, "#[values]"));
             }
             marks.mark(attribute)?;
         }
-        let fields =
-            self.fields.map_or(Vec::new(), |fields| split(&fields.inner, ",", Grammar::Type));
-        for field in &fields {
-            for attribute in take_attributes(field).0 {
-                if ["values", "weight", "invalid", "pairwise"].contains(&attribute.path.as_str()) {
-                    return Err(attribute.error("this belongs on the variant, not on its field"));
-                }
+        for attribute in fields.iter().flat_map(|field| &field.attrs) {
+            if matches!(&*attribute.name(), "values" | "weight" | "invalid" | "pairwise") {
+                return Err(error(attribute, "this belongs on the variant, not on its field"));
             }
         }
         let list = match (list, fields.is_empty()) {
-            (Some(list), false) => list,
+            (Some(list), false) => list.arguments("values(1, 2)")?,
             (Some(list), true) => {
-                return Err(list.error("a variant without fields is one value: remove this"))
+                return Err(error(list, "a variant without fields is one value: remove this"))
             }
             (None, true) => {
-                let fields = self.fields;
-                marks.tokens.extend(fields.cloned());
-                return Ok(vec![Instance {
-                    value: marks,
-                    expression: Some(quote!(Self::#name #fields)),
-                }]);
+                let ident = derived(ident);
+                self.expressions.push(quote!(Self::#ident #fields));
+                self.values.present.push(marks);
+                return Ok(());
             }
             (None, false) => {
-                let fields = if self.fields.is_some_and(|fields| fields.is("{")) {
-                    " { .. }"
-                } else {
-                    "(..)"
-                };
-                let message = format!(
-                    "a variant with fields needs its instances: put `#[values(Self::{}{fields}, ...)]` before it",
-                    name.text
-                );
-                return Err(error(name.alone(), &message));
+                let fields = if matches!(fields, Fields::Named(_)) { " { .. }" } else { "(..)" };
+                let remedy = format!("put `#[values(Self::{ident}{fields}, ...)]` before it");
+                return Err(error(
+                    ident,
+                    &format!("a variant with fields needs its instances: {remedy}"),
+                ));
             }
         };
-        let mut instances = Vec::new();
-        let Values { present, removed } = Values::listed(list, true, configuration)?;
-        let existing = present.len();
-        for mut value in present.into_iter().chain(removed) {
-            let (written, expression) = self.instance(enum_name, &value, &fields, crate_path)?;
+        let read = |input: ParseStream<'_>| self.instance(variant, input);
+        let mut listed = Values::parse(list, &self.configuration, &read)?;
+        for value in listed.present.iter_mut().chain(&mut listed.removed) {
             value.weight *= marks.weight;
             value.invalid |= marks.invalid;
-            value.tokens = [&prefix[..1], &written].concat();
-            instances.push(Instance {
-                value,
-                expression: (instances.len() < existing).then_some(expression),
-            });
         }
-        Ok(instances)
+        self.expressions
+            .extend(listed.present.iter().map(|it| expression(variant, it, &self.private)));
+        self.values.present.append(&mut listed.present);
+        self.values.removed.append(&mut listed.removed);
+        Ok(())
     }
 
-    /// What follows `Enum::` in the source text of `value`, and its expression. It may be the whole
-    /// instance, as in `Self::Fixed(1)` or `Fixed(1)`, or just the fields.
-    fn instance(
-        &self,
-        enum_name: &Token,
-        value: &Value,
-        fields: &[&[Token]],
-        crate_path: &TokenStream,
-    ) -> Result<(Vec<Token>, TokenStream)> {
-        let name = self.name;
-        let is_named = self.fields.is_some_and(|fields| fields.is("{"));
-        let written = match peel(&value.tokens) {
-            [owner, colons, rest @ ..]
-                if owner.is_any(&["Self", &enum_name.text]) && colons.is("::") =>
-            {
-                rest.to_vec()
-            }
-            [path @ .., last, group]
-                if last.is(&name.text)
-                    && group.kind == Kind::Group
-                    && (path.is_empty()
-                        || is_path(&value.tokens[..path.len() + 1])
-                            && position_of(path, &[&enum_name.text]).is_some()) =>
-            {
-                vec![name.clone(), group.clone()]
-            }
-            [group]
-                if is_named && group.is("{") && holds(&group.inner, &[":"])
-                    || !is_named && fields.len() > 1 && group.is("(") =>
-            {
-                vec![name.clone(), group.clone()]
-            }
-            _ if !is_named && fields.len() == 1 => {
-                let written = vec![name.clone(), Token::parenthesized(value.tokens.clone())];
-                if let Some(Literal::Text(_)) = value.literal {
-                    let (ty, private) =
-                        (stream(take_attributes(fields[0]).1), quote!(#crate_path::__private));
-                    let field = convert_text(&peel(&value.tokens)[0], &ty, &private);
-                    return Ok((written, quote!(Self::#name(#field))));
-                }
-                written
-            }
-            _ => {
-                let message =
-                    format!("write the whole instance, starting with `Self::{}`", name.text);
-                return Err(error(&value.tokens, &message));
-            }
+    /// Reads a whole instance, as in `Self::Fixed(1)` or `Fixed(1)`, or just its fields.
+    fn instance(&self, variant: &Variant, input: ParseStream<'_>) -> Result<Value> {
+        let (name, fields) = (&variant.ident, &variant.fields);
+        let value = |tokens| Ok(Value::new(syn::parse2(tokens)?, Context::default()));
+        if matches!(fields, Fields::Named(_)) && input.peek(token::Brace) {
+            let fields: proc_macro2::TokenTree = input.parse()?;
+            return value(quote!(#name #fields));
+        }
+        let mut expr: Expr = input.parse()?;
+        while let Expr::Paren(inner) = expr {
+            expr = *inner.expr;
+        }
+        let is_positional = matches!(fields, Fields::Unnamed(_));
+        if self.strip_enum(&mut expr, name) {
+            value(expr.into_token_stream())
+        } else if is_positional && fields.len() == 1 {
+            value(quote!(#name(#expr)))
+        } else if is_positional && matches!(expr, Expr::Tuple(_)) {
+            value(quote!(#name #expr))
+        } else {
+            Err(error(&expr, &format!("write the whole instance, starting with `Self::{name}`")))
+        }
+    }
+
+    /// If `expr` is a whole instance, takes the path to the enum off its start.
+    fn strip_enum(&self, expr: &mut Expr, variant: &Ident) -> bool {
+        let (path, has_fields) = match expr {
+            Expr::Path(it) => (&mut it.path, false),
+            Expr::Struct(it) => (&mut it.path, true),
+            Expr::MethodCall(it) => return self.strip_enum(&mut it.receiver, variant),
+            Expr::Call(it) => match &mut *it.func {
+                Expr::Path(it) => (&mut it.path, true),
+                _ => return false,
+            },
+            _ => return false,
         };
-        let expression = quote!(Self::#(#written)*);
-        Ok((written, expression))
+        let Some(last) = path.segments.last().cloned() else { return false };
+        let is_whole = match path.segments.iter().nth_back(1) {
+            Some(owner) => owner.ident == "Self" || owner.ident == *self.name,
+            None => has_fields && last.ident == *variant,
+        };
+        if is_whole {
+            *path = last.into();
+        }
+        is_whole
     }
 }
 
-impl Instance {
-    /// As it would stand in `#[values(...)]`, less the enum's name.
-    fn description(&self) -> TokenStream {
-        let Value { tokens, label, weight, invalid, .. } = &self.value;
-        let label = label.iter();
-        let weight = (*weight != 1.0).then(|| quote!(#[weight(#weight)]));
-        let invalid = invalid.then(|| quote!(#[invalid]));
-        let removed = self.expression.is_none().then(|| quote!(#[cfg(false)]));
-        quote!(#removed #(#[doc = #label])* #weight #invalid #(#tokens)*)
+/// The code for `value`. A string that is a variant's one field is parsed into the field's type.
+fn expression(variant: &Variant, value: &Value, private: &TokenStream) -> TokenStream {
+    let (expr, name) = (&value.expr, &variant.ident);
+    let is_text = matches!(value.form.parts()[..], [Form::Constant(Constant::Text(_))])
+        && matches!(&value.form, Form::Named(values::Named { segments, .. }) if *name == segments[0]);
+    match (expr, variant.fields.iter().next()) {
+        (Expr::Call(call), Some(field)) if is_text => {
+            let field = convert_text(&call.args[0], &field.ty, private);
+            quote!(Self::#name(#field))
+        }
+        _ => quote!(Self::#expr),
     }
 }

@@ -1,12 +1,19 @@
 //! Compile errors: placing them, collecting them, and suggesting the nearest spelling.
 
-use crate::syntax::{stream, Token};
+use quote::ToTokens;
 
 pub(crate) type Result<T> = std::result::Result<T, syn::Error>;
 
+pub(crate) const ADD_EXPLORE: &str =
+    "add `features = [\"explore\"]` to the `pairwise` line in Cargo.toml";
+
 /// An error that underlines `tokens`.
-pub(crate) fn error(tokens: &[Token], message: &str) -> syn::Error {
-    syn::Error::new_spanned(stream(tokens), message)
+pub(crate) fn error(tokens: &dyn ToTokens, message: &str) -> syn::Error {
+    syn::Error::new_spanned(tokens, message)
+}
+
+pub(crate) fn given_twice(tokens: &dyn ToTokens, what: &str) -> syn::Error {
+    error(tokens, &format!("`{what}` is given twice: keep one"))
 }
 
 /// Independent mistakes, so that one build shows them all.

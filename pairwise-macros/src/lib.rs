@@ -1,8 +1,8 @@
 //! The macros of the `pairwise` crate, which documents them.
 //!
-//! Tokens flow one way: `syntax` takes the function apart, `suite` checks its values and options,
-//! `rules` evaluates its conditions, `plan` asks the core for the cases, and `expand` writes the
-//! code. `stages` leads them, and first fetches what only the compiler knows.
+//! Data flows one way: `syntax` parses the function, `values` reads its lists, `suite` checks the
+//! whole, `rules` evaluates its conditions, `plan` asks the core for the cases, and `expand` writes
+//! the code. `stages` leads them, and first fetches what only the compiler knows.
 
 #![forbid(unsafe_code)]
 
@@ -12,15 +12,15 @@ mod configuration;
 mod derive;
 mod error;
 mod expand;
+mod invocation;
 mod plan;
 mod rules;
 mod stages;
 mod suite;
 mod syntax;
+mod values;
 
 use proc_macro::TokenStream;
-
-const ADD_EXPLORE: &str = "add `features = [\"explore\"]` to the `pairwise` line in Cargo.toml";
 
 #[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
 #[proc_macro_attribute]
@@ -31,7 +31,7 @@ pub fn pairwise_test(options: TokenStream, item: TokenStream) -> TokenStream {
 #[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
 #[proc_macro_derive(Domain, attributes(values, weight, invalid, pairwise))]
 pub fn derive_domain(item: TokenStream) -> TokenStream {
-    derive::domain(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    derive::domain(item.into(), false).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
@@ -45,7 +45,8 @@ mod conditions {
     use proc_macro2::TokenStream;
 
     pub(crate) fn expand(_options: TokenStream, item: TokenStream) -> TokenStream {
-        let message = format!("`conditions` needs the feature `explore`: {}", crate::ADD_EXPLORE);
+        let message =
+            format!("`conditions` needs the feature `explore`: {}", crate::error::ADD_EXPLORE);
         quote::quote!(::core::compile_error!(#message); #item)
     }
 }
@@ -61,5 +62,19 @@ pub fn resume(input: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro_attribute]
 pub fn configured_domain(_: TokenStream, item: TokenStream) -> TokenStream {
-    derive_domain(item)
+    derive::domain(item.into(), true).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Takes what other crates' attributes have left for the test harness off a function that is no test.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn take_marks(_: TokenStream, item: TokenStream) -> TokenStream {
+    expand::take_marks(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Stands in for the macro of a type that does not derive `Domain`, and says what to do.
+#[doc(hidden)]
+#[proc_macro]
+pub fn no_domain(input: TokenStream) -> TokenStream {
+    expand::no_domain(input.into()).into_compile_error().into()
 }

@@ -1,36 +1,38 @@
 //! Leads a suite from tokens to code.
 //!
-//! Two things are known only to the compiler: which `#[cfg]`s hold, and the variants of enums. A
+//! Two things are known only to the compiler: which `#[cfg]`s are true, and the variants of enums. A
 //! suite that needs either is handed back with the question, and starts again here with the answer.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{quote, ToTokens};
 
 use crate::configuration::Configuration;
-use crate::error::{Errors, Result};
-use crate::suite::domains::{self, Descriptions};
-use crate::suite::{Attributes, Options, Suite};
-use crate::syntax::{holds, lex, Attribute, Function, Token};
+use crate::error::Errors;
+use crate::suite::{self, Attributes, Options};
+use crate::syntax::Function;
+use crate::values::domain::Enums;
 use crate::{expand, plan};
 
 /// `answers` are the descriptions of the suite's enums, once it has asked for them.
 pub(crate) fn expand(
     options_tokens: TokenStream,
     item: TokenStream,
-    answers: Option<Vec<Token>>,
+    answers: Option<Vec<TokenStream>>,
 ) -> TokenStream {
     let mut function = match Function::parse(item.clone()) {
         Ok(function) => function,
         Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
     };
     if has_lost_its_arguments(&function) {
-        let message = "`#[serial]` and `#[parallel]` remove a function's arguments: put `#[pairwise_test]` above them";
+        let message =
+            "another attribute has removed this function's arguments, as `#[serial]` does: \
+                       put that one on the function itself, below `#[pairwise_test]`";
         return syn::Error::new(Span::call_site(), message).into_compile_error();
     }
     let mut errors = Errors::default();
-    let options = Options::parse(&lex(options_tokens.clone()), &mut errors);
-    let crate_path = options.crate_path.tokens();
-    if let Some(questions) = Configuration::questions(&all_attributes(&function)) {
+    let options = Options::parse(options_tokens.clone(), &mut errors);
+    let crate_path = options.crate_path();
+    if let Some(questions) = Configuration::questions(&function.head) {
         return quote!(#[#crate_path::pairwise_test(#options_tokens)] #questions #item);
     }
     let configuration = Configuration::from_markers(&mut function.attributes);
@@ -40,33 +42,27 @@ pub(crate) fn expand(
     errors.keep(configuration.apply_to_signature(&mut function));
     let attributes = Attributes::sort(&function, &mut errors);
 
-    let enums = domains::enums(&function);
     let is_resumed = answers.is_some();
-    let rest = if is_resumed || enums.is_empty() {
-        let descriptions = Descriptions::new(&enums, answers.unwrap_or_default());
-        let suite = errors.keep(Suite::new(
-            &function,
-            &options,
-            &attributes,
-            &configuration,
-            &descriptions,
-        ));
-        errors.check().and_then(|()| suite.map_or(Ok(TokenStream::new()), |suite| cases(&suite)))
-    } else {
-        errors.check().map(|()| {
-            let private = quote!(#crate_path::__private);
-            let required = expand::require_domains(&function, &enums, &private);
-            let question =
-                domains::ask(&enums, quote!(#private::resume), quote!((#options_tokens) { #item }));
-            quote!(#required #[cfg(test)] #question)
+    let enums = Enums { answers: answers.unwrap_or_default(), ..Enums::of(&function) };
+    let rest = if is_resumed || enums.paths.is_empty() {
+        let suite =
+            errors.keep(suite::read(&function, &options, &attributes, &configuration, &enums));
+        errors.check().and_then(|()| match &suite {
+            Some(suite) => Ok(expand::suite(suite, &plan::plan(suite)?)),
+            None => Ok(TokenStream::new()),
         })
+    } else {
+        let (private, state) =
+            (quote!(#crate_path::__private), quote!((#options_tokens) { #item }));
+        errors.check().map(|()| expand::ask_enums(&enums.paths, &private, state))
     };
 
     // The body is emitted even after a mistake, so that the editor goes on understanding it.
-    let needs_body = if attributes.wrappers.is_empty() { !is_resumed } else { rest.is_err() };
+    let needs_body =
+        if attributes.foreign.wrappers.is_empty() { !is_resumed } else { rest.is_err() };
     let body = needs_body.then(|| expand::body(&function, &attributes));
     let rest = rest.unwrap_or_else(syn::Error::into_compile_error);
-    quote!(#body #rest)
+    quote!(#rest #body)
 }
 
 /// Reads `(options) { item } (description)...`.
@@ -77,24 +73,14 @@ pub(crate) fn resume(input: TokenStream) -> TokenStream {
     else {
         return quote!(::core::compile_error!("`resume!` is for `#[pairwise_test]` alone"););
     };
-    expand(options.stream(), item.stream(), Some(lex(trees.collect())))
+    expand(options.stream(), item.stream(), Some(trees.map(ToTokens::into_token_stream).collect()))
 }
 
-/// Whether serial_test has been at the function first. A body that uses none of its arguments would
-/// then pass as a single case, with the rest of the plan gone.
+/// Whether the function's `()` is the work of another macro. A body that uses none of its arguments
+/// would then pass as a single case, with the rest of the plan gone.
 fn has_lost_its_arguments(function: &Function) -> bool {
-    function.arguments.is_empty() && holds(&lex(function.body.clone().into()), &["serial_test"])
-}
-
-fn cases(suite: &Suite) -> Result<TokenStream> {
-    Ok(expand::suite(suite, plan::plan(suite)?))
-}
-
-fn all_attributes(function: &Function) -> Vec<&[Attribute]> {
-    let mut lists = vec![&function.attributes[..]];
-    lists.extend(function.generics.iter().map(|generic| &generic.attributes[..]));
-    lists.extend(function.arguments.iter().map(|argument| &argument.attributes[..]));
-    lists
+    let source = || function.signature.paren_token.span.join().source_text();
+    function.arguments.is_empty() && source().is_some_and(|source| !source.starts_with('('))
 }
 
 #[cfg(test)]
@@ -123,10 +109,9 @@ mod tests {
     fn is_accepted(source: &str) -> bool {
         let function = Function::parse(source.parse().unwrap()).unwrap();
         let mut errors = Errors::default();
-        let options = Options::parse(&[], &mut errors);
+        let options = Options::parse(TokenStream::new(), &mut errors);
         let attributes = Attributes::sort(&function, &mut errors);
-        let configuration = Configuration::from_markers(&mut Vec::new());
-        Suite::new(&function, &options, &attributes, &configuration, &Descriptions::default())
+        suite::read(&function, &options, &attributes, &Configuration::default(), &Enums::default())
             .is_ok_and(|suite| plan::plan(&suite).is_ok())
     }
 

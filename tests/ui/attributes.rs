@@ -20,6 +20,10 @@ fn doubled(a: bool) {}
 #[ignore("slow")]
 fn malformed(#[exclude(a)] a: bool) {}
 
+#[pairwise_test]
+#[wasm_bindgen_test]
+fn in_a_browser(a: bool) {}
+
 struct Holder;
 
 impl Holder {

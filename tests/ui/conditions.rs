@@ -15,18 +15,22 @@ fn not_listed(#[values("linux", "mac")] system: &str, #[values(1, 2)] size: u8, 
 #[exclude(constant == size)]
 #[exclude(size == text)]
 #[exclude(size * 0.5 > 1)]
-#[exclude(size as u64 > 1)]
+#[exclude(size as Wide > 1)]
 #[exclude(matches!(constant, 0..=1))]
 #[exclude(matches!(optional, Some(_)))]
 #[exclude(mode == side)]
+#[exclude(optional == twice)]
+#[exclude(flags == twice)]
 fn never_guessed(
-    #[values(1, u8::MAX)] constant: u8,
+    #[values(1, LIMIT)] constant: u8,
     #[values("1", "10")] parsed: u8,
     #[values(1, 2)] size: u8,
     #[values("a")] text: &str,
     #[values(None, first())] optional: Option<u8>,
     #[values(Mode::Read)] mode: Mode,
-    #[values(Side::Left)] side: Side,
+    #[values(side())] side: Side,
+    flags: Option<bool>,
+    twice: Option<Option<bool>>,
 ) {
 }
 
@@ -40,7 +44,9 @@ fn never_guessed(
 #[exclude(size.is_power_of_two())]
 #[exclude(size.pow(2) > 1)]
 #[require(if flag)]
-#[require(if flag { size == 1 } else { size == 2 } && flag)]
+#[require(if flag { size == 1; })]
+#[exclude(size + 1)]
+#[exclude(flag, expected = "text")]
 #[exclude(matches!(size))]
 #[exclude(matches!(size, 1 |))]
 #[exclude(matches!(size + 1, 2))]

@@ -26,6 +26,11 @@ fn dead_value(#[values(1, 2)] size: u8, flag: bool) {}
 #[known_failure(a && b)]
 fn unreachable_failure(a: bool, b: bool) {}
 
+#[pairwise_test]
+#[known_failure(a)]
+#[known_failure(!a)]
+fn nothing_left(a: bool, b: bool) {}
+
 #[pairwise_test(method = orthogonal_array)]
 #[exclude(a && b)]
 fn method(a: bool, b: bool) {}

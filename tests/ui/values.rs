@@ -1,7 +1,7 @@
 use pairwise::pairwise_test;
 
 #[pairwise_test]
-fn no_domain(count: u32, name: String, (a, b): (bool, bool), case: pairwise::Case) {}
+fn no_domain(count: u32, name: &str, (a, b): (bool, bool)) {}
 
 #[pairwise_test]
 fn lists(#[values()] a: u8, #[values(1, 2, 0x1)] b: u8, #[values(1,, 2)] c: u8, #[values] d: u8) {}

@@ -40,9 +40,9 @@ fn names_are_readable() {
         "size_2_5",
         "size_minus_1",
         "size_some_3",
-        "u00e9",
         "u8_max",
         "very_big",
+        "é",
     ];
     assert_eq!(endings("names::kinds"), expected);
 }

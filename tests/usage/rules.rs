@@ -133,12 +133,6 @@ fn known_failures_have_their_own_cases_and_hide_no_pair() {
 }
 
 #[pairwise_test]
-#[known_failure(flag || !flag)]
-fn every_row_may_be_a_known_failure(flag: bool) {
-    panic!("broken with {flag}");
-}
-
-#[pairwise_test]
 #[known_failure(size == 1)]
 #[known_failure(size == 9 && b)]
 #[include(size = 0, a = true, b = true)]

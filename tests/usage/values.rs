@@ -117,7 +117,7 @@ fn arguments_may_be_patterns_and_need_no_traits() {
 fn borrowed<'a>(
     #[values("x".repeat(3).as_str(), &String::from("y"), "z")] text: &'a str,
     #[values(&mut Vec::from([1]), &mut [2, 3])] bytes: &'a mut [u8],
-    #[values(Cow::Borrowed(&"q".repeat(2)), "r".into())] cow: Cow<str>,
+    #[values(Cow::Borrowed(&"q".repeat(2)), "r".into())] cow: Cow<'_, str>,
     #[values(&1, &format!("{}", 2))] shown: &dyn std::fmt::Display,
     #[by_ref]
     #[values(PathBuf::from("p"))]

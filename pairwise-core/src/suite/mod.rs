@@ -1,5 +1,14 @@
 //! The cases of a suite, and which other rows may run beside them.
 
 mod cases;
+mod checks;
+mod instances;
+mod known_failures;
+mod planner;
+mod request;
+mod search;
 
 pub use cases::{Case, SuitePlan};
+pub use instances::Instance;
+pub use planner::{PlannedSuite, plan_suite};
+pub use request::{Axis, SuiteError, SuiteRequest};

@@ -1,67 +1,99 @@
 //! The user's function, without the attributes that were meant for us.
 
-use proc_macro2::{Delimiter, Group, TokenStream};
-use quote::quote;
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use quote::{quote, ToTokens};
+use syn::{Attribute, Meta, PatIdent, PatType, Type};
 
-use crate::suite::{is_for_compiler, Attributes};
-use crate::syntax::{mentions, stream, Argument, Attribute, Function, Token};
+use crate::suite::Attributes;
+use crate::syntax::tokens::{self, is_punct};
+use crate::syntax::{bound_names, AttributeExt, Function};
+
+const CLIPPY_ARGUMENTS: usize = 7;
+
+/// For generated code whose errors are to be shown at `place`, and which lints are to pass over.
+pub(super) fn generated_at(place: Span) -> Span {
+    Span::call_site().located_at(place)
+}
 
 pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream {
-    let mut generics = TokenStream::new();
-    for generic in &function.generics {
-        generics.extend([
-            for_compiler(&generic.attributes),
-            stream(&generic.declaration),
-            quote!(,),
-        ]);
-    }
-    let mut arguments = TokenStream::new();
-    for (index, argument) in function.arguments.iter().enumerate() {
-        let uses = |name: &Token, later: &Argument| {
-            later.attributes.iter().any(|list| mentions(list.rest(), name))
-        };
-        let later = &function.arguments[index + 1..];
-        if argument.name().is_some_and(|name| later.iter().any(|later| uses(name, later))) {
-            // It may be there only for the values that are made from it.
-            arguments.extend(quote!(#[allow(unused_variables, unused_mut)]));
+    let signature = &function.signature;
+    let generics = function.generics.iter().map(|generic| {
+        let (attributes, declaration) = (for_compiler(&generic.attributes), &generic.declaration);
+        quote!(#(#attributes)* #declaration)
+    });
+    let mut arguments = Vec::new();
+    let (mut used_later, mut uses) = (Vec::new(), TokenStream::new());
+    for PatType { attrs, pat, colon_token, ty } in function.arguments.iter().rev() {
+        // An argument may be there only for the values that are made from it.
+        let names = bound_names(pat).into_iter();
+        uses.extend(names.filter(|name| tokens::is_among(&name.ident, &used_later)).map(mention));
+        used_later.extend(attrs.iter().flat_map(|attribute| tokens::used_names(attribute)));
+        let (attrs, mut ty) = (for_compiler(attrs), ty.clone());
+        if let Type::Reference(reference) = &mut *ty {
+            reference.and_token.span = generated_at(reference.and_token.span);
         }
-        let signature = [&argument.pattern[..], argument.colon.alone(), &argument.ty].concat();
-        arguments.extend([for_compiler(&argument.attributes), stream(&signature), quote!(,)]);
+        arguments.insert(0, quote!(#(#attrs)* #pat #colon_token #ty));
     }
-    let mut arguments = Group::new(Delimiter::Parenthesis, arguments);
-    arguments.set_span(function.parentheses.span());
 
-    let Function { qualifiers, keyword, name, ending, body, .. } = function;
-    let Attributes { lints, on_body, .. } = attributes;
-    // What is expected may happen in a value, which is evaluated elsewhere.
-    let expects = lints.iter().any(|lint| lint.path == "expect");
-    let unfulfilled = expects.then(|| quote!(#[allow(unfulfilled_lint_expectations)]));
+    let syn::Signature { constness, asyncness, safety, abi, fn_token, ident, output, .. } =
+        signature;
+    let (visibility, where_clause) = (&function.visibility, &signature.generics.where_clause);
+    let (lints, on_body) = (attributes.lints.iter().map(expectation_allowed), &attributes.on_body);
+    let mut head = quote!(#visibility #constness #asyncness #safety #abi #fn_token);
+    // Lints about signatures have callers in mind, and a suite's signature is its domain. They pass
+    // over an item whose first token is a macro's.
+    head = TokenStream::from_iter(head.into_iter().enumerate().map(|(index, mut tree)| {
+        if index == 0 {
+            tree.set_span(generated_at(tree.span()));
+        }
+        tree
+    }));
+    // This lint looks into macros. A function that it lets pass gets no `allow`, which a `forbid` would refuse.
+    let is_wide = function.arguments.len() > CLIPPY_ARGUMENTS;
+    let wide = is_wide.then(|| quote!(#[allow(clippy::too_many_arguments)]));
+    let block = starting_with(&function.body, uses);
     quote! {
         #[cfg(test)]
-        #unfulfilled
-        // Lints about signatures that have callers to please. A test's signature is its domain.
-        #[allow(
-            dead_code,
-            clippy::fn_params_excessive_bools,
-            clippy::many_single_char_names,
-            clippy::missing_const_for_fn,
-            clippy::needless_pass_by_value,
-            clippy::ptr_arg,
-            clippy::too_many_arguments,
-            clippy::trivially_copy_pass_by_ref,
-            clippy::type_complexity,
-            clippy::option_option,
-            clippy::ref_option,
-            clippy::unnecessary_wraps,
-            clippy::unused_async
-        )]
+        #wide
         #(#lints)*
         #(#on_body)*
-        #(#qualifiers)* #keyword #name<#generics> #arguments #(#ending)* #body
+        #head #ident<#(#generics),*>(#(#arguments),*) #output #where_clause #block
     }
 }
 
-fn for_compiler(attributes: &[Attribute]) -> TokenStream {
-    let kept = attributes.iter().filter(|attribute| is_for_compiler(attribute));
-    quote!(#(#kept)*)
+/// A statement that counts as a use of the variable.
+pub(super) fn mention(variable: &PatIdent) -> TokenStream {
+    let PatIdent { ident, mutability, by_ref, .. } = variable;
+    let mutability = mutability.filter(|_| by_ref.is_none());
+    let is_needed = mutability.is_some() || !ident.to_string().starts_with('_');
+    is_needed.then(|| quote!(let _ = &#mutability #ident;)).into_token_stream()
+}
+
+/// What a function expects may happen in a value, which is evaluated elsewhere.
+pub(super) fn expectation_allowed(lint: &Attribute) -> TokenStream {
+    match &lint.meta {
+        Meta::List(syn::MetaList { path, tokens, .. }) if path.is_ident("expect") => {
+            quote!(#[allow(#tokens)])
+        }
+        _ => lint.to_token_stream(),
+    }
+}
+
+fn for_compiler(attributes: &[Attribute]) -> Vec<&Attribute> {
+    attributes.iter().filter(|attribute| attribute.is_for_compiler()).collect()
+}
+
+/// `block` with `statements` after its inner attributes.
+fn starting_with(block: &TokenTree, statements: TokenStream) -> TokenStream {
+    let TokenTree::Group(group) = block else { return block.to_token_stream() };
+    if statements.is_empty() {
+        return block.to_token_stream();
+    }
+    let mut trees: Vec<TokenTree> = group.stream().into_iter().collect();
+    let mut start = 0;
+    while is_punct(trees.get(start), '#') && is_punct(trees.get(start + 1), '!') {
+        start += 3;
+    }
+    trees.splice(start..start, statements);
+    tokens::regroup(group, Delimiter::Brace, trees.into_iter().collect()).into_token_stream()
 }

@@ -1,67 +1,57 @@
-//! The dispatcher: one function that runs the body on any row. Cases, diagnosis and exploration all
-//! go through it, so its size follows the number of values, and not the number of cases.
+//! The statements that run the body on any row. Cases, diagnosis and exploration all go through
+//! them, so their size follows the number of values, and not the number of cases.
 
-use proc_macro2::{Ident, Literal as Number, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use pairwise_core::suite::Instance;
+use proc_macro2::{Literal, TokenStream};
+use quote::{quote, quote_spanned, ToTokens};
+use syn::spanned::Spanned;
+use syn::ReturnType;
 
-use super::binding::{bindings, Binding, Scope};
-use super::instances::{Axis, Instances};
+use super::binding::{Binding, Scope};
+use super::body::generated_at;
 use crate::plan::Plan;
-use crate::suite::{Origin, Parameter, Suite, Value};
-use crate::syntax::{any_token, holds, lex, mentions, stream, GenericKind, Kind, Literal, Token};
+use crate::suite::{Origin, Parameter, Suite};
+use crate::syntax::{tokens, types};
+use crate::values::Value;
 
-pub(super) fn dispatcher(
-    suite: &Suite,
-    plan: &mut Plan,
-    name: &Ident,
-    private: &TokenStream,
-) -> TokenStream {
-    let scope = Scope { suite, private, call: Ident::new("__pairwise_call", Span::mixed_site()) };
-    let call = &scope.call;
-    let mut statements = run_row(&scope, plan);
-    if values_may_return(suite) {
-        let block = quote!({ #statements #private::not_compiled() });
-        let result = match suite.function.qualifier("async") {
-            Some(_) => quote!(async #block.await),
-            None => quote!((|| #block)()),
-        };
-        statements = check_result(&scope, &result);
-    }
-    let wrappers = &suite.attributes.wrappers;
-    if !wrappers.is_empty() {
-        // Macros for tests expect a function without arguments. The body goes inside it, to see any
-        // items that they add.
-        let (inner, asyncness) = (&suite.function.name, suite.function.qualifier("async"));
-        let body = super::body(suite.function, suite.attributes);
-        statements = quote! {
-            #(#wrappers)*
-            #asyncness fn #inner() {
-                #body
-                let __pairwise_entered = #private::Call::enter();
-                let #call = &*__pairwise_entered;
-                let _ = #call;
-                #statements
-            }
-            #call.await_entry();
-            #private::Returned::new(#inner()).check(#call);
-        };
-    }
-    let expect_panic = expect_panic(&scope);
-    let allowed = super::allowed_lints(suite);
-    let unnameable = (!wrappers.is_empty()).then(|| quote!(#[allow(unnameable_test_items)]));
-    quote! {
-        #[cfg(test)]
-        #allowed
-        #unnameable
-        #[allow(unreachable_code)]
-        fn #name(#call: &#private::Call) {
-            #expect_panic
-            #statements
-        }
+/// Statements that end by returning what the body does.
+pub(super) fn returning(scope: &Scope, bindings: &[Binding], plan: &Plan) -> TokenStream {
+    run_row(scope, bindings, plan, &|result| quote!(return #result;))
+}
+
+/// Statements that hand what the body returns to the call.
+pub(super) fn checking(scope: &Scope, bindings: &[Binding], plan: &Plan) -> TokenStream {
+    let signature = &scope.suite.function.signature;
+    let may_return =
+        |value: &Value| value.form.constant().is_none() && tokens::has_punct(&value.expr, '?');
+    if matches!(signature.output, ReturnType::Default) {
+        run_row(scope, bindings, plan, &|result| quote!(#result;))
+    } else if bindings.iter().flat_map(|binding| binding.values).any(may_return) {
+        // A value with a `?` must be evaluated in something that returns what the body does.
+        let statements = returning(scope, bindings, plan);
+        check(
+            scope,
+            match signature.asyncness {
+                Some(_) => quote!(async { #statements }.await),
+                None => quote!((|| { #statements })()),
+            },
+        )
+    } else {
+        run_row(scope, bindings, plan, &|result| check(scope, result))
     }
 }
 
-fn expect_panic(scope: &Scope) -> TokenStream {
+/// Fails the call if `result` would fail a plain test.
+pub(super) fn check(scope: &Scope, result: TokenStream) -> TokenStream {
+    let Scope { suite, private, call } = scope;
+    let place = match &suite.function.signature.output {
+        ReturnType::Type(_, ty) => ty.span(),
+        ReturnType::Default => suite.function.signature.ident.span(),
+    };
+    quote_spanned!(generated_at(place)=> (#private::Returned::new(#result)).check(#call);)
+}
+
+pub(super) fn expect_panic(scope: &Scope) -> TokenStream {
     let Scope { suite, call, .. } = scope;
     let expect =
         |message: &String| quote!(#call.should_panic(::core::option::Option::Some(#message)););
@@ -76,103 +66,79 @@ fn expect_panic(scope: &Scope) -> TokenStream {
     statements
 }
 
-fn run_row(scope: &Scope, plan: &mut Plan) -> TokenStream {
-    let bindings = bindings(scope.suite);
-    let mut instances = Instances::new(axes(scope.suite, &bindings, plan), plan);
-    let all_values = |binding: &Binding| (0..binding.values.len()).collect::<Vec<usize>>();
-    let mut choices: Vec<Vec<usize>> = bindings.iter().map(all_values).collect();
-    let per_instance = per_instance(scope.suite, &bindings);
-
-    let mut arms = TokenStream::new();
-    let mut statements = TokenStream::new();
-    'instances: for instance in instances.list.clone() {
-        for (index, binding) in
-            bindings.iter().enumerate().filter(|(index, _)| per_instance[*index])
-        {
-            let Some(parameter) = binding.parameter else { continue };
-            choices[index] = all_values(binding);
-            choices[index].retain(|&value| instances.allows(&instance, parameter, value));
-            if choices[index].is_empty() {
-                continue 'instances;
-            }
-        }
-        statements = call_body(scope, &bindings, &choices);
-        for index in (0..bindings.len()).rev().filter(|&index| per_instance[index]) {
-            statements = bindings[index].around(statements, &choices[index], scope);
-        }
-        let (mut pattern, mut aliases) = (TokenStream::new(), TokenStream::new());
-        for (axis, &class) in instances.axes.iter().zip(&instance) {
-            let (parameter, class) =
-                (&scope.suite.parameters[axis.parameter], &axis.classes[class]);
-            let values = class.iter().map(|&value| Number::usize_unsuffixed(value));
-            pattern.extend(quote!(#(#values)|*,));
-            aliases.extend(alias(parameter, &parameter.values.present[class[0]]));
-        }
-        if !instances.axes.is_empty() {
-            arms.extend(quote!((#pattern) => { #aliases #statements }));
-        }
-    }
-    if !instances.axes.is_empty() {
-        let Scope { call, private, .. } = scope;
-        let parameters = instances.axes.iter().map(|axis| axis.parameter);
-        statements =
-            quote!(match (#(#call.value(#parameters),)*) { #arms _ => #private::not_compiled() };);
-    }
-    for index in (0..bindings.len()).rev().filter(|&index| !per_instance[index]) {
-        statements = bindings[index].around(statements, &choices[index], scope);
-    }
-    statements
-}
-
-fn call_body(scope: &Scope, bindings: &[Binding], choices: &[Vec<usize>]) -> TokenStream {
-    let suite = scope.suite;
-    let function = suite.function;
-    let name = &function.name;
-    let arguments =
-        bindings.iter().zip(choices).map(|(binding, choices)| binding.argument(choices, scope));
-    let mut turbofish = TokenStream::new();
-    if chosen_generics(suite).next().is_some() {
-        for generic in
-            function.generics.iter().filter(|generic| generic.kind != GenericKind::Lifetime)
-        {
-            let name = &generic.name;
-            let is_chosen = chosen_generics(suite).any(|chosen| chosen.name == name.text);
-            turbofish.extend(if is_chosen { quote!(#name,) } else { quote!(_,) });
-        }
-        turbofish = quote!(::<#turbofish>);
-    }
-    let awaited = function.qualifier("async").map(|_| quote!(.await));
-    let result = quote!(#name #turbofish(#(#arguments),*) #awaited);
-    if !function.has_return_type() {
-        quote!(#result;)
-    } else if values_may_return(suite) {
-        quote!(return #result;)
-    } else {
-        check_result(scope, &result)
-    }
-}
-
-/// Whether a value uses `?`, and so must be evaluated in something that returns what the body does.
-fn values_may_return(suite: &Suite) -> bool {
-    let tries = |value: &&Value| holds(&value.tokens, &["?"]);
-    suite.function.has_return_type()
-        && suite
-            .inputs
-            .iter()
-            .filter_map(|input| suite.values_of(input))
-            .any(|(_, values)| values.iter().any(tries))
-}
-
-fn check_result(scope: &Scope, result: &TokenStream) -> TokenStream {
+fn run_row(
+    scope: &Scope,
+    bindings: &[Binding],
+    plan: &Plan,
+    finish: &dyn Fn(TokenStream) -> TokenStream,
+) -> TokenStream {
     let Scope { suite, private, call } = scope;
-    quote_spanned!(super::at(&suite.function.ending[1])=> (#private::Returned::new(#result)).check(#call);)
+    let per_instance = per_instance(suite, bindings);
+    let every: Instance =
+        plan.description.plan.model.sizes().into_iter().map(|n| (0..n).collect()).collect();
+    let bind = |mut statements, instance: &Instance, inside: bool| {
+        for (binding, _) in bindings.iter().zip(&per_instance).rev().filter(|it| *it.1 == inside) {
+            statements = binding.around(statements, choices(binding, instance), scope);
+        }
+        statements
+    };
+    let run =
+        |instance: &Instance| bind(call_body(scope, bindings, instance, finish), instance, true);
+    if plan.axes.is_empty() {
+        return bind(run(&every), &every, false);
+    }
+    let mut arms = TokenStream::new();
+    for instance in &plan.instances {
+        let (mut pattern, mut aliases) = (TokenStream::new(), TokenStream::new());
+        for &axis in &plan.axes {
+            let (parameter, class) = (&suite.parameters[axis], &instance[axis]);
+            let values = class.iter().map(|&value| Literal::usize_unsuffixed(value));
+            pattern.extend(quote!(#(#values)|*,));
+            aliases.extend(alias(suite, parameter, &parameter.values.present[class[0]]));
+        }
+        let statements = run(instance);
+        arms.extend(quote!((#pattern) => { #aliases #statements }));
+    }
+    let axes = &plan.axes;
+    bind(
+        quote!(match (#(#call.value(#axes),)*) { #arms _ => #private::not_compiled() };),
+        &every,
+        false,
+    )
 }
 
-fn chosen_generics<'a>(suite: &'a Suite) -> impl Iterator<Item = &'a Parameter> {
-    suite
-        .parameters
-        .iter()
-        .take_while(|parameter| matches!(parameter.origin, Origin::Type | Origin::Const))
+fn choices<'a>(binding: &Binding, instance: &'a Instance) -> &'a [usize] {
+    binding.parameter.map_or(&[], |parameter| &instance[parameter])
+}
+
+fn call_body(
+    scope: &Scope,
+    bindings: &[Binding],
+    instance: &Instance,
+    finish: &dyn Fn(TokenStream) -> TokenStream,
+) -> TokenStream {
+    let Scope { suite, private, .. } = scope;
+    let is_listed =
+        |name: &syn::Ident| suite.parameters.iter().any(|it| it.is_generic() && *name == it.name);
+    let generics = suite.function.types_and_constants().map(|generic| &generic.name);
+    let generics = generics.map(|name| if is_listed(name) { quote!(#name) } else { quote!(_) });
+    let turbofish =
+        suite.parameters.iter().any(Parameter::is_generic).then(|| quote!(::<#(#generics),*>));
+    let name = &suite.function.signature.ident;
+    let arguments = bindings.iter().map(|it| it.argument(choices(it, instance), scope));
+    let called = quote!(#name #turbofish(#(#arguments),*));
+
+    // The type of `None` or `Vec::new()` may be open until the call, and to ask before then whether
+    // it is `Debug` would demand that it is. So the compiler is shown a call first.
+    let open = bindings.iter().filter(|binding| binding.ty.is_none());
+    let mut shown: TokenStream =
+        open.filter_map(|it| it.show(choices(it, instance), scope)).collect();
+    if !shown.is_empty() {
+        shown = quote!(if false { let _ = #called; #private::not_compiled() } #shown);
+    }
+    let awaited = suite.function.signature.asyncness.map(|_| quote!(.await));
+    let finished = finish(quote!(#called #awaited));
+    quote!(#shown #finished)
 }
 
 /// Which arguments are bound inside each instance. The others are written once, before them all.
@@ -180,114 +146,33 @@ fn per_instance(suite: &Suite, bindings: &[Binding]) -> Vec<bool> {
     let mut inside = Vec::new();
     for (index, binding) in bindings.iter().enumerate() {
         // Moving ahead of another argument must change no order of effects, and hide no name.
+        let is_inert = !binding.uses_earlier && binding.values.iter().all(|it| it.form.is_inert());
         let stays_behind = |earlier: usize| {
-            inside[earlier]
-                && (!binding.is_plain()
-                    || binding.name().is_some_and(|name| bindings[earlier].mentions(name)))
+            inside[earlier] && (!is_inert || binding.is_among(&bindings[earlier].uses))
         };
-        let is_inside = suite.is_generic(binding.declared_type())
-            || chosen_generics(suite).any(|generic| binding.mentions(&generic.at[0]))
-            || (0..index).any(stays_behind);
-        inside.push(is_inside);
+        let uses_generic = suite
+            .function
+            .types_and_constants()
+            .any(|it| tokens::is_among(&it.name, &binding.uses));
+        inside.push(
+            suite.is_generic(binding.declared_type())
+                || uses_generic
+                || (0..index).any(stays_behind),
+        );
     }
     inside
 }
 
-fn axes(suite: &Suite, bindings: &[Binding], plan: &Plan) -> Vec<Axis> {
-    let mut axes = Vec::new();
-    for (index, parameter) in suite.parameters.iter().enumerate() {
-        let is_chosen = matches!(parameter.origin, Origin::Type | Origin::Const);
-        let deciding: Vec<&Binding> = bindings
-            .iter()
-            .filter(|binding| binding.parameter == Some(index) && binding.decides_types())
-            .collect();
-        if !is_chosen && deciding.is_empty() {
-            continue;
-        }
-        // Rules may be what makes the values of two arguments agree on a type that they share.
-        let shares_type = |binding: &&Binding| {
-            suite
-                .function
-                .generics
-                .iter()
-                .any(|generic| mentions(binding.declared_type(), &generic.name))
-        };
-        let is_ruled = plan.constraints > 0 && deciding.iter().any(shares_type);
-        let may_merge = !is_chosen && !is_ruled;
-        let mut shapes: Vec<Option<String>> = Vec::new();
-        let mut classes: Vec<Vec<usize>> = Vec::new();
-        for value in 0..parameter.values.present.len() {
-            let shape: Option<String> =
-                deciding.iter().map(|binding| shape(binding.values[value])).collect();
-            match shapes.iter().position(|known| may_merge && known.is_some() && *known == shape) {
-                Some(class) => classes[class].push(value),
-                None => {
-                    shapes.push(shape);
-                    classes.push(vec![value]);
-                }
-            }
-        }
-        axes.push(Axis { parameter: index, classes });
-    }
-    axes
-}
-
-/// Values of one shape are certain to have one type.
-fn shape(value: &Value) -> Option<String> {
-    let kind = match &value.literal {
-        Some(Literal::Bool(_)) => "bool",
-        Some(Literal::Integer(_)) => "integer",
-        Some(Literal::Float(_)) => "float",
-        Some(Literal::Char(_)) => "char",
-        Some(Literal::Text(_)) => "text",
-        Some(Literal::Bytes(_)) => return None,
-        None => {
-            // Calls such as `Path::new("a")`, which differ in their strings alone.
-            let has_own_type = |token: &Token| token.is_any(&["|", "||", "{", "!"]);
-            return (!any_token(&value.tokens, &has_own_type))
-                .then(|| without_strings(&value.tokens) + ";");
-        }
-    };
-    Some(format!("{kind} {};", Literal::suffix(&value.tokens)))
-}
-
-fn without_strings(tokens: &[Token]) -> String {
-    let part = |token: &Token| match token.kind {
-        Kind::Literal if token.text.starts_with('"') => "\"\" ".to_owned(),
-        _ => format!("{}({}) ", token.text, without_strings(&token.inner)),
-    };
-    tokens.iter().map(part).collect()
-}
-
 /// Makes `T` or `N` concrete, so that values may use more than its bounds, as `T::MAX` does.
-fn alias(parameter: &Parameter, value: &Value) -> TokenStream {
-    let (name, ty) = (stream(&parameter.at), stream(&parameter.ty));
+fn alias(suite: &Suite, parameter: &Parameter, value: &Value) -> TokenStream {
+    let (Parameter { at: name, ty, .. }, expr) = (parameter, &value.expr);
     match parameter.origin {
         Origin::Type => {
-            let value = stream(&with_static_lifetimes(&value.tokens));
-            quote!(type #name = #value;)
+            let ty = syn::parse2(expr.to_token_stream()).ok().map(|ty| types::made_static(&ty));
+            let ty = types::rename_lifetimes(&ty, &suite.function.lifetimes(), "static");
+            quote!(type #name = #ty;)
         }
-        Origin::Const => {
-            let value = stream(&value.tokens);
-            quote!(const #name: #ty = #value;)
-        }
+        Origin::Const => quote!(const #name: #ty = #expr;),
         _ => TokenStream::new(),
     }
-}
-
-/// An alias may leave no lifetime out, except in the parameters and result of a function type.
-fn with_static_lifetimes(ty: &[Token]) -> Vec<Token> {
-    let mut spelled = Vec::new();
-    for (index, token) in ty.iter().enumerate() {
-        let next_is_lifetime = ty.get(index + 1).is_some_and(|next| next.kind == Kind::Lifetime);
-        match token.text.as_str() {
-            "fn" | "Fn" | "FnMut" | "FnOnce" => return [&spelled, &ty[index..]].concat(),
-            "'_" => spelled.extend(lex(quote!('static))),
-            "&" if !next_is_lifetime => spelled.extend(lex(quote!(#token 'static))),
-            "&&" if !next_is_lifetime => spelled.extend(lex(quote!(&'static &'static))),
-            "(" | "[" => spelled.push(token.with_inner(with_static_lifetimes(&token.inner))),
-            _ => spelled.push(token.clone()),
-        }
-    }
-    spelled
 }

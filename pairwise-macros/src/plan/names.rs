@@ -1,10 +1,17 @@
 //! The names of cases: `case_03_linux_upload_0_no_tls`.
+//!
+//! Capital letters have a say here in how a value is worded, and in nothing that runs.
 
 use pairwise_core::suite::Case;
+use pairwise_report::fields::fingerprint;
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use syn::Lit;
 
-use crate::suite::{Origin, Parameter, Suite, Value};
-use crate::syntax::{any_token, is_plain, peel, Kind, Literal, Token};
+use crate::suite::{Origin, Parameter, Suite};
+use crate::syntax::tokens;
+use crate::values::{Constant, Form, Value};
 
+/// In bytes, since a name may become that of a file.
 const MAX_LENGTH: usize = 80;
 const SYMBOLS: &str = " space !bang \"quote #hash $dollar %percent &ampersand 'apostrophe (open )close \
     *star +plus ,comma -dash .dot /slash :colon ;semicolon <less =equals >greater ?question @at \
@@ -25,6 +32,7 @@ pub(super) fn name_cases(suite: &Suite, cases: &[Case]) -> Vec<String> {
     let width = cases.len().to_string().len().max(2);
     for (index, case) in cases.iter().enumerate() {
         let mut name = format!("case_{:0width$}", index + 1);
+        name.extend(case.known_failure.map(|_| "_known_failure"));
         let start = name.len();
         for (slugs, &value) in slugs.iter().zip(&case.row) {
             name.push_str(&slugs.of_values[value]);
@@ -35,22 +43,32 @@ pub(super) fn name_cases(suite: &Suite, cases: &[Case]) -> Vec<String> {
                 values.push_str(&parameter.values.present[value].text);
                 values.push('\n');
             }
-            let hash = format!("_{:08x}", short_hash(&values));
-            name.truncate(MAX_LENGTH - hash.len());
+            let hash = format!("_{:08x}", fingerprint(&values) as u32);
+            while name.len() + hash.len() > MAX_LENGTH {
+                name.pop();
+            }
             name = name.trim_end_matches('_').to_owned() + &hash;
+        }
+        if !name.is_ascii() {
+            // The compiler normalises a name, and the runner must know the test's.
+            name = Ident::new(&name, Span::call_site()).to_string();
         }
         names.push(name);
     }
     names
 }
 
-/// FNV-1a. Unlike the standard library's hashers, it will never change.
-pub(crate) fn short_hash(text: &str) -> u32 {
-    let mut hash: u32 = 0x811c_9dc5;
-    for &byte in text.as_bytes() {
-        hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    }
-    hash
+/// Whether a reader can tell what `value` is from its text: it seems to be literals and variants.
+pub(crate) fn shows_its_worth(value: &Value) -> bool {
+    !value.form.any(&|part| match part {
+        Form::Named(it) => !is_capitalised(it.name()),
+        other => matches!(other, Form::Opaque(_)),
+    }) && (value.form.constant().is_none() || value.literal().is_some())
+}
+
+/// `Safari` and `V2` are, and `MAX` and `new` are not.
+fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && (word.len() <= 2 || word.contains(char::is_lowercase))
 }
 
 /// How many rows of the full product would be called `name`.
@@ -85,7 +103,7 @@ impl Slugs {
         if let ([only], [value], Origin::Listed) =
             (&mut of_values[..], &parameter.values.present[..], &parameter.origin)
         {
-            let is_fixture = value.label.is_none() && !is_plain(&value.tokens, &[]);
+            let is_fixture = value.label.is_none() && !shows_its_worth(value);
             if is_fixture {
                 only.clear();
             }
@@ -104,51 +122,69 @@ impl Slugs {
 fn slug(parameter: &Parameter, value: &Value) -> String {
     let mut slug = String::new();
     let name = parameter.name.trim_start_matches("r#");
-    let is_telling = |token: &Token| match token.kind {
-        Kind::Word => !token.is_any(&["true", "false", "None", "Some"]),
-        Kind::Literal => token.text.ends_with(['"', '\'', '#']),
-        _ => false,
-    };
-    match (&value.label, &value.literal) {
+    match (&value.label, value.literal()) {
         (Some(label), _) => push_text(label, &mut slug),
-        (_, Some(Literal::Bool(truth))) => {
+        (_, Some(Constant::Bool(truth))) => {
             slug.push_str(if *truth { "" } else { "_no" });
             push_identifier(name, &mut slug);
         }
         _ => {
-            if !any_token(&value.tokens, &is_telling) {
+            // A derived enum is named as in the text, whatever path leads to it.
+            let tokens: TokenStream = value.text.parse().unwrap_or_default();
+            let is_telling = tokens::any(&tokens, &mut |trees, index| match &trees[index] {
+                TokenTree::Ident(it) => {
+                    !matches!(&*it.to_string(), "true" | "false" | "None" | "Some")
+                }
+                TokenTree::Literal(it) => it.to_string().ends_with(['"', '\'', '#']),
+                _ => false,
+            });
+            if !is_telling {
                 push_identifier(name, &mut slug);
             }
-            push_tokens(peel(&value.tokens), &mut slug);
+            push_tokens(tokens, &mut slug);
         }
     }
     slug
 }
 
-fn push_tokens(tokens: &[Token], slug: &mut String) {
-    for (index, token) in tokens.iter().enumerate() {
-        match token.kind {
-            Kind::Word => {
+fn push_tokens(tokens: TokenStream, slug: &mut String) {
+    let trees: Vec<TokenTree> = tokens.into_iter().collect();
+    for (index, tree) in trees.iter().enumerate() {
+        match tree {
+            TokenTree::Ident(_) if index > 0 && tokens::is_punct(trees.get(index - 1), '\'') => {}
+            TokenTree::Ident(word) => {
+                let word = word.to_string();
+                let is_root = matches!(&*word, "crate" | "super" | "self" | "std" | "core");
                 // `Browser::Safari` is told by its end, and `String::new` or `u8::MAX` is not.
-                let qualifies = matches!(&tokens[index + 1..], [colons, next, ..]
-                    if colons.is("::") && (next.is_camel_case() || token.is_any(&["crate", "super", "self", "std", "core"])));
+                let qualifies = tokens::is_separator(&trees, index + 1)
+                    && (is_root
+                        || trees.get(index + 3).is_some_and(|it| is_capitalised(&it.to_string())));
                 if !qualifies {
-                    push_identifier(token.unraw(), slug);
+                    push_identifier(word.trim_start_matches("r#"), slug);
                 }
             }
-            Kind::Literal => match Literal::parse(token.alone()) {
-                Some(Literal::Text(text)) => push_text(&text, slug),
-                Some(Literal::Char(character)) => push_text(&character.to_string(), slug),
-                Some(Literal::Bytes(bytes)) => push_text(&String::from_utf8_lossy(&bytes), slug),
-                Some(Literal::Integer(byte)) if token.text.starts_with("b'") => {
-                    push_text(&char::from(byte as u8).to_string(), slug);
-                }
-                _ => push_text(&token.text, slug),
-            },
-            Kind::Group if token.is("[") && token.inner.is_empty() => slug.push_str("_empty"),
-            Kind::Group => push_tokens(&token.inner, slug),
-            Kind::Punct if token.is("-") => slug.push_str("_minus"),
-            Kind::Punct | Kind::Lifetime => {}
+            TokenTree::Literal(literal) => {
+                let text = match Lit::new(literal.clone()) {
+                    Lit::Str(it) => it.value(),
+                    Lit::Char(it) => it.value().to_string(),
+                    Lit::Byte(it) => char::from(it.value()).to_string(),
+                    Lit::ByteStr(it) => String::from_utf8_lossy(&it.value()).into_owned(),
+                    _ => literal.to_string(),
+                };
+                push_text(&text, slug);
+            }
+            TokenTree::Group(it)
+                if it.delimiter() == Delimiter::Bracket && it.stream().is_empty() =>
+            {
+                slug.push_str("_empty");
+            }
+            TokenTree::Group(it) => push_tokens(it.stream(), slug),
+            TokenTree::Punct(it)
+                if it.as_char() == '-' && !tokens::is_punct(trees.get(index + 1), '>') =>
+            {
+                slug.push_str("_minus");
+            }
+            TokenTree::Punct(_) => {}
         }
     }
 }
@@ -158,29 +194,34 @@ fn push_identifier(identifier: &str, slug: &mut String) {
     let mut spaced = String::new();
     let mut after_lowercase = false;
     for character in identifier.chars() {
-        if after_lowercase && character.is_ascii_uppercase() {
+        if after_lowercase && character.is_uppercase() {
             spaced.push(' ');
         }
-        after_lowercase = character.is_ascii_lowercase();
+        after_lowercase = character.is_lowercase();
         spaced.push(character);
     }
     push_text(&spaced, slug);
 }
 
-/// The ASCII words of `text`. When it has none, the names of its first characters.
+/// The words of `text`. When it has none, the names of its first characters.
 fn push_text(text: &str, slug: &mut String) {
     let start = slug.len();
     let mut in_word = false;
-    for byte in text.bytes() {
-        if byte.is_ascii_alphanumeric() {
+    for character in text.chars().flat_map(char::to_lowercase) {
+        // The second test keeps to the letters that this compiler knows.
+        let may_stand = character != '_' && unicode_ident::is_xid_continue(character);
+        if may_stand && character.is_alphanumeric() {
             if !in_word {
                 let is_negative =
-                    slug.len() == start && byte.is_ascii_digit() && text.starts_with('-');
+                    slug.len() == start && character.is_ascii_digit() && text.starts_with('-');
                 slug.push_str(if is_negative { "_minus_" } else { "_" });
             }
-            slug.push(char::from(byte.to_ascii_lowercase()));
+            slug.push(character);
+            in_word = true;
+        } else {
+            // An accent that stands by itself is left out, and ends no word.
+            in_word &= may_stand;
         }
-        in_word = byte.is_ascii_alphanumeric();
     }
     if text.is_empty() {
         slug.push_str("_empty");

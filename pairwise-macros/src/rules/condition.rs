@@ -1,331 +1,353 @@
-//! Evaluates the Rust syntax of a rule into a condition on value indices.
-
-use std::cmp::Ordering;
+//! Evaluates the syntax of a rule into a condition on value indices.
 
 use pairwise_core::{Condition, Model};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Pat, Stmt, Token, UnOp};
 
-use super::arithmetic::Term;
-use super::pattern;
-use super::subject::{Subject, Subjects};
+use super::comparison;
+use super::matching::{pair_up, Matcher};
+use super::parse::{self, Alternative};
+use super::subject::{word, Subject};
 use crate::error::{error, Result};
-use crate::suite::{Origin, Parameter, Value};
-use crate::syntax::{
-    any_token, find_outside, peel, position_of, split, Grammar, Kind, Literal, Token,
-};
-
-/// Far beyond what anyone writes, and short of what the stack and the core can take.
-const MAX_NESTING: usize = 64;
+use crate::syntax::text;
+use crate::syntax::tokens::{self, ungrouped};
+use crate::values::{Constant, Form, Term};
 
 /// A comparison whose arithmetic has no result for some values.
-pub(crate) struct Hazard {
-    pub(crate) at: Vec<Token>,
+pub(crate) struct Undefined {
+    pub(crate) at: TokenStream,
     /// The rows in which Rust would reach it with those values.
     pub(crate) rows: Condition,
 }
 
-pub(super) struct Reader<'a> {
-    subjects: &'a Subjects<'a>,
-    model: &'a Model,
-    /// What holds when evaluation gets to the current part, given that `&&` and `||` stop early.
-    guards: Vec<Condition>,
-    depth: usize,
-    pub(super) hazards: Vec<Hazard>,
-    pub(super) names_removed: bool,
+pub(super) struct Reader<'a, 'b> {
+    pub(super) matcher: &'b mut Matcher<'a>,
+    pub(super) model: &'a Model,
+    pub(super) undefined: Vec<Undefined>,
+    /// Whether the rule names a value that `#[cfg]` removed.
+    pub(super) is_partial: bool,
 }
 
-/// The condition, as source text, that holds for `value` alone.
-pub(crate) fn picking(parameter: &Parameter, value: &Value) -> String {
-    let name = &parameter.name;
-    let is_bool = |value: &Value| matches!(value.literal, Some(Literal::Bool(_)));
-    // Anything that could run into the `&&` of a longer condition.
-    let loose = ["&&", "||", "|", "==", "!=", "..", "..=", "<", "="];
-    let is_loose =
-        !matches!(parameter.origin, Origin::Type) && position_of(&value.tokens, &loose).is_some();
-    match value.literal {
-        Some(Literal::Bool(truth)) if parameter.values.present.iter().all(is_bool) => {
-            format!("{}{name}", if truth { "" } else { "!" })
-        }
-        _ if is_loose => format!("{name} == ({})", value.text),
-        _ => format!("{name} == {}", value.text),
-    }
-}
+const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run this: \
+                          use `==`, `!=`, `<`, `&&`, `||`, `!` and `matches!` on the listed values";
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(subjects: &'a Subjects<'a>, model: &'a Model) -> Self {
-        Reader {
-            subjects,
-            model,
-            guards: Vec::new(),
-            depth: 0,
-            hazards: Vec::new(),
-            names_removed: false,
+impl Reader<'_, '_> {
+    pub(super) fn condition(&mut self, expr: &Expr) -> Result<Condition> {
+        use BinOp::{And, BitAnd, BitOr, BitXor, Eq, Ge, Gt, Le, Lt, Ne, Or};
+        match ungrouped(expr) {
+            Expr::Binary(it) => match it.op {
+                And(_) | Or(_) | BitAnd(_) | BitOr(_) => self.chain(it),
+                BitXor(_) => Ok(!self.equivalence(it)?),
+                Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_) => self.comparison(it),
+                _ => Err(error(it, "this is a number: compare it with something")),
+            },
+            Expr::Unary(it) if matches!(it.op, UnOp::Not(_)) => Ok(!self.condition(&it.expr)?),
+            Expr::If(it) => self.branches(it),
+            Expr::Block(it) => self.block(&it.block),
+            Expr::Macro(it) => self.matches(&it.mac),
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(it), .. }) => {
+                Ok(Condition::constant(it.value))
+            }
+            Expr::Assign(it) => Err(error(&it.eq_token, "compare with `==`")),
+            other => match word(other) {
+                Some(name) => truth(self.matcher.subjects.get(name)?, other),
+                None => Err(error(other, CANNOT_RUN)),
+            },
         }
-    }
-
-    /// `around` is what to underline if `tokens` are empty.
-    pub(super) fn condition(&mut self, tokens: &[Token], around: &[Token]) -> Result<Condition> {
-        if self.depth == MAX_NESTING {
-            let message =
-                format!("a rule may nest {MAX_NESTING} levels deep: split it into several");
-            return Err(error(around, &message));
-        }
-        if tokens.is_empty() {
-            return Err(error(around, "a condition is missing here, such as `a == 1`"));
-        }
-        let outer_guards = self.guards.len();
-        self.depth += 1;
-        let condition = self.compound(peel(tokens));
-        self.depth -= 1;
-        self.guards.truncate(outer_guards);
-        condition
     }
 
-    fn compound(&mut self, tokens: &[Token]) -> Result<Condition> {
-        if tokens[0].is("if") {
-            return self.branches(tokens);
+    /// Reads a part that Rust evaluates only when `guard` is true.
+    fn guarded(
+        &mut self,
+        guard: &dyn Fn() -> Condition,
+        read: &dyn Fn(&mut Self) -> Result<Condition>,
+    ) -> Result<Condition> {
+        let known = self.undefined.len();
+        let condition = read(self)?;
+        for undefined in &mut self.undefined[known..] {
+            undefined.rows = Condition::all([guard(), undefined.rows.clone()]);
         }
-        for operator in ["||", "&&"] {
-            let parts = split(tokens, operator, Grammar::Expression);
-            if parts.len() < 2 {
-                continue;
+        Ok(condition)
+    }
+
+    /// `a && b && c`, whose tree is as deep as it is long, in a loop.
+    fn chain(&mut self, last: &ExprBinary) -> Result<Condition> {
+        let mut operands = vec![&*last.right];
+        let mut first = &*last.left;
+        while let Expr::Binary(it) = first {
+            if std::mem::discriminant(&it.op) != std::mem::discriminant(&last.op) {
+                break;
             }
-            let mut conditions = Vec::new();
-            for part in parts {
-                let condition = self.condition(part, tokens)?;
-                self.guards.push(if operator == "&&" {
-                    condition.clone()
-                } else {
-                    !condition.clone()
-                });
-                conditions.push(condition);
-            }
-            return Ok(if operator == "&&" {
-                Condition::all(conditions)
-            } else {
-                Condition::any(conditions)
-            });
+            operands.push(&it.right);
+            first = &it.left;
         }
-        if let Some(operator) = comparison_operator(tokens) {
-            return self.comparison(tokens, operator);
+        let mut parts = vec![self.condition(first)?];
+        for operand in operands.into_iter().rev() {
+            let reaches = || match last.op {
+                BinOp::And(_) => Condition::all(parts.clone()),
+                BinOp::Or(_) => !Condition::any(parts.clone()),
+                _ => Condition::constant(true),
+            };
+            parts.push(self.guarded(&reaches, &|this| this.condition(operand))?);
         }
-        match tokens {
-            [not, operand @ ..] if not.is("!") => Ok(!self.condition(operand, tokens)?),
-            [block] if block.is("{") => self.condition(&block.inner, tokens),
-            [.., name, bang, arguments] if name.is("matches") && bang.is("!") => {
-                self.matches(arguments)
-            }
-            [word] if word.is_any(&["true", "false"]) => Ok(Condition::constant(word.is("true"))),
-            [name] if name.kind == Kind::Word => truth(self.subjects.get(name)?, tokens),
-            [_, equals, ..] if equals.is("=") => Err(error(equals.alone(), "compare with `==`")),
-            _ => Err(error(
-                tokens,
-                "a rule is evaluated while compiling, so it cannot run this: \
-                 use `==`, `!=`, `<`, `&&`, `||`, `!` and `matches!` on the listed values",
-            )),
+        let is_all = matches!(last.op, BinOp::And(_) | BinOp::BitAnd(_));
+        Ok(if is_all { Condition::all(parts) } else { Condition::any(parts) })
+    }
+
+    fn block(&mut self, block: &Block) -> Result<Condition> {
+        match &block.stmts[..] {
+            [Stmt::Expr(expr, None)] => self.condition(expr),
+            [Stmt::Macro(it)] if it.semi_token.is_none() => self.matches(&it.mac),
+            _ => Err(error(block, "a block in a rule holds one condition, such as `a == 1`")),
         }
     }
 
     /// `if a { b }`, `if a { b } else { c }`, or a chain of them.
-    fn branches(&mut self, tokens: &[Token]) -> Result<Condition> {
-        let end = position_of(tokens, &["else"]).unwrap_or(tokens.len());
-        let (test, block) = match &tokens[..end] {
-            [_, test @ .., block] if block.is("{") => (test, block),
-            _ => return Err(error(tokens, "write this as `if a { b } else { c }`")),
-        };
-        let test = self.condition(test, tokens)?;
-        self.guards.push(test.clone());
-        let then = test.clone().implies(self.condition(block.alone(), tokens)?);
-        if end == tokens.len() {
-            return Ok(then);
-        }
-        if tokens.get(end + 1).is_some_and(|next| next.is("{")) && end + 2 < tokens.len() {
-            return Err(error(tokens, "put the `if` in parentheses, to show where it ends"));
-        }
-        self.guards.pop();
-        self.guards.push(!test.clone());
-        let otherwise = self.condition(&tokens[end + 1..], tokens)?;
-        Ok(Condition::all(vec![then, Condition::any(vec![test, otherwise])]))
+    fn branches(&mut self, choice: &ExprIf) -> Result<Condition> {
+        let test = self.condition(&choice.cond)?;
+        let then = self.guarded(&|| test.clone(), &|this| this.block(&choice.then_branch))?;
+        let then = test.clone().implies(then);
+        let Some((_, otherwise)) = &choice.else_branch else { return Ok(then) };
+        let otherwise = self.guarded(&|| !test.clone(), &|this| this.condition(otherwise))?;
+        Ok(Condition::all([then, Condition::any([test, otherwise])]))
     }
 
-    fn matches(&mut self, arguments: &Token) -> Result<Condition> {
-        let usage = || error(arguments.alone(), "write this as `matches!(argument, A | B)`");
-        let [scrutinee, rest] = split(&arguments.inner, ",", Grammar::Expression)[..] else {
-            return Err(usage());
-        };
-        let guard = position_of(rest, &["if"]);
-        let pattern = &rest[..guard.unwrap_or(rest.len())];
-        if scrutinee.is_empty() || pattern.is_empty() {
-            return Err(usage());
+    fn matches(&mut self, call: &Macro) -> Result<Condition> {
+        if !is_matches(call) {
+            return Err(error(call, CANNOT_RUN));
         }
-        let matched =
-            pattern::condition(self.subjects, scrutinee, pattern, &mut self.names_removed)?;
+        let (scrutinee, (alternatives, guard)) =
+            call.parse_body_with(|input: ParseStream<'_>| {
+                let usage = |_| error(call, "write this as `matches!(argument, A | B)`");
+                let scrutinee: Expr = input.parse().map_err(usage)?;
+                input.parse::<Token![,]>().map_err(usage)?;
+                let of_types = self.matcher.subjects.find(&scrutinee).is_some_and(Subject::is_type);
+                Ok((scrutinee, parse::alternatives(input, of_types)?))
+            })?;
+        let mut conditions = Vec::new();
+        for alternative in &alternatives {
+            conditions.push(match (alternative, word(&scrutinee)) {
+                (Alternative::Pattern(pattern), _) => self.pattern(&scrutinee, pattern)?,
+                (Alternative::Value(value), Some(name)) => {
+                    let subject = self.matcher.subjects.get(name)?;
+                    let values = subject.lookup(value);
+                    self.one_of(
+                        subject,
+                        values.ok_or_else(|| subject.not_listed(&parse::written(value)))?,
+                    )
+                }
+                (Alternative::Value(value), _) => {
+                    return Err(error(value, "this is not a pattern"))
+                }
+            });
+        }
+        let matched = Condition::any(conditions);
         let Some(guard) = guard else { return Ok(matched) };
-        self.guards.push(matched.clone());
-        Ok(Condition::all(vec![matched, self.condition(&rest[guard + 1..], rest)?]))
+        let guard = self.guarded(&|| matched.clone(), &|this| this.condition(&guard))?;
+        Ok(Condition::all([matched, guard]))
     }
 
-    fn comparison(&mut self, tokens: &[Token], operator: usize) -> Result<Condition> {
-        let (left, right) = (&tokens[..operator], &tokens[operator + 1..]);
-        let operator = tokens[operator].text.as_str();
-        if left.is_empty() || right.is_empty() {
-            return Err(error(tokens, &format!("`{operator}` needs something on each side")));
+    /// When `scrutinee`, an argument or a tuple of them, matches `pattern`.
+    fn pattern(&mut self, scrutinee: &Expr, pattern: &Pat) -> Result<Condition> {
+        match (ungrouped(scrutinee), word(scrutinee), pattern) {
+            (_, _, Pat::Paren(it)) => self.pattern(scrutinee, &it.pat),
+            (_, _, Pat::Or(it)) => {
+                let cases = it.cases.iter().map(|case| self.pattern(scrutinee, case));
+                Ok(Condition::any(cases.collect::<Result<Vec<_>>>()?))
+            }
+            (_, Some(name), _) => {
+                let subject = self.matcher.subjects.get(name)?;
+                let values = self.matching_values(subject, pattern)?;
+                Ok(self.one_of(subject, values))
+            }
+            (Expr::Tuple(_), _, Pat::Wild(_)) => Ok(Condition::constant(true)),
+            (Expr::Tuple(names), _, Pat::Tuple(it)) => {
+                let rest = it.elems.iter().position(|pattern| matches!(pattern, Pat::Rest(_)));
+                let pairs = pair_up(it.elems.len(), rest, names.elems.len())
+                    .ok_or_else(|| error(pattern, "give one pattern for each argument"))?;
+                let parts =
+                    pairs.iter().map(|&(p, name)| self.pattern(&names.elems[name], &it.elems[p]));
+                Ok(Condition::all(parts.collect::<Result<Vec<_>>>()?))
+            }
+            _ => Err(error(scrutinee, "match an argument, or a tuple of arguments against tuples")),
         }
-        let equality = match operator {
-            "==" | "!=" => self.equality(left, right, tokens)?,
-            _ => None,
+    }
+
+    fn matching_values(&mut self, subject: &Subject, pattern: &Pat) -> Result<Vec<usize>> {
+        let form = match pattern {
+            Pat::Wild(_) => return Ok((0..subject.values.len()).collect()),
+            _ if subject.is_nominal() => Form::Opaque(text(pattern)),
+            _ => Form::of_pattern(pattern, subject.context),
         };
-        match equality {
-            Some(equal) => Ok(if operator == "==" { equal } else { !equal }),
-            None => self.computed(left, operator, right, tokens),
+        let is_open = form.any(&|part| match part {
+            Form::Named(it) => matches!(it.fields, crate::values::Fields::ByName(_, true)),
+            other => {
+                matches!(other, Form::Any | Form::Rest | Form::Alternatives(_) | Form::Range(..))
+            }
+        });
+        let spelled = || subject.lookup_form(&Form::Opaque(text(pattern)));
+        if let Some(values) = subject.lookup_form(&form).or_else(spelled) {
+            return Ok(values);
+        } else if !is_open {
+            return Err(subject.not_listed(pattern));
         }
-    }
-
-    /// Equality that needs no literals: with a listed value, between conditions, or between variants.
-    fn equality(
-        &mut self,
-        left: &[Token],
-        right: &[Token],
-        whole: &[Token],
-    ) -> Result<Option<Condition>> {
-        let (first, second) = (self.subjects.find(left), self.subjects.find(right));
-        let sides = [(first, right), (second, left)];
-        for (subject, other) in sides {
-            if let Some((subject, values)) = subject.and_then(|s| Some((s, s.lookup(other)?))) {
-                self.names_removed |= values.is_empty();
-                return Ok(Some(Condition::one_of(subject.parameter, values)));
+        let is_range = matches!(form, Form::Range(..));
+        if is_range {
+            subject.constants(pattern)?;
+        }
+        let mut values = Vec::new();
+        for (index, value) in subject.values.iter().enumerate() {
+            let matched = self.matcher.matches(subject, &form, &value.form, subject.ty);
+            if matched
+                .ok_or_else(|| cannot_tell(pattern, &format!("`{}` matches this", value.text)))?
+            {
+                values.push(index);
             }
         }
-        let names_arguments =
-            |side: &[Token]| any_token(side, &|token| self.subjects.find(token.alone()).is_some());
-        for (subject, other) in sides {
-            let Some(subject) = subject.filter(|_| !names_arguments(other)) else { continue };
-            // `2 + 3` may still be a listed `5`.
-            let constant =
-                Term::parse(other, self.subjects, "").ok().and_then(|term| term.value(&[]));
-            let values = constant.and_then(|constant| subject.equal_to(&constant));
-            let values = values.ok_or_else(|| subject.not_listed(other))?;
-            return Ok(Some(Condition::one_of(subject.parameter, values)));
+        if values.is_empty() && !is_range && subject.removed.is_empty() {
+            return Err(subject.not_listed(pattern));
         }
-        if is_logical(left) || is_logical(right) {
-            let (left, right) = (self.condition(left, whole)?, self.condition(right, whole)?);
-            return Ok(Some(Condition::all(vec![
-                left.clone().implies(right.clone()),
-                right.implies(left),
-            ])));
-        }
-        let (Some(first), Some(second)) = (first, second) else { return Ok(None) };
-        let (Some((a, a_keys)), Some((b, b_keys))) = (first.variants(), second.variants()) else {
-            return Ok(None);
-        };
-        if a != b {
-            let message = format!(
-                "`{}` and `{}` are not of one enum: compare each with a value",
-                first.name, second.name
-            );
-            return Err(error(whole, &message));
-        }
-        let mut pairs = Vec::new();
-        for (value, key) in a_keys.iter().enumerate() {
-            let equal: Vec<usize> =
-                (0..b_keys.len()).filter(|&other| b_keys[other] == *key).collect();
-            let both = vec![
-                Condition::is(first.parameter, value),
-                Condition::one_of(second.parameter, equal),
-            ];
-            pairs.push(Condition::all(both));
-        }
-        Ok(Some(Condition::any(pairs)))
+        Ok(values)
     }
 
-    /// A comparison that is worked out for each combination of the values that it mentions.
-    fn computed(
-        &mut self,
-        left: &[Token],
-        operator: &str,
-        right: &[Token],
-        whole: &[Token],
-    ) -> Result<Condition> {
-        let purpose =
-            if matches!(operator, "==" | "!=") { "comparing arguments" } else { "ordering" };
-        let left = Term::parse(left, self.subjects, purpose)?;
-        let right = Term::parse(right, self.subjects, purpose)?;
-        if !left.is_comparable_with(&right) {
+    fn one_of(&mut self, subject: &Subject, values: Vec<usize>) -> Condition {
+        self.is_partial |= values.is_empty();
+        Condition::one_of(subject.parameter, values)
+    }
+
+    fn comparison(&mut self, comparison: &ExprBinary) -> Result<Condition> {
+        let equal = match comparison.op {
+            BinOp::Eq(_) | BinOp::Ne(_) => self.equality(comparison)?,
+            _ => None,
+        };
+        if let Some(equal) = equal {
+            return Ok(if matches!(comparison.op, BinOp::Eq(_)) { equal } else { !equal });
+        }
+        let left = self.term(&comparison.left, &comparison.right)?;
+        let right = self.term(&comparison.right, &comparison.left)?;
+        let (truth, undefined) = comparison::tabulate(self.model, comparison, [&left, &right])?;
+        self.undefined
+            .extend(undefined.map(|rows| Undefined { at: comparison.to_token_stream(), rows }));
+        Ok(truth)
+    }
+
+    /// Equality that needs no arithmetic: with a listed value, between conditions, or between variants.
+    fn equality(&mut self, it: &ExprBinary) -> Result<Option<Condition>> {
+        let subjects = self.matcher.subjects;
+        let (first, second) = (subjects.find(&it.left), subjects.find(&it.right));
+        let sides = [(first, &*it.right), (second, &*it.left)];
+        for (subject, other) in sides {
+            if let Some((subject, values)) = subject.and_then(|s| Some((s, s.lookup(other)?))) {
+                return Ok(Some(self.one_of(subject, values)));
+            }
+        }
+        for (subject, other) in sides {
+            let names_argument = tokens::any(
+                other,
+                &mut |trees, index| matches!(&trees[index], proc_macro2::TokenTree::Ident(it) if subjects.named(it).is_some()),
+            );
+            if let Some(subject) = subject.filter(|_| !names_argument) {
+                return Err(subject.not_listed(&parse::written(other)));
+            }
+        }
+        let is_known =
+            |subject: &Subject| subject.values.iter().all(|it| it.form.constant().is_some());
+        match first.zip(second) {
+            _ if is_logical(&it.left) || is_logical(&it.right) => self.equivalence(it).map(Some),
+            Some((a, b)) if !is_known(a) && !is_known(b) => self.same_variant(a, b, it).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    fn equivalence(&mut self, it: &ExprBinary) -> Result<Condition> {
+        let (left, right) = (self.condition(&it.left)?, self.condition(&it.right)?);
+        Ok(Condition::all([left.clone().implies(right.clone()), right.implies(left)]))
+    }
+
+    fn same_variant(&mut self, a: &Subject, b: &Subject, at: &ExprBinary) -> Result<Condition> {
+        let domains = a.domain().zip(b.domain());
+        if domains.as_ref().is_some_and(|(a, b)| a != b) {
+            let names = format!("`{}` and `{}`", a.name, b.name);
             return Err(error(
-                whole,
-                "the two sides are of different types: compare like with like",
+                at,
+                &format!("{names} are not of one type: compare each with a value"),
             ));
         }
-        let mut parameters = Vec::new();
-        left.parameters(&mut parameters);
-        right.parameters(&mut parameters);
-        parameters.sort_unstable();
-        parameters.dedup();
-        let tabulate = |accepts: &dyn Fn(Option<Ordering>) -> bool| {
-            let holds = |values: &[usize]| {
-                let chosen: Vec<(usize, usize)> =
-                    parameters.iter().copied().zip(values.iter().copied()).collect();
-                accepts(
-                    left.value(&chosen).zip(right.value(&chosen)).and_then(|(a, b)| a.compare(&b)),
-                )
-            };
-            Condition::from_fn(self.model, &parameters, holds).map_err(|_| {
-                error(
-                    whole,
-                    "this comparison spans too many combinations of values: split it into several",
-                )
-            })
-        };
-        if left.may_fail() || right.may_fail() {
-            let mut reached = self.guards.clone();
-            reached.push(tabulate(&|order| order.is_none())?);
-            self.hazards.push(Hazard { at: whole.to_vec(), rows: Condition::all(reached) });
+        // A derive's word on the variants spares the compiler's checks.
+        let judge = if a.domain().is_some() { a } else { b };
+        let mut pairs = Vec::new();
+        for (index, left) in a.values.iter().enumerate() {
+            let mut equal = Vec::from_iter(domains.as_ref().map(|_| index));
+            for (other, right) in b.values.iter().enumerate().filter(|_| domains.is_none()) {
+                let is_parsed = |it: &Form| matches!(it, Form::Constant(Constant::Text(_)));
+                let matched = self.matcher.matches(judge, &left.form, &right.form, a.ty);
+                let matched = matched.filter(|_| !is_parsed(&left.form));
+                let question = || format!("`{}` equals `{}`", left.text, right.text);
+                equal.extend(matched.ok_or_else(|| cannot_tell(at, &question()))?.then_some(other));
+            }
+            let both = [Condition::is(a.parameter, index), Condition::one_of(b.parameter, equal)];
+            pairs.push(Condition::all(both));
         }
-        let test = match operator {
-            "==" => Ordering::is_eq,
-            "!=" => Ordering::is_ne,
-            "<" => Ordering::is_lt,
-            "<=" => Ordering::is_le,
-            ">" => Ordering::is_gt,
-            _ => Ordering::is_ge,
-        };
-        tabulate(&|order| order.is_some_and(test))
+        Ok(Condition::any(pairs))
+    }
+
+    /// One side of a comparison. A value of the argument `opposite` is worth what it is in the list.
+    fn term(&mut self, expr: &Expr, opposite: &Expr) -> Result<Term> {
+        let (subjects, context) = (self.matcher.subjects, self.matcher.suite.context);
+        if let Some(subject) = subjects.find(opposite) {
+            let is_listed =
+                |it: &Constant| subject.lookup_form(&Form::Constant(it.clone())).is_some();
+            if let Some(constant) = subject.context.evaluate(expr).filter(is_listed) {
+                return Ok(Term::Constant(constant));
+            }
+        }
+        context.read(expr, &mut |part| match word(part) {
+            Some(name) => {
+                let subject = subjects.get(name)?;
+                Ok(Some(Term::Argument(subject.parameter, subject.constants(part)?)))
+            }
+            None if is_logical(part) && !matches!(part, Expr::Unary(_)) => {
+                self.condition(part).map(Term::Truth).map(Some)
+            }
+            None => Ok(None),
+        })
     }
 }
 
+fn cannot_tell(at: &dyn ToTokens, question: &str) -> syn::Error {
+    let remedy = "name the values that you mean, with `==`";
+    error(at, &format!("whether {question} is not known while compiling: {remedy}"))
+}
+
 /// A bare argument, which must be a `bool`.
-fn truth(subject: &Subject, at: &[Token]) -> Result<Condition> {
+fn truth(subject: &Subject, at: &Expr) -> Result<Condition> {
     let mut true_values = Vec::new();
     for (index, value) in subject.values.iter().enumerate() {
-        match value.literal {
-            Some(Literal::Bool(true)) => true_values.push(index),
-            Some(Literal::Bool(false)) => {}
-            _ => {
-                let (name, example) = (subject.name, &value.text);
-                let message = format!("`{name}` is not just `true` or `false`: compare it, as in `{name} == {example}`");
-                return Err(error(at, &message));
-            }
-        }
+        let Form::Constant(Constant::Bool(truth)) = value.form else {
+            let (name, example) = (subject.name, &value.text);
+            let remedy = format!("compare it, as in `{name} == {example}`");
+            return Err(error(at, &format!("`{name}` is not just `true` or `false`: {remedy}")));
+        };
+        true_values.extend(truth.then_some(index));
     }
     Ok(Condition::one_of(subject.parameter, true_values))
 }
 
-/// Whether one side of `==` is a condition itself, as in `(size > 1) == large`.
-fn is_logical(side: &[Token]) -> bool {
-    let side = peel(side);
-    comparison_operator(side).is_some() || position_of(side, &["!", "&&", "||", "if"]).is_some()
+fn is_matches(call: &Macro) -> bool {
+    call.path.segments.last().is_some_and(|last| last.ident == "matches")
 }
 
-/// Equality first, since the listed value beside it may hold anything, such as `1 << 30`.
-fn comparison_operator(tokens: &[Token]) -> Option<usize> {
-    find_outside(tokens, &["==", "!="], Grammar::Expression).or_else(|| {
-        let is_shift = |index: usize| {
-            tokens[index].joint
-                && tokens.get(index + 1).is_some_and(|next| next.is(&tokens[index].text))
-        };
-        (0..tokens.len()).find(|&index| {
-            tokens[index].is_any(&["<", "<=", ">", ">="])
-                && !is_shift(index)
-                && !(index > 0 && is_shift(index - 1))
-        })
-    })
+/// Whether an operand is a condition itself, as in `(size > 1) == large`.
+fn is_logical(operand: &Expr) -> bool {
+    use BinOp::{And, Eq, Ge, Gt, Le, Lt, Ne, Or};
+    match ungrouped(operand) {
+        Expr::Binary(it) => {
+            matches!(it.op, And(_) | Or(_) | Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_))
+        }
+        Expr::Unary(it) => matches!(it.op, UnOp::Not(_)) && is_logical(&it.expr),
+        Expr::Macro(it) => is_matches(&it.mac),
+        other => matches!(other, Expr::If(_)),
+    }
 }

@@ -1,232 +1,250 @@
 //! The names that a rule may use, and which listed value a piece of a rule stands for.
 
+use pairwise_core::Scale;
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::{Expr, Type};
+
+use super::parse::written;
 use crate::error::{error, suggest, Result};
-use crate::suite::{Origin, Source, Suite, Value};
-use crate::syntax::{is_path, is_plain, peel, text, type_text, Kind, Literal, Token};
+use crate::suite::{Origin, Parameter, Source, Suite};
+use crate::syntax::{text, tokens, types};
+use crate::values::domain::Enum;
+use crate::values::{Constant, Context, Form, Named, Value};
 
 /// A parameter, or one `#[case]` argument.
 pub(super) struct Subject<'a> {
     pub(super) name: &'a str,
     pub(super) parameter: usize,
     /// What it is for each value of the parameter.
-    pub(super) values: Vec<&'a Value>,
-    removed: &'a [Value],
-    ty: &'a [Token],
-    /// For a derived enum, its names: a rule may spell the path to a variant in any way.
-    enum_names: &'a [String],
-    kind: SubjectKind,
-}
-
-#[derive(PartialEq)]
-enum SubjectKind {
-    Value,
-    /// Types and rows, which have nothing but a name.
-    Name,
-    Cell,
+    pub(super) values: &'a [Value],
+    pub(super) removed: &'a [Value],
+    pub(super) ty: Option<&'a Type>,
+    /// `None` for a `#[case]` argument.
+    origin: Option<&'a Origin>,
+    pub(super) context: Context,
 }
 
 pub(super) struct Subjects<'a>(Vec<Subject<'a>>);
 
+/// The condition, as source text, that is true of `value` alone.
+pub(crate) fn selecting(parameter: &Parameter, value: &Value) -> String {
+    let name = &parameter.name;
+    let is_bool = |value: &Value| matches!(value.form, Form::Constant(Constant::Bool(_)));
+    match value.form {
+        Form::Constant(Constant::Bool(truth)) if parameter.values.present.iter().all(is_bool) => {
+            format!("{}{name}", if truth { "" } else { "!" })
+        }
+        _ if value.is_loose() => format!("{name} == ({})", value.text),
+        _ => format!("{name} == {}", value.text),
+    }
+}
+
+/// What a rule can do with each parameter, besides naming its values.
+pub(crate) fn scales(suite: &Suite) -> Vec<Scale> {
+    let (mut kinds, mut symbols) = (Vec::new(), Vec::new());
+    let number = |known: &mut Vec<String>, text: String| {
+        known.iter().position(|other| *other == text).unwrap_or_else(|| {
+            known.push(text);
+            known.len() - 1
+        })
+    };
+    let scale = |subject: &Subject| {
+        if let Some(kind) = subject.domain() {
+            let ids = (0..subject.values.len()).collect();
+            return Scale::Symbols { kind: number(&mut kinds, kind), ids };
+        }
+        let constants: Option<Vec<_>> = subject.values.iter().map(|it| subject.worth(it)).collect();
+        let (mut integers, mut floats, mut chars, mut ids) = (vec![], vec![], vec![], vec![]);
+        let mut kind = Vec::new();
+        for constant in constants.unwrap_or_default() {
+            match *constant {
+                Constant::Integer(number, _) => integers.push(number),
+                Constant::Float(number, _) if number.is_nan() => {}
+                Constant::Float(number, _) => floats.push(number),
+                Constant::Char(character) => chars.push(character),
+                _ => {
+                    kind.push(format!("{:?}", std::mem::discriminant(constant)));
+                    ids.push(number(&mut symbols, format!("{constant:?}")));
+                }
+            }
+        }
+        kind.dedup();
+        match subject.values.len() {
+            all if all == integers.len() => Scale::Integers(integers),
+            all if all == floats.len() => Scale::Floats(floats),
+            all if all == chars.len() => Scale::Chars(chars),
+            all if all == ids.len() && kind.len() == 1 => {
+                Scale::Symbols { kind: number(&mut kinds, kind.remove(0)), ids }
+            }
+            _ => Scale::None,
+        }
+    };
+    Subjects::new(suite).0[..suite.parameters.len()].iter().map(scale).collect()
+}
+
 impl<'a> Subjects<'a> {
     pub(super) fn new(suite: &'a Suite) -> Self {
         let mut subjects = Vec::new();
-        for (index, parameter) in suite.parameters.iter().enumerate() {
-            let (kind, enum_names): (_, &[String]) = match &parameter.origin {
-                Origin::Domain(Some(described)) => (SubjectKind::Value, &described.names),
-                Origin::Type | Origin::Table => (SubjectKind::Name, &[]),
-                _ => (SubjectKind::Value, &[]),
-            };
-            subjects.push(Subject {
-                name: &parameter.name,
-                parameter: index,
-                values: parameter.values.present.iter().collect(),
-                removed: &parameter.values.removed,
-                ty: &parameter.ty,
-                enum_names,
-                kind,
-            });
+        let mut add = |name, parameter, values, removed, ty, origin| {
+            let context = suite.context.of_type(ty);
+            subjects.push(Subject { name, parameter, values, removed, ty, origin, context });
+        };
+        for (index, it) in suite.parameters.iter().enumerate() {
+            add(&it.name, index, &it.values.present, &it.values.removed, it.ty, Some(&it.origin));
         }
-        for input in suite.inputs.iter().filter(|input| matches!(input.source, Source::Cell { .. }))
-        {
-            subjects.extend(suite.values_of(input).map(|(parameter, values)| Subject {
-                name: &input.name,
-                parameter,
-                values,
-                removed: &[],
-                ty: &input.argument.ty,
-                enum_names: &[],
-                kind: SubjectKind::Cell,
-            }));
+        for input in &suite.inputs {
+            if let Source::Column { parameter, cells } = &input.source {
+                add(&input.name, *parameter, cells, &[], Some(&input.argument.ty), None);
+            }
         }
         Subjects(subjects)
     }
 
-    /// The subject that `tokens` name, if they are just a name.
-    pub(super) fn find(&self, tokens: &[Token]) -> Option<&Subject<'a>> {
-        let [name] = peel(tokens) else { return None };
-        self.0.iter().find(|subject| subject.name.trim_start_matches("r#") == name.unraw())
+    /// The subject that `expr` is the name of.
+    pub(super) fn find(&self, expr: &Expr) -> Option<&Subject<'a>> {
+        self.named(word(expr)?)
     }
 
-    pub(super) fn get(&self, name: &Token) -> Result<&Subject<'a>> {
-        self.find(name.alone()).ok_or_else(|| {
+    pub(super) fn named(&self, name: &Ident) -> Option<&Subject<'a>> {
+        let name = name.unraw().to_string();
+        self.0
+            .iter()
+            .find(|subject| subject.name.strip_prefix("r#").unwrap_or(subject.name) == name)
+    }
+
+    pub(super) fn get(&self, name: &Ident) -> Result<&Subject<'a>> {
+        self.named(name).ok_or_else(|| {
             let names: Vec<&str> = self.0.iter().map(|subject| subject.name).collect();
-            let remedy = suggest(&name.text, &names);
-            error(
-                name.alone(),
-                &format!("`{}` is not an argument with values: {remedy}", name.text),
-            )
+            let remedy = suggest(&name.to_string(), &names);
+            error(name, &format!("`{name}` is not an argument with values: {remedy}"))
         })
     }
 
     /// As `get`, but not one cell of a row.
-    pub(super) fn parameter(&self, name: &Token) -> Result<&Subject<'a>> {
-        let subject = self.get(name)?;
-        if subject.kind == SubjectKind::Cell {
-            let message = "`#[case]` arguments vary together, as the parameter `case`: name that";
-            return Err(error(name.alone(), message));
-        }
-        Ok(subject)
+    pub(super) fn parameter(&self, name: &Ident) -> Result<&Subject<'a>> {
+        let message = "`#[case]` arguments vary together, as the parameter `case`: name that";
+        Some(self.get(name)?).filter(|it| it.origin.is_some()).ok_or_else(|| error(name, message))
+    }
+
+    pub(super) fn type_names(&self) -> Vec<&str> {
+        self.0.iter().filter(|subject| subject.is_type()).map(|subject| subject.name).collect()
     }
 }
 
+/// The one word that `expr` is.
+pub(super) fn word(expr: &Expr) -> Option<&Ident> {
+    let Expr::Path(it) = tokens::ungrouped(expr) else { return None };
+    it.path.get_ident()
+}
+
 impl Subject<'_> {
-    /// The values that `tokens` stand for: none if `#[cfg]` removed the value, and `None` if it is
-    /// not listed.
-    pub(super) fn lookup(&self, tokens: &[Token]) -> Option<Vec<usize>> {
-        let spelling = text(peel(tokens));
-        let (literal, key) = (Literal::parse(tokens), self.key(tokens));
-        let same_spelling = |value: &Value| text(peel(&value.tokens)) == spelling;
-        let same_value = |value: &Value| match (&literal, &value.literal) {
-            (Some(a), Some(b)) => a.compare(b).is_some_and(|order| order.is_eq()),
-            (None, None) => self.key(&value.tokens) == key,
-            _ => false,
+    pub(super) fn is_type(&self) -> bool {
+        matches!(self.origin, Some(Origin::Type))
+    }
+
+    /// Whether its values have nothing but their names, as types and rows do.
+    pub(super) fn is_nominal(&self) -> bool {
+        matches!(self.origin, Some(Origin::Type | Origin::Table))
+    }
+
+    fn derived(&self) -> Option<&Enum> {
+        let Some(Origin::Domain(derived)) = self.origin else { return None };
+        derived.as_ref()
+    }
+
+    /// The same text for the subjects that take all values of one type, unless that is `bool`.
+    pub(super) fn domain(&self) -> Option<String> {
+        let Some(Origin::Domain(derived)) = self.origin else { return None };
+        let options =
+            std::iter::successors(types::inside_option(self.ty?), |ty| types::inside_option(ty));
+        match (derived, options.count()) {
+            (None, 0) => None,
+            (_, options) => {
+                Some(format!("{options} {}", text(&derived.as_ref().map(|it| &it.fingerprint))))
+            }
+        }
+    }
+
+    /// Whether `path` is certain to be a variant: one of its derived enum, or of the prelude.
+    pub(super) fn is_variant(&self, path: &Named) -> bool {
+        let owner = path.segments.iter().nth_back(1);
+        match path.name() {
+            "None" | "Some" if owner.is_none_or(|owner| owner == "Option") => true,
+            "Ok" | "Err" if owner.is_none_or(|owner| owner == "Result") => true,
+            name => self.derived().is_some_and(|derived| {
+                derived.variants.iter().any(|variant| variant == name)
+                    && owner.is_none_or(|owner| derived.names.contains(owner))
+            }),
+        }
+    }
+
+    pub(super) fn is_same_path(&self, a: &Named, b: &Named) -> bool {
+        a.segments == b.segments || a.name() == b.name() && self.is_variant(a) && self.is_variant(b)
+    }
+
+    /// The values that `expr` names: none if `#[cfg]` removed the value, and `None` if it is not listed.
+    pub(super) fn lookup(&self, expr: &Expr) -> Option<Vec<usize>> {
+        match self.is_nominal() {
+            true => self.lookup_form(&Form::Opaque(text(&written(tokens::ungrouped(expr))))),
+            false => self.lookup_form(&Form::of_value(expr, self.context)),
+        }
+    }
+
+    pub(super) fn lookup_form(&self, form: &Form) -> Option<Vec<usize>> {
+        let equal = |a: &Constant, b: &Constant| {
+            a.is_identical(b) || a.compare(b).is_some_and(|it| it.is_eq())
         };
-        let mut found: Vec<usize> =
-            (0..self.values.len()).filter(|&v| same_value(self.values[v])).collect();
+        let among = |values: &[Value], constants: &dyn Fn(&Constant, &Constant) -> bool| {
+            let paths = |a: &Named, b: &Named| self.is_same_path(a, b);
+            let is_like = |&index: &usize| values[index].form.is_like(form, &paths, constants);
+            (0..values.len()).filter(is_like).collect::<Vec<usize>>()
+        };
         // `1u8` and `1u16`, or `0.0` and `-0.0`, are equal but may both be listed.
-        if self.kind == SubjectKind::Value && found.iter().any(|&v| same_spelling(self.values[v])) {
-            found.retain(|&v| same_spelling(self.values[v]));
+        let mut found = among(self.values, &Constant::is_identical);
+        if found.is_empty() || self.origin.is_none() {
+            found = among(self.values, &equal);
         }
-        if found.is_empty() && self.kind == SubjectKind::Name && self.name == "case" {
-            let number =
-                spelling.strip_prefix("case_").and_then(|number| number.parse::<usize>().ok());
-            found.extend(number.filter(|n| (1..=self.values.len()).contains(n)).map(|n| n - 1));
+        if let (true, Some(Origin::Table), Form::Opaque(name)) =
+            (found.is_empty(), self.origin, form)
+        {
+            found.extend((0..self.values.len()).find(|row| *name == format!("case_{}", row + 1)));
         }
-        (!found.is_empty() || self.removed.iter().any(same_value)).then_some(found)
+        (!found.is_empty() || !among(self.removed, &equal).is_empty()).then_some(found)
     }
 
-    /// The values that are literals equal to `constant`, if there are any.
-    pub(super) fn equal_to(&self, constant: &Literal) -> Option<Vec<usize>> {
-        let equal = |value: &Value| {
-            value.literal.as_ref().and_then(|l| l.compare(constant)).is_some_and(|o| o.is_eq())
-        };
-        let found: Vec<usize> = (0..self.values.len()).filter(|&v| equal(self.values[v])).collect();
-        (!found.is_empty()).then_some(found)
-    }
-
-    pub(super) fn listed(&self, tokens: &[Token]) -> Result<Vec<usize>> {
-        self.lookup(tokens).ok_or_else(|| self.not_listed(tokens))
-    }
-
-    pub(super) fn not_listed(&self, tokens: &[Token]) -> syn::Error {
-        let written = if self.kind == SubjectKind::Name { type_text(tokens) } else { text(tokens) };
+    pub(super) fn not_listed(&self, tokens: &dyn ToTokens) -> syn::Error {
+        let written = text(tokens);
         let known: Vec<&str> = self.values.iter().map(|value| value.text.as_str()).collect();
         let remedy = suggest(&written, &known);
         error(tokens, &format!("`{written}` is not a value of `{}`: {remedy}", self.name))
     }
 
-    /// Equal for tokens that are the same but for the spelling of literals, trailing commas, and
-    /// the path to a derived enum.
-    pub(super) fn key(&self, tokens: &[Token]) -> String {
-        let mut key = String::new();
-        write_key(peel(tokens), self.enum_names, &mut key);
-        key
+    /// What `value` is worth. A string that is parsed into another type is worth something else.
+    pub(super) fn worth<'v>(&self, value: &'v Value) -> Option<&'v Constant> {
+        let is_parsed = matches!(value.form, Form::Constant(Constant::Text(_)))
+            && !self.ty.is_some_and(types::is_str);
+        value.form.constant().filter(|_| !is_parsed)
     }
 
-    /// Its values as literals, for `purpose`, such as "ordering".
-    pub(super) fn literals(&self, at: &[Token], purpose: &str) -> Result<Vec<Literal>> {
-        let mut literals = Vec::new();
-        for value in &self.values {
-            let reason = match &value.literal {
-                Some(Literal::Text(_)) if !self.is_str() => "is parsed into another type",
-                Some(literal) => {
-                    literals.push(literal.clone());
-                    continue;
-                }
-                None => "is not a literal",
-            };
-            let message = format!(
-                "{purpose} needs to know every value of `{name}`, but `{}` {reason}: \
-                 name the values that you mean, as in `matches!({name}, a | b)`",
-                value.text,
-                name = self.name,
-            );
-            return Err(error(at, &message));
-        }
-        Ok(literals)
-    }
-
-    pub(super) fn is_plain(&self, tokens: &[Token]) -> bool {
-        is_plain(tokens, self.enum_names)
-    }
-
-    pub(super) fn has_removed(&self) -> bool {
-        !self.removed.is_empty()
-    }
-
-    fn is_str(&self) -> bool {
-        matches!(peel(self.ty), [first, .., last] if first.is("&") && last.is("str"))
-    }
-
-    /// If all its values are variants of one enum, that enum's name and a key for each.
-    pub(super) fn variants(&self) -> Option<(String, Vec<String>)> {
-        if self.kind == SubjectKind::Name {
-            return None;
-        }
-        let written = peel(self.ty);
-        let base = written.iter().rfind(|token| token.kind == Kind::Word)?;
-        let options = written.iter().filter(|token| token.is("Option")).count();
-        let names = if self.enum_names.is_empty() {
-            std::slice::from_ref(&base.text)
-        } else {
-            self.enum_names
+    /// What each of its values is worth, or an error at `at`.
+    pub(super) fn constants(&self, at: &dyn ToTokens) -> Result<Vec<Constant>> {
+        let worth = |value: &Value| {
+            self.worth(value).cloned().ok_or_else(|| {
+                let reason = match value.form {
+                    Form::Constant(_) => "is parsed into another type",
+                    _ => "is not known while compiling",
+                };
+                let message = format!(
+                    "this needs to know every value of `{name}`, but `{}` {reason}: \
+                     name the values that you mean, as in `{name} == a || {name} == b`",
+                    value.text,
+                    name = self.name,
+                );
+                error(at, &message)
+            })
         };
-        let mut keys = Vec::new();
-        for value in &self.values {
-            if !self.is_plain(&value.tokens) || value.literal.is_some() {
-                return None;
-            }
-            let mut key = String::new();
-            write_key(peel(&value.tokens), names, &mut key);
-            keys.push(key);
-        }
-        // A path that is left over may be another name for a variant that the other side has.
-        let unambiguous = keys.iter().all(|key| !key.contains(" :: "));
-        unambiguous.then(|| (format!("{} {options}", names[0]), keys))
-    }
-}
-
-fn write_key(tokens: &[Token], enum_names: &[String], key: &mut String) {
-    let mut index = 0;
-    while index < tokens.len() {
-        let rest = &tokens[index..];
-        let path_length = rest.iter().take_while(|t| t.kind == Kind::Word || t.is("::")).count();
-        let path = &rest[..path_length];
-        if matches!(path, [.., name, _, _] if enum_names.contains(&name.text)) && is_path(path) {
-            index += path_length - 1;
-        }
-        let token = &tokens[index];
-        index += 1;
-        match Literal::parse(token.alone()) {
-            Some(literal) => key.push_str(&format!("{literal:?}")),
-            None if token.is(",") && index == tokens.len() => continue,
-            None if token.kind == Kind::Group => {
-                key.push_str(&token.text);
-                write_key(&token.inner, enum_names, key);
-                key.push(')');
-            }
-            None => key.push_str(&token.text),
-        }
-        key.push(' ');
+        self.values.iter().map(worth).collect()
     }
 }

@@ -1,13 +1,17 @@
 //! Sorts the attributes of the function by where each must go.
 
-use super::values::Value;
-use crate::error::{error, Errors, Result};
-use crate::syntax::{split, take_attributes, Attribute, Function, Grammar, Literal, Token};
+use proc_macro2::Ident;
+use syn::parse::Parser;
+use syn::{Attribute, Expr, LitStr, Meta, Safety, Token};
 
-const RULES: [&str; 5] = ["exclude", "require", "include", "strength", "known_failure"];
-const LINTS: [&str; 5] = ["allow", "expect", "warn", "deny", "forbid"];
-const FOR_BODY: [&str; 6] = ["doc", "inline", "cold", "track_caller", "must_use", "coverage"];
-const OTHER_GENERATORS: [&str; 4] = ["pairwise_test", "rstest", "test_case", "test_matrix"];
+use super::foreign::Foreign;
+use crate::error::{error, Errors, Result};
+use crate::syntax::{list, AttributeExt, Function};
+use crate::values::Value;
+
+pub(super) const RULES: [&str; 5] = ["exclude", "require", "include", "strength", "known_failure"];
+pub(super) const FUTURE_REMEDY: &str = "values of an async suite are evaluated in its runtime: \
+    remove this, and await the value itself, as in `#[values(connect().await)]`";
 
 #[derive(Default)]
 pub(crate) struct Attributes {
@@ -18,16 +22,11 @@ pub(crate) struct Attributes {
     /// Lint levels, which apply to the body and to the values.
     pub(crate) lints: Vec<Attribute>,
     pub(crate) on_body: Vec<Attribute>,
-    /// Macros such as `tokio::test`. They go on one inner function that every case calls: that is
-    /// quick to compile, and a `#[test]` that they add there registers no second test.
-    pub(crate) wrappers: Vec<Attribute>,
-    /// The few macros that work only on the test itself, since they ignore it or move it to
-    /// another thread.
-    pub(crate) on_cases: Vec<Attribute>,
+    pub(crate) foreign: Foreign,
 }
 
 /// `#[ignore]` and `#[should_panic]`, for a suite or for one row of its table.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Expectation {
     pub(crate) ignore: Option<Attribute>,
     /// What the message must contain.
@@ -39,19 +38,8 @@ pub(crate) struct TableRow {
     pub(crate) attribute: Attribute,
     /// The row as a value of the parameter `case`.
     pub(crate) value: Value,
-    pub(crate) cells: Vec<Value>,
+    pub(crate) cells: Vec<Expr>,
     pub(crate) expectation: Expectation,
-}
-
-pub(crate) fn is_lint(attribute: &Attribute) -> bool {
-    LINTS.contains(&attribute.path.as_str())
-}
-
-/// Whether `attribute` only speaks to the compiler or its tools.
-pub(crate) fn is_for_compiler(attribute: &Attribute) -> bool {
-    is_lint(attribute)
-        || attribute.path.starts_with("rustfmt::")
-        || attribute.path.starts_with("clippy::")
 }
 
 impl Attributes {
@@ -60,11 +48,11 @@ impl Attributes {
         // As in rstest, what stands before a `#[case]` belongs to that row.
         let mut pending: Vec<&Attribute> = Vec::new();
         for attribute in &function.attributes {
-            let path = attribute.path.as_str();
-            if path == "case" || path.starts_with("case::") {
+            if attribute.path().segments[0].ident == "case" {
                 let row = TableRow::parse(attribute, &std::mem::take(&mut pending), &sorted.rows);
                 sorted.rows.extend(errors.keep(row));
-            } else if matches!(path, "ignore" | "should_panic" | "weight" | "invalid") {
+            } else if matches!(&*attribute.name(), "ignore" | "should_panic" | "weight" | "invalid")
+            {
                 pending.push(attribute);
             } else {
                 errors.keep(sorted.place(attribute));
@@ -73,55 +61,40 @@ impl Attributes {
         for attribute in pending {
             errors.keep(sorted.expectation.set(attribute));
         }
-        if let Some(keyword) = function.qualifier("async").filter(|_| sorted.wrappers.is_empty()) {
+        let has_runtime = !sorted.foreign.wrappers.is_empty();
+        if let Some(keyword) = function.signature.asyncness.filter(|_| !has_runtime) {
             let message = "an async suite needs a runtime: add `#[tokio::test]` or the like \
                            below `#[pairwise_test]`";
-            errors.push(error(keyword.alone(), message));
+            errors.push(error(&keyword, message));
         }
-        if let Some(keyword) = function.qualifier("unsafe") {
-            errors
-                .push(error(keyword.alone(), "a test cannot be `unsafe`: use a block in its body"));
+        if let Safety::Unsafe(keyword) = &function.signature.safety {
+            errors.push(error(keyword, "a test cannot be `unsafe`: use a block in its body"));
         }
         sorted
     }
 
     fn place(&mut self, attribute: &Attribute) -> Result<()> {
-        let path = attribute.path.as_str();
-        let arguments = attribute.arguments("").unwrap_or_default();
-        let list = match path {
-            _ if RULES.contains(&path) => &mut self.rules,
-            _ if is_lint(attribute) => &mut self.lints,
-            _ if attribute.last_segment() == "conditions" => &mut self.on_body,
-            _ if FOR_BODY.contains(&path) || is_for_compiler(attribute) => &mut self.on_body,
-            _ if OTHER_GENERATORS.contains(&attribute.last_segment()) => {
-                return Err(attribute.error(
-                    "this would make a second set of tests: remove it, and list values with \
-                     `#[values(...)]` or rows with `#[case(...)]`",
-                ));
+        let list = match attribute.name().as_str() {
+            name if RULES.contains(&name) => &mut self.rules,
+            _ if attribute.is_lint() => &mut self.lints,
+            "doc" | "inline" | "cold" | "track_caller" | "must_use" | "coverage" => {
+                &mut self.on_body
+            }
+            _ if attribute.is_for_compiler() || attribute.last_segment() == "conditions" => {
+                &mut self.on_body
             }
             "values" | "range" | "types" | "context" => {
-                return Err(attribute.error("this belongs in the signature, before what it is for"));
-            }
-            "test_attr" => return self.place(&attribute.replaced_by(arguments)),
-            "trace" | "notrace" if arguments.is_empty() => {
-                return Err(attribute.error(
-                    "a failed case always prints its values: remove this, \
-                     or write its full path if it is not rstest's",
+                return Err(error(
+                    attribute,
+                    "this belongs in the signature, before what it is for",
                 ));
             }
-            "awt" => return Err(attribute.error(super::FUTURE_REMEDY)),
-            // ntest's takes milliseconds, and rstest's a `Duration`.
-            "timeout" if arguments.len() > 1 => {
-                return Err(attribute.error(
-                    "rstest's `#[timeout]` is not built in: use `#[ntest::timeout(milliseconds)]`, \
-                     your runtime's `timeout` in the body, or nextest's `slow-timeout`",
-                ));
+            "awt" => return Err(error(attribute, FUTURE_REMEDY)),
+            "test_attr" => {
+                return self
+                    .place(&Attribute { meta: attribute.parse_args()?, ..attribute.clone() })
             }
-            _ if attribute.last_segment() == "timeout" => &mut self.on_cases,
-            _ if path.starts_with("test_with::") || path.starts_with("rustversion::") => {
-                &mut self.on_cases
-            }
-            _ => &mut self.wrappers,
+            _ => return self.foreign.add(attribute),
         };
         list.push(attribute.clone());
         Ok(())
@@ -129,54 +102,48 @@ impl Attributes {
 }
 
 impl Expectation {
-    fn set(&mut self, attribute: &Attribute) -> Result<()> {
-        match attribute.path.as_str() {
-            "ignore" if attribute.rest().is_empty() || attribute.string().is_some() => {
-                self.ignore = Some(attribute.clone());
+    pub(crate) fn set(&mut self, attribute: &Attribute) -> Result<()> {
+        let is_bare = matches!(attribute.meta, Meta::Path(_));
+        match (attribute.name().as_str(), attribute.string()) {
+            ("ignore", reason) if is_bare || reason.is_some() => {
+                self.ignore = Some(attribute.clone())
             }
-            "ignore" => return Err(attribute.misused("ignore = \"reason\"")),
-            "should_panic" => self.panic = Some(expected_message(attribute)?),
+            ("ignore", _) => return Err(attribute.misused("ignore = \"reason\"")),
+            ("should_panic", None) if !is_bare => {
+                let usage = "should_panic(expected = \"part of the message\")";
+                let message = expected.parse2(attribute.arguments(usage)?);
+                self.panic = Some(message.map_err(|_| attribute.misused(usage))?);
+            }
+            ("should_panic", message) => self.panic = Some(message.unwrap_or_default()),
             _ => {
-                return Err(
-                    attribute.error("this belongs before a value, or before a `#[case(...)]`")
-                )
+                let message = "this belongs before a value, or before a `#[case(...)]`";
+                return Err(error(attribute, message));
             }
         }
         Ok(())
     }
 }
 
-fn expected_message(attribute: &Attribute) -> Result<String> {
-    const USAGE: &str = "should_panic(expected = \"part of the message\")";
-    if attribute.rest().is_empty() {
-        return Ok(String::new());
+/// Reads `expected = "text"`.
+pub(crate) fn expected(input: syn::parse::ParseStream<'_>) -> Result<String> {
+    if input.parse::<Ident>()? != "expected" {
+        return Err(input.error("expected `expected`"));
     }
-    if let Some(message) = attribute.string() {
-        return Ok(message);
-    }
-    match split(attribute.arguments(USAGE)?, ",", Grammar::Expression)[..] {
-        [[name, equals, value @ ..]] if name.is("expected") && equals.is("=") => {
-            match Literal::parse(value) {
-                Some(Literal::Text(message)) => Ok(message),
-                _ => Err(attribute.misused(USAGE)),
-            }
-        }
-        _ => Err(attribute.misused(USAGE)),
-    }
+    let (_, text, _): (Token![=], LitStr, Option<Token![,]>) =
+        (input.parse()?, input.parse()?, input.parse()?);
+    Ok(text.value())
 }
 
 impl TableRow {
     fn parse(attribute: &Attribute, marks: &[&Attribute], earlier: &[TableRow]) -> Result<Self> {
-        let numbered =
-            Token::word(&format!("case_{}", earlier.len() + 1), attribute.tokens[1].span());
-        let name = match attribute.path_tokens() {
-            [_] => numbered,
+        let segments: Vec<&Ident> = attribute.path().segments.iter().map(|it| &it.ident).collect();
+        let numbered = Ident::new(&format!("case_{}", earlier.len() + 1), segments[0].span());
+        let mut value = Value::verbatim(match segments[..] {
             // rstest lets rows share a name, so later ones go by their numbers.
-            [_, _, name] if earlier.iter().any(|row| row.value.text == name.text) => numbered,
-            [_, _, name] => name.clone(),
+            [_, name] if earlier.iter().all(|row| *name != row.value.text) => name,
+            [_] | [_, _] => &numbered,
             _ => return Err(attribute.misused("case::name(1, 2)")),
-        };
-        let mut value = Value::new(vec![name]);
+        });
         let mut expectation = Expectation::default();
         for mark in marks {
             if !value.mark(mark)? {
@@ -184,19 +151,14 @@ impl TableRow {
             }
         }
         let mut cells = Vec::new();
-        let written =
-            if attribute.rest().is_empty() { &[] } else { attribute.arguments("case(1, 2)")? };
-        for cell in split(written, ",", Grammar::Expression) {
-            if let Some(misplaced) = take_attributes(cell).0.first() {
-                return Err(
-                    misplaced.error("a row is one value: put this before its `#[case(...)]`")
-                );
+        list(attribute.arguments("").unwrap_or_default(), &mut |input| {
+            if let Some(misplaced) = input.call(Attribute::parse_outer)?.first() {
+                let message = "a row is one value: put this before its `#[case(...)]`";
+                return Err(error(misplaced, message));
             }
-            if cell.is_empty() {
-                return Err(attribute.error("a value is missing here: remove the extra comma"));
-            }
-            cells.push(Value::new(cell.to_vec()));
-        }
+            cells.push(input.parse()?);
+            Ok(())
+        })?;
         Ok(TableRow { attribute: attribute.clone(), value, cells, expectation })
     }
 }

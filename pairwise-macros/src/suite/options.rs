@@ -1,11 +1,15 @@
 //! The options in `#[pairwise_test(...)]`, and the variables that override them.
 
 use pairwise_core::{Effort, Method};
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{quote, ToTokens};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::{Expr, Path, Token};
 
-use crate::error::{error, suggest, Errors, Result};
-use crate::syntax::{is_path, split, stream, text, Grammar, Literal, Token};
+use crate::error::{error, given_twice, suggest, Errors, Result, ADD_EXPLORE};
+use crate::syntax::{list, text};
+use crate::values::{Constant, Context, MAX_CASES};
 
 pub(crate) const STRENGTH_VARIABLE: &str = "PAIRWISE_STRENGTH";
 pub(crate) const SEED_VARIABLE: &str = "PAIRWISE_SEED";
@@ -17,131 +21,115 @@ const EXPLORE_RUNS: usize = 2000;
 pub(crate) struct Options {
     /// `usize::MAX` for `all`.
     pub(crate) strength: usize,
-    /// What `PAIRWISE_STRENGTH` asks for, when that is more than the suite does.
-    pub(crate) raised_strength: Option<usize>,
-    pub(crate) effort: Effort,
-    pub(crate) method: Method,
-    /// Where `method` was chosen.
-    pub(crate) method_tokens: Vec<Token>,
-    pub(crate) seed: u64,
+    /// Whether `PAIRWISE_STRENGTH` asks for more than the suite does.
+    pub(crate) is_raised: bool,
+    pub(crate) planning: pairwise_core::Options,
+    /// Where the method was chosen.
+    pub(crate) method_tokens: TokenStream,
     pub(crate) first: Option<usize>,
     pub(crate) diagnose: bool,
     pub(crate) explore: Option<usize>,
-    pub(crate) crate_path: CratePath,
-}
-
-/// How generated code names the `pairwise` crate.
-#[derive(Default)]
-pub(crate) struct CratePath(Option<TokenStream>);
-
-impl CratePath {
-    pub(crate) fn parse(option: &[Token]) -> Result<Self> {
-        match option {
-            [name, equals, path @ ..] if name.is("crate") && equals.is("=") && is_path(path) => {
-                Ok(CratePath(Some(stream(path))))
-            }
-            _ => Err(error(option, "write this as `crate = path::to::pairwise`, without quotes")),
-        }
-    }
-
-    pub(crate) fn is_custom(&self) -> bool {
-        self.0.is_some()
-    }
-
-    pub(crate) fn tokens(&self) -> TokenStream {
-        self.0.clone().unwrap_or_else(|| quote!(::pairwise))
-    }
+    /// The path to the `pairwise` crate, if the suite gives one.
+    pub(crate) custom_crate: Option<TokenStream>,
 }
 
 impl Options {
-    pub(crate) fn parse(tokens: &[Token], errors: &mut Errors) -> Options {
+    pub(crate) fn parse(tokens: TokenStream, errors: &mut Errors) -> Options {
         let mut options = Options {
             strength: 2,
-            raised_strength: None,
-            effort: Effort::Normal,
-            method: Method::Auto,
-            method_tokens: Vec::new(),
-            seed: 0,
+            is_raised: false,
+            planning: pairwise_core::Options { max_rows: MAX_CASES, ..Default::default() },
+            method_tokens: TokenStream::new(),
             first: None,
             diagnose: true,
             explore: None,
-            crate_path: CratePath::default(),
+            custom_crate: None,
         };
-        let mut seen: Vec<&str> = Vec::new();
-        for option in split(tokens, ",", Grammar::Expression) {
-            let Some(name) = option.first() else {
-                errors.push(error(tokens, "remove the extra comma"));
-                continue;
-            };
-            if seen.contains(&name.text.as_str()) {
-                errors.push(error(option, &format!("`{}` is given twice: keep one", name.text)));
+        let mut seen = Vec::new();
+        let read = list(tokens, &mut |input| {
+            let name = input.call(Ident::parse_any)?;
+            let mut rest = TokenStream::new();
+            while !input.is_empty() && !input.peek(Token![,]) {
+                input.parse::<TokenTree>()?.to_tokens(&mut rest);
             }
-            seen.push(&name.text);
-            errors.keep(options.set(option));
-        }
+            if seen.contains(&name) {
+                errors.push(given_twice(&quote!(#name #rest), &name.to_string()));
+            }
+            errors.keep(options.set(&name, rest));
+            seen.push(name);
+            Ok(())
+        });
+        errors.keep(read);
         errors.keep(options.read_variables());
         options
     }
 
-    fn set(&mut self, option: &[Token]) -> Result<()> {
-        let name = option[0].text.as_str();
-        let value = match &option[1..] {
-            [equals, value @ ..] if equals.is("=") => value,
-            _ => &[],
-        };
-        let at = if value.is_empty() { option } else { value };
+    pub(crate) fn crate_path(&self) -> TokenStream {
+        self.custom_crate.clone().unwrap_or_else(|| quote!(::pairwise))
+    }
+
+    fn set(&mut self, name: &Ident, rest: TokenStream) -> Result<()> {
+        let option = quote!(#name #rest);
+        let assigned =
+            |input: ParseStream<'_>| input.parse::<Token![=]>().and(input.parse::<Expr>());
+        let value = assigned.parse2(rest.clone()).ok();
+        let at: &dyn ToTokens = if value.is_some() { &value } else { &option };
+        let (written, worth) =
+            (text(&value), value.as_ref().and_then(|it| Context::default().evaluate(it)));
+        let integer =
+            if let Some(Constant::Integer(number, _)) = worth { Some(number) } else { None };
+        let count = integer.and_then(|number| usize::try_from(number).ok()).filter(|&it| it > 0);
         let wrong = |usage: &str| error(at, &format!("`{name}` takes {usage}"));
-        let written = text(value);
         let unknown = |known: &[&str]| match value {
-            [] => wrong(&format!("a name, as in `{name} = {}`", known[0])),
+            None => wrong(&format!("a name, as in `{name} = {}`", known[0])),
             _ => error(at, &format!("unknown {name} `{written}`: {}", suggest(&written, known))),
         };
-        match name {
+        match name.to_string().as_str() {
             "strength" => {
-                self.strength = strength(&written)
-                    .ok_or_else(|| wrong("1 to 6, or `all`, as in `strength = 3`"))?;
+                let usage = "1 to 6, or `all`, as in `strength = 3`";
+                self.strength = strength(&written).ok_or_else(|| wrong(usage))?;
             }
             "effort" => {
-                self.effort = Effort::from_name(&written)
-                    .ok_or_else(|| unknown(&Effort::ALL.map(|effort| effort.name())))?;
+                let known = Effort::ALL.map(Effort::name);
+                self.planning.effort =
+                    Effort::from_name(&written).ok_or_else(|| unknown(&known))?;
             }
             "method" => {
-                self.method = Method::from_name(&written)
-                    .ok_or_else(|| unknown(&Method::ALL.map(|method| method.name())))?;
-                self.method_tokens = option.to_vec();
+                let known = Method::ALL.map(Method::name);
+                self.planning.method =
+                    Method::from_name(&written).ok_or_else(|| unknown(&known))?;
+                self.method_tokens = option.clone();
             }
             "seed" => {
-                self.seed = integer(value)
-                    .and_then(seed)
-                    .ok_or_else(|| wrong("a 64-bit integer, as in `seed = 7`"))?;
+                let usage = "a 64-bit integer, as in `seed = 7`";
+                self.planning.seed = integer.and_then(seed).ok_or_else(|| wrong(usage))?;
             }
             "first" => {
                 let usage = "a number of cases from 1 up, as in `first = 10`";
-                self.first = Some(count(value).ok_or_else(|| wrong(usage))?);
+                self.first = Some(count.ok_or_else(|| wrong(usage))?);
             }
-            "diagnose" => match Literal::parse(value) {
-                Some(Literal::Bool(diagnose)) => self.diagnose = diagnose,
-                _ => return Err(wrong("`true` or `false`, as in `diagnose = false`")),
-            },
+            "diagnose" => {
+                let usage = "`true` or `false`, as in `diagnose = false`";
+                self.diagnose = written.parse().map_err(|_| wrong(usage))?;
+            }
             "explore" if !cfg!(feature = "explore") => {
-                let message =
-                    &format!("`explore` needs the feature of that name: {}", crate::ADD_EXPLORE);
-                return Err(error(option, message));
+                let message = format!("`explore` needs the feature of that name: {ADD_EXPLORE}");
+                return Err(error(&option, &message));
             }
-            "explore" if option.len() == 1 => self.explore = Some(EXPLORE_RUNS),
+            "explore" if rest.is_empty() => self.explore = Some(EXPLORE_RUNS),
             "explore" => {
                 let usage = "a number of runs from 1 up, as in `explore = 500`";
-                self.explore = Some(count(value).ok_or_else(|| wrong(usage))?);
+                self.explore = Some(count.ok_or_else(|| wrong(usage))?);
             }
-            "crate" => self.crate_path = CratePath::parse(option)?,
-            _ if name == "case" || option.get(1).is_some_and(|next| next.is("=>")) => {
+            "crate" => self.custom_crate = Some(crate_option(&option)?),
+            other if other == "case" || text(&rest).starts_with("=>") => {
                 let message = "values are not listed here: put `#[values(...)]` on the argument, \
                                or `#[case(...)]` on the function";
-                return Err(error(option, message));
+                return Err(error(&option, message));
             }
-            _ => {
-                let message = format!("unknown option `{name}`: {}", suggest(name, &NAMES));
-                return Err(error(&option[..1], &message));
+            other => {
+                let message = format!("unknown option `{name}`: {}", suggest(other, &NAMES));
+                return Err(error(name, &message));
             }
         }
         Ok(())
@@ -152,16 +140,26 @@ impl Options {
             syn::Error::new(Span::call_site(), format!("{name} is `{value}`: set it to {usage}"))
         };
         if let Some(value) = variable(STRENGTH_VARIABLE) {
-            let raised = strength(&value.to_lowercase())
+            let asked = strength(&value.to_lowercase())
                 .ok_or_else(|| wrong(STRENGTH_VARIABLE, &value, "1 to 6, or `all`"))?;
-            self.raised_strength = (raised > self.strength).then_some(raised);
+            (self.is_raised, self.strength) = (asked > self.strength, asked.max(self.strength));
         }
         if let Some(value) = variable(SEED_VARIABLE) {
-            let parsed = value.parse().ok().and_then(seed);
-            self.seed = parsed.ok_or_else(|| wrong(SEED_VARIABLE, &value, "a 64-bit integer"))?;
+            self.planning.seed = (value.parse().ok().and_then(seed))
+                .ok_or_else(|| wrong(SEED_VARIABLE, &value, "a 64-bit integer"))?;
         }
         Ok(())
     }
+}
+
+/// The path in `crate = path`.
+pub(crate) fn crate_option(option: &TokenStream) -> Result<TokenStream> {
+    let path = |input: ParseStream<'_>| {
+        input.parse::<Token![crate]>().and(input.parse::<Token![=]>())?;
+        input.parse::<Path>().map(Path::into_token_stream)
+    };
+    path.parse2(option.clone())
+        .map_err(|_| error(option, "write this as `crate = path::to::pairwise`, without quotes"))
 }
 
 /// CI systems often define a variable as empty to mean that it is not set.
@@ -180,15 +178,4 @@ pub(crate) fn strength(written: &str) -> Option<usize> {
 
 fn seed(number: i128) -> Option<u64> {
     (i128::from(i64::MIN) <= number && number <= i128::from(u64::MAX)).then_some(number as u64)
-}
-
-fn integer(tokens: &[Token]) -> Option<i128> {
-    match Literal::parse(tokens)? {
-        Literal::Integer(number) => Some(number),
-        _ => None,
-    }
-}
-
-fn count(tokens: &[Token]) -> Option<usize> {
-    usize::try_from(integer(tokens)?).ok().filter(|&count| count > 0)
 }

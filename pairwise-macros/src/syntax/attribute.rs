@@ -1,112 +1,86 @@
-//! Outer attributes: `#[path]`, `#[path(arguments)]` and `#[path = value]`.
+//! Reading attributes, with errors that show how each is written.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, Expr, ExprLit, Lit, Meta, Token};
 
-use super::{stream, text, Kind, Literal, Token};
+use super::tokens::close_fragments;
 use crate::error::{error, Result};
 
-#[derive(Clone)]
-pub(crate) struct Attribute {
-    /// As in `tokio::test`, without a leading `::`.
-    pub(crate) path: String,
-    /// `#` and the brackets.
-    pub(crate) tokens: [Token; 2],
-    path_length: usize,
+pub(crate) trait AttributeExt {
+    /// Its path, as in `tokio::test`, without a leading `::`.
+    fn name(&self) -> String;
+    fn last_segment(&self) -> String;
+    /// What stands in its brackets. `usage` is an example, for the error when that is nothing.
+    fn arguments(&self, usage: &str) -> Result<TokenStream>;
+    /// Refuses anything after the path.
+    fn expect_bare(&self) -> Result<()>;
+    /// The string of `#[path = "string"]`.
+    fn string(&self) -> Option<String>;
+    /// Whether it sets the level of lints.
+    fn is_lint(&self) -> bool;
+    /// Whether it only speaks to the compiler or its tools.
+    fn is_for_compiler(&self) -> bool;
+    fn misused(&self, usage: &str) -> syn::Error;
 }
 
-/// Splits the attributes off the front of `tokens`.
-pub(crate) fn take_attributes(mut tokens: &[Token]) -> (Vec<Attribute>, &[Token]) {
-    let mut attributes = Vec::new();
-    while let [pound, brackets, rest @ ..] = tokens {
-        if !pound.is("#") || !brackets.is("[") {
-            break;
-        }
-        attributes.push(Attribute::new(pound.clone(), brackets.clone()));
-        tokens = rest;
-    }
-    (attributes, tokens)
-}
-
-impl Attribute {
-    fn new(pound: Token, brackets: Token) -> Self {
-        let mut path = String::new();
-        let mut path_length = 0;
-        for token in &brackets.inner {
-            if token.kind != Kind::Word && !token.is("::") {
-                break;
-            }
-            if path_length > 0 || token.kind == Kind::Word {
-                path.push_str(&token.text);
-            }
-            path_length += 1;
-        }
-        Attribute { path, tokens: [pound, brackets], path_length }
+impl AttributeExt for Attribute {
+    fn name(&self) -> String {
+        let segments: Vec<_> = self.path().segments.iter().map(|s| s.ident.to_string()).collect();
+        segments.join("::")
     }
 
-    /// An attribute that stands in the place of this one, as those inside a `cfg_attr` do.
-    pub(crate) fn replaced_by(&self, contents: &[Token]) -> Self {
-        Attribute::new(self.tokens[0].clone(), self.tokens[1].with_inner(contents.to_vec()))
+    fn last_segment(&self) -> String {
+        self.path().segments.last().map_or(String::new(), |segment| segment.ident.to_string())
     }
 
-    /// What stands between the brackets.
-    pub(crate) fn contents(&self) -> &[Token] {
-        &self.tokens[1].inner
-    }
-
-    pub(crate) fn path_tokens(&self) -> &[Token] {
-        &self.contents()[..self.path_length]
-    }
-
-    pub(crate) fn last_segment(&self) -> &str {
-        self.path_tokens().last().map_or("", |segment| &segment.text)
-    }
-
-    /// What follows the path.
-    pub(crate) fn rest(&self) -> &[Token] {
-        &self.contents()[self.path_length..]
-    }
-
-    /// What stands in the parentheses. `usage` is an example, for the error when there are none.
-    pub(crate) fn arguments(&self, usage: &str) -> Result<&[Token]> {
-        match self.rest() {
-            [group] if group.kind == Kind::Group => Ok(&group.inner),
+    fn arguments(&self, usage: &str) -> Result<TokenStream> {
+        match &self.meta {
+            Meta::List(list) if !list.tokens.is_empty() => Ok(close_fragments(&list.tokens)),
             _ => Err(self.misused(usage)),
         }
     }
 
-    /// Refuses anything after the path.
-    pub(crate) fn expect_bare(&self) -> Result<()> {
-        match self.rest() {
-            [] => Ok(()),
-            _ => Err(self.misused(&self.path)),
-        }
+    fn expect_bare(&self) -> Result<()> {
+        self.meta.require_path_only().map(drop).map_err(|_| self.misused(&self.name()))
     }
 
-    /// The string of `#[path = "string"]`.
-    pub(crate) fn string(&self) -> Option<String> {
-        let (equals, value) = self.rest().split_first()?;
-        match Literal::parse(value) {
-            Some(Literal::Text(text)) if equals.is("=") => Some(text),
+    fn string(&self) -> Option<String> {
+        match super::tokens::ungrouped(&self.meta.require_name_value().ok()?.value) {
+            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
             _ => None,
         }
     }
 
-    pub(crate) fn text(&self) -> String {
-        text(&self.tokens)
+    fn is_lint(&self) -> bool {
+        matches!(self.name().as_str(), "allow" | "expect" | "warn" | "deny" | "forbid")
     }
 
-    pub(crate) fn error(&self, message: &str) -> syn::Error {
-        error(&self.tokens, message)
+    fn is_for_compiler(&self) -> bool {
+        self.is_lint() || matches!(self.name().split_once("::"), Some(("rustfmt" | "clippy", _)))
     }
 
-    pub(crate) fn misused(&self, usage: &str) -> syn::Error {
-        self.error(&format!("write this as `#[{usage}]`"))
+    fn misused(&self, usage: &str) -> syn::Error {
+        error(self, &format!("write this as `#[{usage}]`"))
     }
 }
 
-impl ToTokens for Attribute {
-    fn to_tokens(&self, output: &mut TokenStream) {
-        output.extend(stream(&self.tokens));
-    }
+/// Calls `item` for each part of a list with commas.
+pub(crate) fn list(
+    tokens: TokenStream,
+    item: &mut dyn FnMut(ParseStream<'_>) -> Result<()>,
+) -> Result<()> {
+    let items = |input: ParseStream<'_>| {
+        while !input.is_empty() {
+            if input.peek(Token![,]) {
+                return Err(input.error("remove this comma, or put what is missing before it"));
+            }
+            item(input)?;
+            if !input.is_empty() {
+                input.parse::<Token![,]>()?;
+            }
+        }
+        Ok(())
+    };
+    items.parse2(tokens)
 }

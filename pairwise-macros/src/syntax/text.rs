@@ -1,88 +1,151 @@
-//! Tokens as one line of source text, spaced as rustfmt would.
-//!
-//! Case names are made from this text, so it must not vary with the compiler's own printer.
+//! Tokens as one line of source text, spaced much as rustfmt would. The compiler's own printer
+//! changes between versions, and breaks lines. Nothing here decides more than where spaces go.
 
-use super::nesting::{places, Place, KEYWORDS};
-use super::{position_of, Grammar, Kind, Literal, Token};
+use proc_macro2::{Delimiter, Literal, Spacing, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::Lit;
 
-pub(crate) fn text(tokens: &[Token]) -> String {
-    let mut output = String::new();
-    write(tokens, Grammar::Expression, &mut output);
-    output
+/// The keywords after which an operand starts.
+const KEYWORDS: [&str; 13] = [
+    "as", "async", "const", "dyn", "else", "if", "impl", "in", "match", "move", "mut", "return",
+    "while",
+];
+const OPERATORS: [&str; 20] = [
+    "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", "..=", "<<", "+=", "-=", "*=",
+    "/=", "%=", "^=", "&=", "|=",
+];
+
+pub(crate) fn text(tokens: &dyn ToTokens) -> String {
+    let mut pieces = Vec::new();
+    push_pieces(tokens.to_token_stream(), &mut pieces);
+    join(&pieces)
 }
 
-pub(crate) fn type_text(tokens: &[Token]) -> String {
-    let mut output = String::new();
-    write(tokens, Grammar::Type, &mut output);
-    output
+/// A word, a literal, an operator or a whole group.
+struct Piece {
+    text: String,
+    is_punct: bool,
 }
 
-fn write(tokens: &[Token], grammar: Grammar, output: &mut String) {
-    let places = places(tokens, grammar);
-    for (index, token) in tokens.iter().enumerate() {
-        if index > 0 && spaced(&tokens[index - 1], places[index - 1], token, places[index]) {
+fn push_pieces(tokens: TokenStream, pieces: &mut Vec<Piece>) {
+    let mut is_joint = false;
+    for tree in tokens {
+        let text = match &tree {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                push_pieces(group.stream(), pieces);
+                continue;
+            }
+            TokenTree::Group(group) => group_text(group.delimiter(), group.stream()),
+            TokenTree::Literal(literal) => literal_text(literal),
+            TokenTree::Punct(punct) => punct.as_char().to_string(),
+            TokenTree::Ident(ident) => ident.to_string(),
+        };
+        let is_punct = matches!(tree, TokenTree::Punct(_));
+        match pieces.last_mut().filter(|_| is_joint) {
+            Some(last)
+                if last.text == "'" || OPERATORS.contains(&&*(last.text.clone() + &text)) =>
+            {
+                (last.text, last.is_punct) = (last.text.clone() + &text, is_punct);
+            }
+            _ => pieces.push(Piece { text, is_punct }),
+        }
+        is_joint = matches!(tree, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
+    }
+}
+
+fn group_text(delimiter: Delimiter, tokens: TokenStream) -> String {
+    let mut pieces = Vec::new();
+    push_pieces(tokens, &mut pieces);
+    // The comma of `(1,)` is what makes it a tuple.
+    if pieces.last().is_some_and(|last| last.text == ",")
+        && (delimiter != Delimiter::Parenthesis
+            || pieces.iter().filter(|piece| piece.text == ",").count() > 1)
+    {
+        pieces.pop();
+    }
+    match delimiter {
+        Delimiter::Brace if pieces.is_empty() => "{}".to_owned(),
+        Delimiter::Brace => format!("{{ {} }}", join(&pieces)),
+        Delimiter::Bracket => format!("[{}]", join(&pieces)),
+        _ => format!("({})", join(&pieces)),
+    }
+}
+
+fn literal_text(literal: &Literal) -> String {
+    let text = literal.to_string();
+    if !text.contains(char::is_control) {
+        return text;
+    }
+    match Lit::new(literal.clone()) {
+        Lit::Str(it) => format!("{:?}", it.value()),
+        Lit::Char(it) => format!("{:?}", it.value()),
+        Lit::ByteStr(it) => format!("b\"{}\"", it.value().escape_ascii()),
+        _ => text.replace('\n', "\\n"),
+    }
+}
+
+fn join(pieces: &[Piece]) -> String {
+    let mut output = String::new();
+    let (mut angles, mut in_bars, mut after_operand, mut glued) = (0, false, false, true);
+    for (index, Piece { text, is_punct }) in pieces.iter().enumerate() {
+        let previous = pieces.get(index.wrapping_sub(1)).map_or("", |piece| &piece.text);
+        // Whether it touches what is before it and what is after it, and whether it ends an operand.
+        let (before, after, ends) = match text.as_str() {
+            _ if !is_punct => {
+                let is_call = after_operand && !previous.starts_with('\'');
+                let ends = previous != "#" && !KEYWORDS.contains(&text.as_str());
+                (is_call && text.starts_with(['(', '[']), false, ends)
+            }
+            "<" if is_closed(&pieces[index..]) => {
+                angles += 1;
+                (after_operand, true, false)
+            }
+            ">" if angles > 0 => {
+                angles -= 1;
+                (true, false, true)
+            }
+            ">" | ">=" => (previous == ">" && !after_operand, false, false),
+            "=" => (previous == "<<", false, false),
+            "|" if in_bars || !after_operand => {
+                in_bars = !in_bars;
+                (!in_bars, in_bars, false)
+            }
+            "," | ";" | ":" => (true, false, false),
+            "?" => (after_operand, !after_operand, after_operand),
+            "." | "::" | "!" | ".." | "..=" => (after_operand, true, false),
+            "#" | "$" => (false, true, false),
+            "&" | "&&" | "*" | "-" => (false, !after_operand, false),
+            _ => (false, false, false),
+        };
+        if !before && !glued {
             output.push(' ');
         }
-        match token.kind {
-            Kind::Group => write_group(token, grammar, output),
-            Kind::Literal if token.text.contains(char::is_control) => {
-                output.push_str(&escaped(token));
-            }
-            _ => output.push_str(&token.text),
+        output.push_str(text);
+        (glued, after_operand) = (after, ends);
+    }
+    output
+}
+
+/// Whether the `<` that starts `pieces` has a `>`, with nothing between that no type could hold.
+fn is_closed(pieces: &[Piece]) -> bool {
+    let mut depth = 0;
+    for piece in pieces {
+        match piece.text.as_str() {
+            "<" => depth += 1,
+            ">" if depth == 1 => return true,
+            ">" => depth -= 1,
+            "&&" | "||" | "==" | "!=" | ";" | "|" | "." | "-" => break,
+            _ => {}
         }
     }
-}
-
-fn write_group(group: &Token, grammar: Grammar, output: &mut String) {
-    let (open, close) = match group.text.as_str() {
-        "(" => ("(", ")"),
-        "[" => ("[", "]"),
-        _ if group.inner.is_empty() => ("{", "}"),
-        _ => ("{ ", " }"),
-    };
-    let inner = match group.inner.split_last() {
-        // The comma of `(1,)` is what makes it a tuple.
-        Some((last, rest))
-            if last.is(",") && (open != "(" || position_of(rest, &[","]).is_some()) =>
-        {
-            rest
-        }
-        _ => &group.inner,
-    };
-    output.push_str(open);
-    write(inner, grammar, output);
-    output.push_str(close);
-}
-
-/// A literal that was written over several lines, on one.
-fn escaped(token: &Token) -> String {
-    match Literal::parse(token.alone()) {
-        Some(Literal::Text(text)) => format!("{text:?}"),
-        Some(Literal::Char(character)) => format!("{character:?}"),
-        Some(Literal::Bytes(bytes)) => format!("b\"{}\"", bytes.escape_ascii()),
-        _ => token.text.replace('\n', "\\n"),
-    }
-}
-
-fn spaced(left: &Token, left_place: Place, right: &Token, right_place: Place) -> bool {
-    if left.kind != Kind::Punct && right.kind != Kind::Punct {
-        let is_call = right.is_any(&["(", "["]) && left.kind != Kind::Lifetime;
-        return !is_call || left.is_any(&KEYWORDS);
-    }
-    let is_prefix = left_place.unary && left.is_any(&["&", "&&", "*", "-", "!"]);
-    let is_shift = left.joint && left.is_any(&["<", ">"]) && right.is(&left.text);
-    let is_assignment = left.joint && right.is("=");
-    let tight_after = left_place.opens || left.is_any(&[".", "::", "#", "$", "..", "..="]);
-    let tight_before = right_place.closes
-        || right.is_any(&[",", ";", ".", "?", ":"])
-        || !right_place.unary && (right_place.opens || right.is_any(&["::", "!", "..", "..="]));
-    let is_call = right.is_any(&["(", "["]) && (left.is("!") || left.is(">") && left_place.closes);
-    !(is_prefix || is_shift || is_assignment || tight_after || tight_before || is_call)
+    false
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::syntax::{lex, text, type_text};
+    fn text(source: &str) -> String {
+        super::text(&source.parse::<proc_macro2::TokenStream>().unwrap())
+    }
 
     #[test]
     fn formatted_source_is_printed_as_it_was_written() {
@@ -99,17 +162,16 @@ mod tests {
             "|| 0..=9",
             "Size { width: 1, ..Size::ZERO }",
             "if a { *b } else { &c }",
+            "&'static [u8; 2]",
+            "Box<dyn Fn(&str) -> Option<u8> + Send>",
+            "*const T",
         ] {
-            assert_eq!(text(&lex(source.parse().unwrap())), source);
-        }
-        for source in ["&'static [u8; 2]", "Box<dyn Fn(&str) -> Option<u8> + Send>", "*const T"] {
-            assert_eq!(type_text(&lex(source.parse().unwrap())), source);
+            assert_eq!(text(source), source);
         }
     }
 
     #[test]
     fn text_is_one_line() {
-        let source = "f(\n    r\"a\nb\",\n    b\"c\nd\",\n)";
-        assert_eq!(text(&lex(source.parse().unwrap())), r#"f("a\nb", b"c\nd")"#);
+        assert_eq!(text("f(\n    r\"a\nb\",\n    b\"c\nd\",\n)"), r#"f("a\nb", b"c\nd")"#);
     }
 }

@@ -1,9 +1,12 @@
 //! A strict `no_std` library that knows `pairwise` by another name.
 
 #![no_std]
-#![forbid(unsafe_code)]
+#![forbid(unsafe_code, dead_code, deprecated, non_local_definitions, non_ascii_idents)]
+#![forbid(non_snake_case, non_upper_case_globals, unreachable_code, unreachable_patterns)]
+#![forbid(unused_imports, unused_macros, unused_mut, unused_variables, unused_parens)]
+#![forbid(unfulfilled_lint_expectations, clippy::pedantic, clippy::allow_attributes)]
 #![deny(warnings, missing_docs, unreachable_pub, unused, unused_qualifications, unused_results)]
-#![deny(rust_2018_idioms, trivial_casts, clippy::pedantic, clippy::nursery)]
+#![deny(rust_2018_idioms, trivial_casts, clippy::nursery)]
 
 /// Used by a suite in another crate.
 #[derive(renamed::Domain, Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,13 +51,38 @@ fn generic<#[types(u8, u16)] T: Default + Into<usize>, #[values(1, 2)] const N: 
 ) -> Result<(), core::fmt::Error> {
     base += next;
     assert!(row != 2, "two: {:?}", (step(N), zero.into(), base, case));
-    Ok(())
+    if base > 0 { Ok(()) } else { Err(core::fmt::Error) }
 }
 
 #[renamed::pairwise_test(crate = renamed)]
-#[allow(non_snake_case)]
-#[expect(deprecated)]
-fn Linted(#[values("".trim_left())] _text: &str) {}
+#[expect(trivial_casts)]
+#[exclude(matches!(level, Level::High(_)) && text == "größe")]
+fn linted(
+    #[values(&1_u8 as &u8)] _cast: &u8,
+    #[values(Level::Low, Level::High(1))] level: Level,
+    #[values("größe", "размер")] text: &str,
+    #[values((1, 2))] (width, height): (u8, u8),
+    #[values(width * height)] area: u8,
+) {
+    assert!(area == 2 && (level == Level::Low || text != "größe"));
+}
+
+/// Has a variant that its own crate never names.
+#[derive(renamed::Domain, Clone, Copy, Debug)]
+#[pairwise(crate = renamed)]
+pub enum Aging {
+    /// In use.
+    New,
+    /// On its way out.
+    #[deprecated]
+    Old,
+}
+
+#[renamed::pairwise_test(crate = renamed)]
+#[test]
+fn under_another_attribute(aging: Aging, #[values(u8::MAX, 1)] number: u8) {
+    assert_ne!(number, 0, "{aging:?}");
+}
 
 #[renamed::pairwise_test(crate = renamed)]
 const fn r#match() {}

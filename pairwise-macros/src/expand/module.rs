@@ -1,0 +1,196 @@
+//! The suite's module, with a test for each case, and the items beside it.
+
+use std::fmt::Write;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::binding::{bindings, Scope};
+use super::body::{expectation_allowed, generated_at};
+use super::wrapped::{moved_inwards, Wrapped};
+use super::{checks, dispatch};
+use crate::invocation;
+use crate::plan::{reason_to_ignore, Plan};
+use crate::suite::{Source, Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
+use crate::syntax::{text, AttributeExt};
+
+const TEST: &str = "#[::core::prelude::v1::test]";
+/// Where a panic ends the process, libtest too passes over the tests that must panic.
+const NEEDS_UNWINDING: &str =
+    r#"#[cfg_attr(not(panic = "unwind"), ignore = "panics cannot be caught")]"#;
+
+/// Everything but the body, unless that goes inside the attributes that wrap it.
+pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
+    let (name, foreign) = (&suite.function.signature.ident, &suite.attributes.foreign);
+    let dispatcher = format_ident!("__pairwise_{}", name, span = Span::call_site());
+    let crate_path = suite.options.crate_path();
+    let call = Ident::new("__pairwise_call", Span::mixed_site());
+    let scope = Scope { suite, private: quote!(#crate_path::__private), call };
+    let (private, lints) = (&scope.private, allowed_lints(suite));
+
+    let mut beside: TokenStream =
+        plan.assumptions.iter().map(|it| checks::check(suite, it)).collect();
+    // A relative path to the crate would not resolve from inside the module.
+    let mut private_inside = private.clone();
+    if suite.options.custom_crate.is_some() {
+        beside.extend(quote!(#[cfg(test)] use #private as #dispatcher;));
+        private_inside = quote!(super::#dispatcher);
+    }
+    // Through a glob, so that the stand-in is found when the suite is inside a function.
+    let found = quote_spanned! {generated_at(name.span())=> {
+        use #private_inside::inside_a_function as #dispatcher;
+        { use super::*; #dispatcher }
+    }};
+
+    let is_supplied = suite.inputs.iter().any(|input| matches!(input.source, Source::Supplied));
+    let is_editor = invocation::is_editor();
+    let mut inside = TokenStream::new();
+    if !foreign.on_tests.is_empty() || !foreign.wrappers.is_empty() {
+        inside.extend(quote!(
+            use super::*;
+        ));
+    }
+    let (statements, registered) = if is_editor || foreign.can_be_shared() && !is_supplied {
+        inside.extend(if is_editor { suite_as_one_test() } else { shared_tests(suite, plan) });
+        (shared_dispatcher(&scope, plan), quote!(, #found))
+    } else {
+        let (outer, inner) = wrapped_tests(&scope, plan, &dispatcher, &private_inside);
+        beside.extend(outer);
+        inside.extend([quote!(const _: fn(&#private_inside::Call) = #found;), inner]);
+        (TokenStream::new(), TokenStream::new())
+    };
+    if suite.options.explore.is_some() && !is_editor {
+        inside.extend(explore_test(suite));
+    }
+    let description = plan.description.encode();
+    let register = quote_spanned!(name.span()=> #private_inside::suite!);
+    let (call, variables) = (&scope.call, [STRENGTH_VARIABLE, SEED_VARIABLE]);
+    quote! {
+        #[cfg(test)]
+        #lints
+        mod #name {
+            #register(__PAIRWISE_SUITE, #description #registered);
+            // Reading a variable in the code is what makes cargo rebuild when it changes.
+            const _: [::core::option::Option<&str>; 2] = [#(::core::option_env!(#variables)),*];
+            #inside
+        }
+        #[cfg(test)]
+        #lints
+        fn #dispatcher(#call: &#private::Call) { #statements }
+        #beside
+    }
+}
+
+/// What the function allows or expects is allowed in its values and its name too.
+fn allowed_lints(suite: &Suite) -> TokenStream {
+    let lints = suite.attributes.lints.iter();
+    let lints =
+        lints.filter(|lint| matches!(&*lint.name(), "allow" | "expect")).map(expectation_allowed);
+    // No span escapes this lint, and another crate's `#[test]` may be out of our reach.
+    let unnameable = suite.attributes.foreign.may_register_a_test();
+    lints.chain(unnameable.then(|| quote!(#[allow(unnameable_test_items)]))).collect()
+}
+
+fn shared_dispatcher(scope: &Scope, plan: &Plan) -> TokenStream {
+    let Scope { suite, private, call } = scope;
+    let (bindings, expect_panic) = (bindings(suite), dispatch::expect_panic(scope));
+    if suite.attributes.foreign.wrappers.is_empty() {
+        return [expect_panic, dispatch::checking(scope, &bindings, plan)].into_iter().collect();
+    }
+    let wrapped = Wrapped::new(scope, &bindings, plan, quote!(#private::Call::enter()));
+    let run = wrapped.run_as(&suite.function.signature.ident, private, call);
+    quote!(#expect_panic #call.await_entry(); #run)
+}
+
+fn shared_tests(suite: &Suite, plan: &Plan) -> TokenStream {
+    let mut source = String::new();
+    for (index, head) in test_heads(suite, plan).iter().enumerate() {
+        _ = write!(source, "{head} {{ __PAIRWISE_SUITE.run({index}) }}");
+    }
+    lex(&source)
+}
+
+/// The items that go beside the module, and those inside it.
+fn wrapped_tests(
+    scope: &Scope,
+    plan: &Plan,
+    prefix: &Ident,
+    private: &TokenStream,
+) -> (TokenStream, TokenStream) {
+    let Scope { suite, call, .. } = scope;
+    let enter = quote!(__PAIRWISE_SUITE.enter(__PAIRWISE_CASE));
+    let wrapped = Wrapped::new(scope, &bindings(suite), plan, enter).moved_inwards();
+    let mut macros = wrapped.standard_macros();
+    if suite.attributes.foreign.wrappers.iter().any(|wrapper| wrapper.path().is_ident("test")) {
+        macros.push(Ident::new("test", Span::call_site()));
+    }
+    let aliases: Vec<Ident> = macros.iter().map(|name| format_ident!("{prefix}_{name}")).collect();
+    let imports = quote!(use super::{#(#aliases as #macros),*};);
+    // The test `explore` would hide a function of that name.
+    let (mut inside, in_test) = match suite.options.explore {
+        Some(_) => (TokenStream::new(), quote!(use super::*; #imports)),
+        None => (imports, TokenStream::new()),
+    };
+    let expect_panic = dispatch::expect_panic(scope);
+    for (index, head) in test_heads(suite, plan).iter().enumerate() {
+        let name = Ident::new(&plan.description.case_names[index], Span::call_site());
+        let (head, run) = (lex(head), wrapped.run_as(&name, private, call));
+        inside.extend(quote! {
+            #head {
+                #in_test
+                const __PAIRWISE_CASE: usize = #index;
+                __PAIRWISE_SUITE.run_with(__PAIRWISE_CASE, |#call| { #expect_panic #run })
+            }
+        });
+    }
+    (quote!(#[cfg(test)] use {#(#macros as #aliases),*};), inside)
+}
+
+/// The attributes and the signature of each case's test.
+fn test_heads(suite: &Suite, plan: &Plan) -> Vec<String> {
+    let (description, on_tests) = (&plan.description, on_tests(suite));
+    let past_first = suite.options.first.map(|first| reason_to_ignore(&description.plan, first));
+    let mut heads = Vec::new();
+    for (case, name) in description.plan.cases.iter().zip(&description.case_names) {
+        let mark = match (suite.ignore(&case.row), &past_first) {
+            (Some(ignore), _) => &text(ignore),
+            (_, Some(reason)) if case.ignored => &format!("#[ignore = {reason:?}]"),
+            _ if case.known_failure.is_some() || suite.must_panic(&case.row) => NEEDS_UNWINDING,
+            _ => "",
+        };
+        heads.push(format!("{mark} {on_tests} {TEST} fn {name}()"));
+    }
+    heads
+}
+
+fn on_tests(suite: &Suite) -> String {
+    let attributes = &suite.attributes.foreign.on_tests;
+    text(&moved_inwards(&quote!(#(#attributes)*)))
+}
+
+fn explore_test(suite: &Suite) -> TokenStream {
+    let (ignore, locks) =
+        (text(&suite.attributes.expectation.ignore), suite.attributes.foreign.locks());
+    let head = lex(&format!("{ignore} {} {TEST} fn explore()", on_tests(suite)));
+    let locks = moved_inwards(&quote!(#(#locks)*));
+    quote! {
+        #head {
+            #locks fn in_turn() { __PAIRWISE_SUITE.explore_in_turn() }
+            __PAIRWISE_SUITE.explore(in_turn)
+        }
+    }
+}
+
+/// rust-analyzer puts two lenses on the suite for each test in it, whatever their spans. For this
+/// function it offers to run the module, and no more. A real test binary with it would not link.
+fn suite_as_one_test() -> TokenStream {
+    quote!(
+        #[export_name = "main"]
+        fn __pairwise_cases() {}
+    )
+}
+
+/// The compiler lexes text far faster than an unoptimised macro builds tokens.
+fn lex(source: &str) -> TokenStream {
+    source.parse::<proc_macro::TokenStream>().expect("names are sanitised").into()
+}

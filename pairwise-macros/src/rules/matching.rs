@@ -1,0 +1,175 @@
+//! Tries a pattern on a listed value, or one value on another.
+//!
+//! Syntax does not tell `Limit::Off` the variant from `Limit::KB` the constant. So two paths are
+//! taken for two variants, and the compiler is asked to check that.
+
+use syn::Type;
+
+use super::subject::{Subject, Subjects};
+use crate::suite::Suite;
+use crate::syntax::{name_of, types};
+use crate::values::{Constant, Fields, Form, Named};
+
+/// That `value` is a variant or a struct, or a constant that is not made as `other` is.
+pub(crate) struct Assumption {
+    pub(crate) value: Named,
+    /// `None` when the two have one path.
+    pub(crate) other: Option<Named>,
+    /// Their type, if the argument's type shows it.
+    pub(crate) ty: Option<Type>,
+}
+
+pub(super) struct Matcher<'a> {
+    pub(super) suite: &'a Suite<'a>,
+    pub(super) subjects: &'a Subjects<'a>,
+    pub(super) assumptions: Vec<Assumption>,
+}
+
+impl Matcher<'_> {
+    /// Whether `value`, of type `ty`, matches `pattern`. `None` when syntax does not tell.
+    pub(super) fn matches(
+        &mut self,
+        subject: &Subject,
+        pattern: &Form,
+        value: &Form,
+        ty: Option<&Type>,
+    ) -> Option<bool> {
+        match (pattern, value) {
+            (Form::Any, _) => Some(true),
+            (Form::Alternatives(patterns), _) => {
+                let mut matched = Some(false);
+                for pattern in patterns {
+                    match self.matches(subject, pattern, value, ty) {
+                        Some(true) => return Some(true),
+                        Some(false) => {}
+                        None => matched = None,
+                    }
+                }
+                matched
+            }
+            (Form::Reference(pattern), _) => self.matches(subject, pattern, value, ty),
+            (_, Form::Reference(value)) => {
+                self.matches(subject, pattern, value, ty.and_then(types::referent))
+            }
+            (Form::Constant(a), Form::Constant(b)) => {
+                a.is_comparable_with(b).then(|| a.compare(b).is_some_and(|order| order.is_eq()))
+            }
+            (Form::Range(start, end, is_closed), Form::Constant(value)) => {
+                let order = |bound: &Constant| value.compare(bound);
+                let from_start =
+                    start.as_ref().map_or(Some(true), |it| Some(order(it)?.is_ge()))?;
+                let is_inside = |it| Some(order(it)?.is_lt() || *is_closed && order(it)?.is_eq());
+                Some(end.as_ref().map_or(Some(true), is_inside)? && from_start)
+            }
+            (Form::Tuple(patterns), Form::Tuple(values)) => {
+                let types = match ty.map(types::ungrouped) {
+                    Some(Type::Tuple(it)) => it.elems.iter().collect(),
+                    _ => Vec::new(),
+                };
+                self.all_match(subject, patterns, values, &types)
+            }
+            (Form::Array(patterns), Form::Array(values)) => {
+                self.all_match(subject, patterns, values, &[])
+            }
+            (Form::Named(pattern), Form::Named(value)) => self.named(subject, pattern, value, ty),
+            _ => None,
+        }
+    }
+
+    fn all_match(
+        &mut self,
+        subject: &Subject,
+        patterns: &[Form],
+        values: &[Form],
+        types: &[&Type],
+    ) -> Option<bool> {
+        let rest = patterns.iter().position(|pattern| matches!(pattern, Form::Rest));
+        let Some(pairs) = pair_up(patterns.len(), rest, values.len()) else { return Some(false) };
+        for (pattern, value) in pairs {
+            if !self.matches(
+                subject,
+                &patterns[pattern],
+                &values[value],
+                types.get(value).copied(),
+            )? {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+
+    fn named(
+        &mut self,
+        subject: &Subject,
+        pattern: &Named,
+        value: &Named,
+        ty: Option<&Type>,
+    ) -> Option<bool> {
+        let is_same = subject.is_same_path(pattern, value);
+        if !subject.is_variant(value) || !subject.is_variant(pattern) {
+            // Two paths with one end may lead to one variant, and a bare call is no variant at all.
+            let is_bare_call = matches!(&value.fields, Fields::Positional(it) if it.is_empty());
+            let is_namesake = !is_same && pattern.name() == value.name();
+            if is_bare_call || is_namesake || self.is_local(value) || self.is_local(pattern) {
+                return None;
+            }
+            self.assume(value, (!is_same).then_some(pattern), ty);
+        }
+        match (&pattern.fields, &value.fields) {
+            _ if !is_same => Some(false),
+            (Fields::None, Fields::None) => Some(true),
+            (Fields::ByName(patterns, true), _) if patterns.is_empty() => Some(true),
+            (Fields::Positional(patterns), Fields::Positional(values)) => self.all_match(
+                subject,
+                patterns,
+                values,
+                ty.and_then(types::inside_option).as_slice(),
+            ),
+            (Fields::ByName(patterns, _), Fields::ByName(values, _)) => {
+                for (name, pattern) in patterns {
+                    let (_, value) = values.iter().find(|(other, _)| other == name)?;
+                    if !self.matches(subject, pattern, value, None)? {
+                        return Some(false);
+                    }
+                }
+                Some(true)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `path` starts at an argument or a generic parameter, which no constant can use.
+    fn is_local(&self, path: &Named) -> bool {
+        let (function, first) = (self.suite.function, &path.path.segments[0].ident);
+        self.subjects.named(first).is_some()
+            || function.types_and_constants().any(|generic| generic.name == *first)
+            || function.arguments.iter().filter_map(name_of).any(|name| name.ident == *first)
+    }
+
+    fn assume(&mut self, value: &Named, other: Option<&Named>, ty: Option<&Type>) {
+        let is_known = |known: &Assumption| {
+            known.value.segments == value.segments
+                && known.other.as_ref().map(|it| &it.segments) == other.map(|it| &it.segments)
+        };
+        if !self.assumptions.iter().any(is_known) {
+            let ty = ty.filter(|ty| !self.suite.is_generic(ty) && types::referent(ty).is_none());
+            let (value, other, ty) = (value.clone(), other.cloned(), ty.cloned());
+            self.assumptions.push(Assumption { value, other, ty });
+        }
+    }
+}
+
+/// The index of each pattern with that of its element. The pattern at `rest` stands for any number.
+pub(super) fn pair_up(
+    patterns: usize,
+    rest: Option<usize>,
+    elements: usize,
+) -> Option<Vec<(usize, usize)>> {
+    let fits = if rest.is_some() { patterns <= elements + 1 } else { patterns == elements };
+    let element = |pattern: usize| match rest {
+        Some(rest) if pattern > rest => elements - (patterns - pattern),
+        _ => pattern,
+    };
+    let named = (0..patterns).filter(|&pattern| Some(pattern) != rest);
+    fits.then(|| named.map(|pattern| (pattern, element(pattern))).collect())
+}

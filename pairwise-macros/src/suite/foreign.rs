@@ -1,0 +1,89 @@
+//! Other crates' attributes.
+//!
+//! Such an attribute assumes that it stands on a test, and may take that test's name for a process,
+//! a database or a log. So each case gets a copy of it, around a copy of the body. A few are known by
+//! their full paths, and get something that compiles faster.
+
+use syn::{Attribute, Meta};
+
+use crate::error::{error, Result};
+use crate::syntax::{text, AttributeExt};
+
+/// These take nothing from the function's name, and run it on the calling thread.
+const RUNTIMES: [&str; 4] = ["tokio::test", "pollster::test", "async_std::test", "test_log::test"];
+const LOCKS: [&str; 4] = ["serial", "parallel", "file_serial", "file_parallel"];
+
+#[derive(Default)]
+pub(crate) struct Foreign {
+    /// Those that stand on a function inside the test.
+    pub(crate) wrappers: Vec<Attribute>,
+    /// Those that only ignore or remove a test, and so stand on the test itself.
+    pub(crate) on_tests: Vec<Attribute>,
+}
+
+impl Foreign {
+    pub(super) fn add(&mut self, attribute: &Attribute) -> Result<()> {
+        let name = attribute.name();
+        let has_no_number = || attribute.parse_args::<syn::LitInt>().is_err();
+        let refusal = match (name.as_str(), attribute.last_segment().as_str()) {
+            // A runtime's attribute above ours leaves this.
+            ("core::prelude::v1::test" | "std::prelude::v1::test", _) => return Ok(()),
+            (_, "pairwise_test" | "rstest" | "test_case" | "test_matrix") => {
+                "this would make a second set of tests: remove it, and list values with \
+                 `#[values(...)]` or rows with `#[case(...)]`"
+            }
+            (_, "wasm_bindgen_test") => {
+                "wasm-bindgen's runner cannot run a suite: remove this, and test on the host or on \
+                 a WASI target"
+            }
+            ("trace" | "notrace", _) if matches!(attribute.meta, Meta::Path(_)) => {
+                "a failed case always prints its values: remove this, \
+                 or write its full path if it is not rstest's"
+            }
+            ("timeout", _) if has_no_number() => {
+                "rstest's `#[timeout]` is not built in: use `#[ntest::timeout(milliseconds)]`, \
+                 your runtime's `timeout` in the body, or nextest's `slow-timeout`"
+            }
+            _ => {
+                let on_test = name.starts_with("test_with::") || name.starts_with("rustversion::");
+                let list = if on_test { &mut self.on_tests } else { &mut self.wrappers };
+                list.push(attribute.clone());
+                return Ok(());
+            }
+        };
+        Err(error(attribute, refusal))
+    }
+
+    /// Whether all the cases can call one function under the wrappers.
+    pub(crate) fn can_be_shared(&self) -> bool {
+        self.wrappers.iter().all(|wrapper| is_runtime(wrapper) || is_lock(wrapper))
+    }
+
+    /// Whether one of them may be what keeps cases from running at once.
+    pub(crate) fn may_be_serial(&self) -> bool {
+        !self.wrappers.iter().chain(&self.on_tests).all(is_runtime)
+    }
+
+    /// Whether a `#[test]` may be expanded before an attribute that stands last can remove it.
+    pub(crate) fn may_register_a_test(&self) -> bool {
+        !self.wrappers.iter().all(|wrapper| wrapper.name() == "tokio::test" || is_lock(wrapper))
+    }
+
+    /// serial_test's, whose lock the test `explore` holds for the process that runs its rows.
+    pub(crate) fn locks(&self) -> impl Iterator<Item = &Attribute> {
+        self.wrappers.iter().filter(|it| matches!(&*it.last_segment(), "serial" | "parallel"))
+    }
+}
+
+fn is_runtime(attribute: &Attribute) -> bool {
+    let name = attribute.name();
+    // test-log applies whatever attribute it is given.
+    let inner = attribute.arguments("").ok().filter(|_| name == "test_log::test");
+    let inner = inner.map(|inner| text(&inner));
+    RUNTIMES.contains(&name.as_str())
+        && inner.is_none_or(|it| RUNTIMES[..3].contains(&it.split('(').next().unwrap_or_default()))
+}
+
+fn is_lock(attribute: &Attribute) -> bool {
+    attribute.name().strip_prefix("serial_test::").is_some_and(|name| LOCKS.contains(&name))
+}

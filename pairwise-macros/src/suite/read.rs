@@ -1,0 +1,225 @@
+//! Finds where each generic parameter and each argument gets its values.
+
+use quote::ToTokens;
+use syn::{Attribute, GenericParam, PatType};
+
+use super::attributes::{Attributes, TableRow, FUTURE_REMEDY, RULES};
+use super::options::Options;
+use super::types::{Input, Origin, Parameter, Source, Suite};
+use crate::configuration::Configuration;
+use crate::error::{error, suggest, Errors, Result};
+use crate::syntax::{name_of, tokens, AttributeExt, Function, Generic};
+use crate::values::domain::{DomainType, Enums};
+use crate::values::{Context, Value, Values};
+
+struct Reader<'a, 'b> {
+    suite: Suite<'a>,
+    configuration: &'b Configuration,
+    enums: &'b Enums,
+    /// The `#[case]` arguments so far.
+    columns: usize,
+}
+
+pub(crate) fn read<'a>(
+    function: &'a Function,
+    options: &'a Options,
+    attributes: &'a Attributes,
+    configuration: &Configuration,
+    enums: &Enums,
+) -> Result<Suite<'a>> {
+    let context = Context { ty: None, pointer_width: configuration.pointer_width() };
+    let (parameters, inputs) = (Vec::new(), Vec::new());
+    let suite = Suite { function, options, attributes, context, parameters, inputs };
+    let mut reader = Reader { suite, configuration, enums, columns: 0 };
+    let mut errors = Errors::default();
+    for generic in &function.generics {
+        errors.keep(reader.add_generic(generic));
+    }
+    for (index, argument) in function.arguments.iter().enumerate() {
+        errors.keep(reader.add_argument(index, argument));
+    }
+    errors.check()?;
+    reader.check_table(&mut errors);
+    let parameters = &reader.suite.parameters;
+    for (index, parameter) in parameters.iter().enumerate() {
+        errors.keep(parameter.values.check_usable(&parameter.at));
+        if parameters[..index].iter().any(|earlier| earlier.name == parameter.name) {
+            let message = format!("two parameters are called `{}`: rename one", parameter.name);
+            errors.push(error(&parameter.at, &message));
+        }
+    }
+    errors.check().map(|()| reader.suite)
+}
+
+impl<'a> Reader<'a, '_> {
+    fn add_generic(&mut self, generic: &'a Generic) -> Result<()> {
+        let (known, example, origin, ty): (&[&str], _, _, _) = match &generic.declaration {
+            GenericParam::Type(_) => (&["types"], "types(u8, u64)", Origin::Type, None),
+            GenericParam::Const(it) => {
+                (&["values", "range"], "values(1, 8)", Origin::Const, Some(&it.ty))
+            }
+            GenericParam::Lifetime(_) => {
+                return source_attribute(&generic.attributes, &[]).map(drop)
+            }
+        };
+        let name = generic.name.to_string();
+        let values = match source_attribute(&generic.attributes, known)? {
+            Some(attribute) => self.values(attribute, self.suite.context.of_type(ty))?,
+            None if self.may_be_inferred(&name) => return Ok(()),
+            None => {
+                let message = format!("no argument decides `{name}`: put `#[{example}]` before it");
+                return Err(error(&generic.name, &message));
+            }
+        };
+        let at = generic.name.to_token_stream();
+        self.suite.parameters.push(Parameter { name, at, origin, ty, values });
+        Ok(())
+    }
+
+    fn may_be_inferred(&self, name: &str) -> bool {
+        let Function { arguments, generics, signature, .. } = self.suite.function;
+        let mut others = generics.iter().filter(|other| other.name != name);
+        arguments.iter().any(|argument| tokens::has_word(&argument.ty, name))
+            || others.any(|other| tokens::has_word(&other.declaration, name))
+            || tokens::has_word(&signature.generics.where_clause, name)
+    }
+
+    fn values(&self, attribute: &Attribute, context: Context) -> Result<Values> {
+        match attribute.path().is_ident("range") {
+            true => Values::range(attribute, context),
+            false => Values::listed(attribute, context, self.configuration),
+        }
+    }
+
+    fn add_argument(&mut self, index: usize, argument: &'a PatType) -> Result<()> {
+        let name = name_of(argument).map_or(format!("_{}", index + 1), |it| it.ident.to_string());
+        let by_ref = argument.attrs.iter().any(|attribute| attribute.path().is_ident("by_ref"));
+        let context = self.suite.context.of_type(Some(&argument.ty));
+        let known = ["values", "range", "case", "context", "ignore"];
+        let mut listed = None;
+        let mut source = Source::Parameter(self.suite.parameters.len());
+        match source_attribute(&argument.attrs, &known)? {
+            Some(attribute) if matches!(&*attribute.name(), "values" | "range") => {
+                listed = Some((self.values(attribute, context)?, Origin::Listed));
+            }
+            Some(attribute) => {
+                attribute.expect_bare()?;
+                source = match attribute.name().as_str() {
+                    "case" => self.add_column(attribute, context)?,
+                    "context" => Source::Context,
+                    _ if self.suite.attributes.foreign.wrappers.is_empty() => {
+                        let message = "no attribute supplies this argument: put one such as \
+                            `#[sqlx::test]` below `#[pairwise_test]`, or use `#[values(...)]`";
+                        return Err(error(attribute, message));
+                    }
+                    _ => Source::Supplied,
+                };
+            }
+            None => {
+                let domain = DomainType::of(&argument.ty, self.suite.function).filter(|_| !by_ref);
+                let domain = domain.ok_or_else(|| no_values(argument, &name))?;
+                let (values, described) = domain.values(self.enums, context)?;
+                listed = Some((values, Origin::Domain(described)));
+            }
+        }
+        if let Some((values, origin)) = listed {
+            let (at, ty) = (argument.pat.to_token_stream(), Some(&*argument.ty));
+            self.suite.parameters.push(Parameter { name: name.clone(), at, origin, ty, values });
+        }
+        self.suite.inputs.push(Input { argument, name, source, by_ref });
+        Ok(())
+    }
+
+    fn add_column(&mut self, attribute: &Attribute, context: Context) -> Result<Source> {
+        let rows = &self.suite.attributes.rows;
+        if rows.is_empty() {
+            let message = "there are no rows: put `#[case(...)]` lines on the function";
+            return Err(error(attribute, message));
+        }
+        let parameter = self.suite.table().unwrap_or(self.suite.parameters.len());
+        if self.columns == 0 {
+            // A row that panics or is ignored tests nothing else, which is how invalid values are
+            // planned: the other rows then cover the remaining pairs.
+            let runs = |row: &TableRow| {
+                row.expectation.panic.is_none() && row.expectation.ignore.is_none()
+            };
+            let some_run = rows.iter().any(|row| runs(row) && !row.value.invalid);
+            let value = |row: &TableRow| Value {
+                invalid: row.value.invalid || some_run && !runs(row),
+                ..row.value.clone()
+            };
+            self.suite.parameters.push(Parameter {
+                name: "case".to_owned(),
+                at: attribute.to_token_stream(),
+                origin: Origin::Table,
+                ty: None,
+                values: Values { present: rows.iter().map(value).collect(), removed: Vec::new() },
+            });
+        }
+        let cells = rows.iter().filter_map(|row| row.cells.get(self.columns));
+        let cells = cells.map(|cell| Value::new(cell.clone(), context)).collect();
+        self.columns += 1;
+        Ok(Source::Column { parameter, cells })
+    }
+
+    fn check_table(&self, errors: &mut Errors) {
+        let columns = self.columns;
+        for TableRow { attribute, cells, .. } in &self.suite.attributes.rows {
+            if columns == 0 {
+                let message = "mark the arguments that this fills with `#[case]`";
+                return errors.push(error(attribute, message));
+            }
+            if cells.len() != columns {
+                let counts = format!("{columns} here, not {}", cells.len());
+                let message =
+                    format!("a row needs one value for each `#[case]` argument: {counts}");
+                errors.push(error(attribute, &message));
+            }
+        }
+    }
+}
+
+/// The one attribute of an argument or generic that gives it values. It must be among `known`.
+fn source_attribute<'a>(
+    attributes: &'a [Attribute],
+    known: &[&str],
+) -> Result<Option<&'a Attribute>> {
+    let mut found: Option<&Attribute> = None;
+    for attribute in attributes.iter().filter(|attribute| !attribute.is_for_compiler()) {
+        let name = attribute.name();
+        let remedy = match (name.as_str(), found) {
+            ("by_ref", _) if known.contains(&"case") => continue,
+            (name, None) if known.contains(&name) => {
+                found = Some(attribute);
+                continue;
+            }
+            (name, Some(first)) if known.contains(&name) => {
+                &format!("`#[{}]` already gives the values, so keep one of the two", first.name())
+            }
+            ("future", _) => FUTURE_REMEDY,
+            ("from" | "with" | "default", _) => {
+                "a fixture is one value, so call it, as in `#[values(database(\"name\"))]`"
+            }
+            ("files" | "base_dir" | "mode" | "dirs" | "include_dot_files", _) => {
+                "list the paths, as in `#[values(\"a.txt\", \"b.txt\")] path: PathBuf`"
+            }
+            ("notrace", _) => "a failed case prints every value that it can, so remove this",
+            ("weight" | "invalid" | "doc", _) => "put it before one value, inside the list",
+            (name, _) if RULES.contains(&name) => {
+                "put it on the function, below `#[pairwise_test]`"
+            }
+            (name, _) => &suggest(name, known),
+        };
+        return Err(error(attribute, &format!("`#[{name}]` cannot stand here: {remedy}")));
+    }
+    Ok(found)
+}
+
+fn no_values(argument: &PatType, name: &str) -> syn::Error {
+    let fixture = name_of(argument).map_or("fixture", |_| name.trim_start_matches('_'));
+    let message = format!(
+        "`{name}` has no values: put `#[values(a, b)]` or `#[range(0..4)]` before it, \
+         or for a fixture `#[values({fixture}())]`"
+    );
+    error(&argument.pat, &message)
+}

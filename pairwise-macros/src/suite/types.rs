@@ -1,0 +1,132 @@
+//! The parts of a checked suite.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{Attribute, PatType, Type};
+
+use super::attributes::{Attributes, Expectation};
+use super::options::Options;
+use crate::syntax::tokens::{self, is_separator};
+use crate::syntax::{types, AttributeExt, Function};
+use crate::values::domain::Enum;
+use crate::values::{Context, Value, Values};
+
+pub(crate) struct Suite<'a> {
+    pub(crate) function: &'a Function,
+    pub(crate) options: &'a Options,
+    pub(crate) attributes: &'a Attributes,
+    pub(crate) context: Context,
+    /// The types and constants, and then the arguments.
+    pub(crate) parameters: Vec<Parameter<'a>>,
+    /// One for each argument.
+    pub(crate) inputs: Vec<Input<'a>>,
+}
+
+/// A column of the plan.
+pub(crate) struct Parameter<'a> {
+    /// As rules spell it.
+    pub(crate) name: String,
+    /// Where errors about it are shown. For a type or a constant, its name.
+    pub(crate) at: TokenStream,
+    pub(crate) origin: Origin,
+    pub(crate) ty: Option<&'a Type>,
+    pub(crate) values: Values,
+}
+
+pub(crate) enum Origin {
+    Listed,
+    /// All values of `bool`, of an enum, or of an `Option` of these.
+    Domain(Option<Enum>),
+    Type,
+    Const,
+    /// The `#[case(...)]` rows.
+    Table,
+}
+
+pub(crate) struct Input<'a> {
+    pub(crate) argument: &'a PatType,
+    pub(crate) name: String,
+    pub(crate) source: Source,
+    /// rstest's `#[by_ref]`: the argument is a reference to the value.
+    pub(crate) by_ref: bool,
+}
+
+pub(crate) enum Source {
+    Parameter(usize),
+    /// What each row of the table holds for it.
+    Column {
+        parameter: usize,
+        cells: Vec<Value>,
+    },
+    Context,
+    /// `#[ignore]`: another crate's attribute supplies it.
+    Supplied,
+}
+
+impl Parameter<'_> {
+    /// Whether it is a type or a constant in the function's generics.
+    pub(crate) fn is_generic(&self) -> bool {
+        matches!(self.origin, Origin::Type | Origin::Const)
+    }
+}
+
+impl Suite<'_> {
+    /// The parameter that decides `input`, and what `input` is for each of that parameter's values.
+    pub(crate) fn values_of<'a>(&'a self, input: &'a Input) -> Option<(usize, &'a [Value])> {
+        match &input.source {
+            Source::Parameter(index) => Some((*index, &self.parameters[*index].values.present)),
+            Source::Column { parameter, cells } => Some((*parameter, cells)),
+            Source::Context | Source::Supplied => None,
+        }
+    }
+
+    /// Whether `tokens` name a generic type or constant of the function.
+    pub(crate) fn names_generic(&self, tokens: &dyn ToTokens) -> bool {
+        let mut generics = self.function.types_and_constants();
+        generics.any(|generic| tokens::is_among(&generic.name, &tokens::used_names(tokens)))
+    }
+
+    /// Whether `ty` may be another type from one case to the next.
+    pub(crate) fn is_generic(&self, ty: &Type) -> bool {
+        self.names_generic(ty) || tokens::has_word(ty, "impl")
+    }
+
+    /// `ty` as it can be written outside the function, given aliases for the listed types and
+    /// constants. `None` when the values decide it.
+    pub(crate) fn spelled(&self, ty: &Type) -> Option<TokenStream> {
+        let is_open = tokens::any(ty, &mut |trees, index| {
+            let proc_macro2::TokenTree::Ident(word) = &trees[index] else { return false };
+            let generic = self.function.types_and_constants().find(|it| it.name == *word);
+            let generic = generic.filter(|_| !tokens::is_continuation(trees, index));
+            // An alias gives no access to `T::Item`.
+            word == "impl"
+                || generic.is_some_and(|it| {
+                    it.attributes.iter().all(|it| it.is_for_compiler())
+                        || is_separator(trees, index + 1)
+                })
+        });
+        (!is_open).then(|| types::rename_lifetimes(ty, &self.function.lifetimes(), "_"))
+    }
+
+    /// The parameter `case`, if the suite has `#[case(...)]` rows.
+    pub(crate) fn table(&self) -> Option<usize> {
+        self.parameters.iter().position(|parameter| matches!(parameter.origin, Origin::Table))
+    }
+
+    /// The `#[ignore]` that applies to a row of the plan.
+    pub(crate) fn ignore(&self, row: &[usize]) -> Option<&Attribute> {
+        self.own_expectation(row).ignore.as_ref().or(self.attributes.expectation.ignore.as_ref())
+    }
+
+    pub(crate) fn must_panic(&self, row: &[usize]) -> bool {
+        self.own_expectation(row).panic.is_some() || self.attributes.expectation.panic.is_some()
+    }
+
+    /// That of the row's `#[case(...)]`, if it has one.
+    fn own_expectation(&self, row: &[usize]) -> &Expectation {
+        match self.table() {
+            Some(table) => &self.attributes.rows[row[table]].expectation,
+            None => &self.attributes.expectation,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A function whose signature is parsed, and whose body is not.
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, FnArg, GenericParam, Pat, PatIdent, PatType, Signature, Visibility};
+
+use crate::error::{error, Result};
+
+pub(crate) struct Function {
+    /// All but the body, as it was written.
+    pub(crate) head: TokenStream,
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) visibility: Visibility,
+    /// Without its generic parameters and its arguments.
+    pub(crate) signature: Signature,
+    pub(crate) generics: Vec<Generic>,
+    pub(crate) arguments: Vec<PatType>,
+    /// A long body costs the macro nothing.
+    pub(crate) body: TokenTree,
+}
+
+/// A generic parameter, apart from its attributes.
+pub(crate) struct Generic {
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) name: Ident,
+    pub(crate) declaration: GenericParam,
+}
+
+impl Function {
+    pub(crate) fn parse(item: TokenStream) -> Result<Function> {
+        let misplaced = || {
+            let message = "`#[pairwise_test]` belongs on a function with a body";
+            syn::Error::new(Span::call_site(), message)
+        };
+        let mut trees: Vec<TokenTree> = item.into_iter().collect();
+        let Some(body @ TokenTree::Group(_)) = trees.pop() else { return Err(misplaced()) };
+        let head: TokenStream = trees.into_iter().collect();
+        let parts = |input: ParseStream<'_>| {
+            Ok((input.call(Attribute::parse_outer)?, input.parse()?, input.parse::<Signature>()?))
+        };
+        let (attributes, visibility, mut signature) =
+            parts.parse2(head.clone()).map_err(|_| misplaced())?;
+
+        let mut arguments = Vec::new();
+        for argument in std::mem::take(&mut signature.inputs) {
+            let FnArg::Typed(argument) = argument else {
+                return Err(error(&argument, "a test takes no `self`: make this a free function"));
+            };
+            arguments.push(argument);
+        }
+        let mut generics = Vec::new();
+        for mut declaration in std::mem::take(&mut signature.generics.params) {
+            let (attributes, name) = match &mut declaration {
+                GenericParam::Lifetime(it) => (&mut it.attrs, &it.lifetime.ident),
+                GenericParam::Type(it) => (&mut it.attrs, &it.ident),
+                GenericParam::Const(it) => (&mut it.attrs, &it.ident),
+            };
+            let (attributes, name) = (std::mem::take(attributes), name.clone());
+            generics.push(Generic { attributes, name, declaration });
+        }
+        Ok(Function { head, attributes, visibility, signature, generics, arguments, body })
+    }
+
+    /// The types and constants among the generic parameters.
+    pub(crate) fn types_and_constants(&self) -> impl Iterator<Item = &Generic> {
+        self.generics.iter().filter(|generic| !generic.is_lifetime())
+    }
+
+    /// The names of its lifetimes, without their `'`.
+    pub(crate) fn lifetimes(&self) -> Vec<&Ident> {
+        self.generics.iter().filter(|it| it.is_lifetime()).map(|it| &it.name).collect()
+    }
+}
+
+impl Generic {
+    pub(crate) fn is_lifetime(&self) -> bool {
+        matches!(self.declaration, GenericParam::Lifetime(_))
+    }
+}
+
+/// The name of an argument, unless its pattern is `_` or takes the value apart.
+pub(crate) fn name_of(argument: &PatType) -> Option<&PatIdent> {
+    match &*argument.pat {
+        Pat::Ident(name) if name.subpat.is_none() => Some(name),
+        _ => None,
+    }
+}
+
+/// The variables that `pattern` makes.
+pub(crate) fn bound_names(pattern: &Pat) -> Vec<&PatIdent> {
+    let parts: Vec<&Pat> = match pattern {
+        Pat::Ident(name) => return vec![name],
+        Pat::Paren(it) => vec![&it.pat],
+        Pat::Reference(it) => vec![&it.pat],
+        Pat::Slice(it) => it.elems.iter().collect(),
+        Pat::Tuple(it) => it.elems.iter().collect(),
+        Pat::TupleStruct(it) => it.elems.iter().collect(),
+        Pat::Struct(it) => it.fields.iter().map(|field| &*field.pat).collect(),
+        _ => Vec::new(),
+    };
+    parts.into_iter().flat_map(bound_names).collect()
+}

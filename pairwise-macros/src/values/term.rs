@@ -1,0 +1,160 @@
+//! Arithmetic expressions: those that make a value, and those in a rule.
+
+use pairwise_core::Condition;
+use syn::{BinOp, Expr, Path, Type, UnOp};
+
+use super::constant::{Constant, Number};
+use crate::error::{error, Result};
+use crate::syntax::{tokens, types};
+
+/// What decides the worth of an expression, besides its tokens.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Context {
+    /// The declared type, if it is a number.
+    pub(crate) ty: Option<Number>,
+    pub(crate) pointer_width: Option<u32>,
+}
+
+pub(crate) enum Term {
+    Constant(Constant),
+    /// A parameter, and what each of its values is worth.
+    Argument(usize, Vec<Constant>),
+    /// A `bool` that is to be counted.
+    Truth(Condition),
+    Negated(Box<Term>),
+    Inverted(Box<Term>),
+    Cast(Box<Term>, Number),
+    Binary(Box<Term>, BinOp, Box<Term>),
+}
+
+/// Reads the parts of a term that depend on arguments. It answers `None` for any other.
+type Operands<'a> = &'a mut dyn FnMut(&Expr) -> Result<Option<Term>>;
+
+const MAX_DEPTH: usize = 256;
+
+impl Context {
+    /// The same target, for a value of type `ty`.
+    pub(crate) fn of_type(self, ty: Option<&Type>) -> Context {
+        let ty = ty.and_then(types::word).and_then(|name| Number::named(&name, self.pointer_width));
+        Context { ty, ..self }
+    }
+
+    /// What the compiler will make of `expr`, if that is certain.
+    pub(crate) fn evaluate(self, expr: &Expr) -> Option<Constant> {
+        match expr {
+            Expr::Lit(it) => Constant::literal(&it.lit, self.ty, self.pointer_width),
+            _ => self.term(expr, &mut |_| Ok(None), 0).ok()?.value(&[], Constant::as_compiled),
+        }
+    }
+
+    /// Reads one side of a rule's comparison.
+    pub(crate) fn read(self, expr: &Expr, operands: Operands<'_>) -> Result<Term> {
+        self.term(expr, operands, 0)
+    }
+
+    fn term(self, expr: &Expr, operands: Operands<'_>, depth: usize) -> Result<Term> {
+        let expr = tokens::ungrouped(expr);
+        if depth == MAX_DEPTH {
+            let message = format!("one comparison may have {MAX_DEPTH} operations: split it");
+            return Err(syn::Error::new(proc_macro2::Span::call_site(), message));
+        }
+        if let Some(term) = operands(expr)? {
+            return Ok(term);
+        }
+        let untyped = self.of_type(None);
+        let mut part =
+            |context: Context, expr| context.term(expr, operands, depth + 1).map(Box::new);
+        let term = match expr {
+            Expr::Lit(_) => self.evaluate(expr).map(Term::Constant),
+            Expr::Path(it) => self
+                .associated(&it.path)
+                .and_then(|(ty, name)| ty.constant(&name).map(Term::Constant)),
+            Expr::Unary(it) => match it.op {
+                UnOp::Neg(_) => Some(Term::Negated(part(self, &it.expr)?)),
+                UnOp::Not(_) => Some(Term::Inverted(part(self, &it.expr)?)),
+                _ => None,
+            },
+            Expr::Binary(it) => {
+                let is_shift = matches!(it.op, BinOp::Shl(_) | BinOp::Shr(_));
+                let left = part(self, &it.left)?;
+                Some(Term::Binary(
+                    left,
+                    it.op,
+                    part(if is_shift { untyped } else { self }, &it.right)?,
+                ))
+            }
+            Expr::Cast(it) => match self.of_type(Some(&it.ty)).ty {
+                Some(ty) => Some(Term::Cast(part(untyped, &it.expr)?, ty)),
+                None => None,
+            },
+            Expr::Call(it) => match (&*it.func, it.args.first()) {
+                (Expr::Path(function), Some(from)) => match self.associated(&function.path) {
+                    Some((ty, name)) if name == "from" => {
+                        Some(Term::Cast(part(untyped, from)?, ty))
+                    }
+                    _ => None,
+                },
+                _ => None,
+            },
+            _ => None,
+        };
+        term.ok_or_else(|| {
+            let message = "a rule is evaluated while compiling, so it cannot work this out: \
+                           use arguments, literals, limits such as `u8::MAX`, and arithmetic";
+            error(expr, message)
+        })
+    }
+
+    /// The type and the item of `u8::MAX`, or of `std::u8::MAX`.
+    fn associated(self, path: &Path) -> Option<(Number, String)> {
+        let mut segments = path.segments.iter().rev().map(|segment| segment.ident.to_string());
+        let (name, ty) = (segments.next()?, Number::named(&segments.next()?, self.pointer_width)?);
+        segments.all(|root| root == "std" || root == "core").then_some((ty, name))
+    }
+}
+
+impl Term {
+    /// Its value in `row`, with exact integers. `None` on division by zero or overflow.
+    pub(crate) fn exact_value(&self, row: &[usize]) -> Option<Constant> {
+        self.value(row, Constant::exactly)
+    }
+
+    fn value(
+        &self,
+        row: &[usize],
+        apply: fn(&Constant, &BinOp, &Constant) -> Option<Constant>,
+    ) -> Option<Constant> {
+        match self {
+            Term::Constant(constant) => Some(constant.clone()),
+            Term::Argument(parameter, values) => Some(values[row[*parameter]].clone()),
+            Term::Truth(condition) => Some(Constant::Bool(condition.eval(row))),
+            Term::Negated(term) => term.value(row, apply)?.negated(),
+            Term::Inverted(term) => term.value(row, apply)?.inverted(),
+            Term::Cast(term, ty) => term.value(row, apply)?.cast(*ty),
+            Term::Binary(a, operator, b) => {
+                apply(&a.value(row, apply)?, operator, &b.value(row, apply)?)
+            }
+        }
+    }
+
+    /// A constant of the kind that this gives. `None` if its operations do not fit their operands.
+    pub(crate) fn sample(&self) -> Option<Constant> {
+        let sample = match self {
+            Term::Constant(constant) => Some(constant.clone()),
+            Term::Argument(_, values) => {
+                let first = values.first().cloned();
+                first.filter(|first| values.iter().all(|value| value.is_comparable_with(first)))
+            }
+            Term::Truth(_) => Some(Constant::Bool(true)),
+            Term::Negated(term) => term.sample()?.negated(),
+            Term::Inverted(term) => term.sample()?.inverted(),
+            Term::Cast(term, ty) => term.sample()?.cast(*ty),
+            Term::Binary(a, operator, b) => a.sample()?.exactly(operator, &b.sample()?),
+        };
+        // No operation overflows on ones, or divides by zero.
+        match sample? {
+            Constant::Integer(_, ty) => Some(Constant::Integer(1, ty)),
+            other => Some(other),
+        }
+    }
+}
