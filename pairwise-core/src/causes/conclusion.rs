@@ -133,7 +133,7 @@ fn finding(
         formula.share =
             Some((combinations(table, &failed, &formula), combinations(table, &all, &formula)));
     }
-    let region = (!table.model.rules.is_empty())
+    let region = (!table.model.rules.is_empty() && formula.either.len() < 64)
         .then(|| Region::new(table, &search.space, &formula, &failed));
     Finding {
         alternatives,

@@ -10,6 +10,9 @@ use crate::executor::Outcome;
 use crate::model::FREE;
 use crate::sorting::sorted_by_key;
 
+/// The failed runs that a cause should have, repeats included, so that it is not there by chance.
+const WANTED_FAILED_RUNS: usize = 40;
+
 /// Changes more and more values of a failed row while it still fails alike, until each value that
 /// is left has been seen to matter. For a plain combination, this takes the fewest runs.
 pub(super) fn narrow(trials: &mut Trials<'_>, space: &mut Space<'_>, seed: usize, claim: &Claim) {
@@ -74,7 +77,7 @@ fn other_value(table: &Table<'_>, space: &Space<'_>, p: usize, value: usize) -> 
 }
 
 /// The passed rows that a formula only just leaves out, by the part of it that does so.
-pub(super) fn near_misses(table: &Table<'_>, formula: &Formula) -> Vec<RowSet> {
+fn near_misses(table: &Table<'_>, formula: &Formula) -> Vec<RowSet> {
     let passed = table.with_invalid(&table.passed(), formula.invalid_parameter(table.model));
     let inside = table.satisfying(&passed, &formula.all);
     let mut misses: Vec<RowSet> =
@@ -150,4 +153,34 @@ pub(super) fn neighbours(table: &Table<'_>, space: &mut Space<'_>, limit: usize)
         rows.extend(space.mend(&fixed, near.clone()));
     }
     rows
+}
+
+/// Passed and failed rows to run again, from the parts of a claim that the fewest rows speak for.
+/// There are up to `cheap` in all, or up to `most` if chance could well have made the claim.
+pub(super) fn witnesses(
+    table: &Table<'_>,
+    space: &mut Space<'_>,
+    claim: &Claim,
+    cheap: usize,
+    most: usize,
+) -> (Vec<usize>, Vec<usize>) {
+    let formula = &claim.formula;
+    let rows = table.covered(&table.failed_with(claim.failure), formula);
+    let clauses =
+        formula.unless.iter().chain(&formula.either).fold(formula.all.len(), |n, c| n + c.len());
+    let needed = if rows.count() >= 4 + 2 * clauses { 1 } else { most.clamp(2, 5) - 1 };
+    let passing = (cheap / if formula.plain().is_some() { 4 } else { 2 }).clamp(1, 8);
+    let wanted = WANTED_FAILED_RUNS.saturating_sub(rows.count()).max(8);
+    let failing = cheap.saturating_sub(passing).clamp(needed, wanted);
+
+    let (mut misses, mut parts) = (near_misses(table, formula), vec![rows.clone()]);
+    misses.extend(misses.is_empty().then(|| table.passed()));
+    parts.extend(formula.either.iter().take(64).map(|branch| table.satisfying(&rows, branch)));
+    let mut pick = |sets: Vec<RowSet>, count: usize| {
+        let mut lists: Vec<Vec<usize>> = sets.iter().map(RowSet::list).collect();
+        lists.retain(|list| !list.is_empty());
+        let order = sorted_by_key(0..lists.len(), &|index| lists[index].len() as f64);
+        order.iter().cycle().take(count).map(|&index| space.pick(&lists[index])).collect()
+    };
+    (pick(misses, passing), pick(parts, failing))
 }

@@ -4,11 +4,10 @@
 use super::describe::{Claim, Describer};
 use super::evidence::{Region, own_combinations};
 use super::finding::{Doubt, Evidence, Question};
-use super::probes::{explore, narrow, near_misses, neighbours};
+use super::probes::{explore, narrow, neighbours, witnesses};
 use super::space::Space;
 use super::trials::{Trials, failure_of};
 use crate::executor::{Executor, Outcome};
-use crate::sorting::sorted_by_key;
 use crate::{Error, Row};
 
 /// A model with no more rows than this is run in full, budget allowing.
@@ -19,6 +18,10 @@ const MAX_WHOLE_CLAIM: usize = 60_000;
 const EXPLORATION: usize = 12_000;
 /// The runs after which claims that keep changing are given up.
 const MAX_RUNS: usize = 200_000;
+/// A claim with more branches than this only lists rows, and more of them would not settle it.
+const MAX_BRANCHES: usize = 600;
+/// While outcomes are steady, a model with more rows than this takes no more runs than it has rows.
+const TINY_MODEL: usize = 50;
 const MAX_NARROWINGS: usize = 12;
 const MAX_ROUNDS: usize = 24;
 /// A few rows can hold every pair and still miss an exception, so pairs count from this many rows.
@@ -72,15 +75,18 @@ impl<'a> Search<'a> {
         let mut target = EXPLORATION.min(self.trials.runs + self.spare() / 2);
         for _ in 0..MAX_ROUNDS {
             self.explore(target);
-            self.check_control(1);
+            self.check_control(if self.is_whole() { 1 } else { MAX_UNCONTROLLED / 4 });
             let claims = self.claims.clone();
             let is_refuted = !claims.iter().all(|claim| self.prove(claim));
-            let may_go_on = self.spare() > 0 && self.trials.runs < MAX_RUNS;
             if is_refuted {
                 target = self.trials.runs + (self.trials.runs / 16).min(self.spare() / 4);
-            } else if may_go_on && !self.is_whole() && target < EXPLORATION {
+            } else if self.confirm() {
+                if target >= EXPLORATION || self.is_whole() {
+                    break;
+                }
                 target = EXPLORATION;
-            } else if self.confirm() || self.trials.end.is_some() {
+            }
+            if self.trials.end.is_some() || self.trials.runs > MAX_RUNS {
                 break;
             }
         }
@@ -110,21 +116,37 @@ impl<'a> Search<'a> {
         is_true && !is_revised
     }
 
-    /// Runs as many of the rows as the budget allows. False if that changes the claims.
+    /// Runs those of the rows that have not run. False if that changes the claims.
     fn run(&mut self, rows: Vec<Row>) -> bool {
         let unrun = self.trials.unrun(rows);
-        self.run_all(&unrun[..unrun.len().min(self.spare())]);
+        self.run_all(&unrun);
         self.update()
     }
 
-    /// Runs rows in batches that grow, until they no longer all fit the budget.
+    /// Runs rows in batches that grow, until the rest no longer fit the budget.
     fn run_all(&mut self, mut rows: &[usize]) {
         let revisions = self.trials.revisions;
-        while !rows.is_empty() && rows.len() <= self.spare() && revisions == self.trials.revisions {
-            let (batch, rest) = rows.split_at(rows.len().min(64 + 4 * self.trials.runs));
+        while !rows.is_empty() {
+            let (batch, rest) =
+                rows.split_at(rows.len().min(64 + 4 * self.trials.runs).min(self.spare()));
             self.trials.run(batch);
+            // A failure that no claim foresaw is the likeliest to be chance, so some run again.
+            let table = &self.trials.table;
+            let is_surprise = |&row: &usize| {
+                failure_of(table.outcomes[row]).is_some()
+                    && !self.claims.iter().any(|claim| claim.formula.contains(&table.rows[row]))
+            };
+            let count = if batch.len() < 64 || (rest.is_empty() && self.is_whole()) {
+                0
+            } else {
+                1 + batch.len() / 1024
+            };
+            let again: Vec<usize> =
+                batch.iter().copied().rev().take(256).filter(is_surprise).take(count).collect();
+            self.trials.run(&again);
             self.check_control(MAX_UNCONTROLLED);
-            rows = rest;
+            let goes_on = rest.len() <= self.spare() && revisions == self.trials.revisions;
+            rows = if goes_on { rest } else { &[] };
         }
     }
 
@@ -206,11 +228,13 @@ impl<'a> Search<'a> {
             let runs = self.trials.runs;
             if self.whole.is_some() && unrun.len() <= self.spare() {
                 self.run_all(&unrun);
-            } else if runs < target {
+            } else if runs < target
+                && self.claims.iter().all(|claim| claim.formula.either.len() < MAX_BRANCHES)
+            {
                 let count = (runs / 2).min(target - runs).min(self.spare().div_ceil(2)).max(2);
                 let rows = explore(&self.trials.table, &mut self.space, &self.claims, count + 8);
                 let mut unrun = self.trials.unrun(rows);
-                unrun.truncate(count.min(self.spare()));
+                unrun.truncate(count);
                 self.run_all(&unrun);
                 if !self.update() {
                     self.narrow();
@@ -244,7 +268,7 @@ impl<'a> Search<'a> {
         let mut rows =
             table.covered(&table.by_outcome(&|outcome| outcome.is_some()), formula).list();
         let mut is_listed = self.is_whole();
-        if !is_listed {
+        if !is_listed && formula.either.len() < MAX_BRANCHES {
             let limit = MAX_WHOLE_CLAIM.min(rows.len() + self.spare() * 2 / (waiting + 1));
             if let Some(all) = self.space.rows_of(formula, limit) {
                 (rows, is_listed) = (self.shuffled(all), true);
@@ -285,13 +309,16 @@ impl<'a> Search<'a> {
         }
         let table = &self.trials.table;
         let failed = table.covered(&table.failed(), formula).count();
-        if is_complete
-            || strength > 2
-            || (strength == 2 && (failed >= MIN_ROWS_FOR_PAIRS || is_listed))
-        {
+        let has_run_all = is_listed && rows.iter().all(|&row| table.outcomes[row].is_some());
+        let has_enough = strength > 2 || has_run_all || failed >= MIN_ROWS_FOR_PAIRS;
+        if is_complete || (strength >= 2 && has_enough) {
             let strength = (!is_complete).then_some(strength);
-            self.proofs.retain(|proof| proof.claim != *claim);
-            self.proofs.push(Proof { claim: claim.clone(), strength, is_confirmed: false });
+            match self.proofs.iter_mut().find(|proof| proof.claim == *claim) {
+                Some(proof) => proof.strength = strength,
+                None => {
+                    self.proofs.push(Proof { claim: claim.clone(), strength, is_confirmed: false })
+                }
+            }
         } else if self.spare() > 0 {
             // Rows that say nothing can keep a claim from its evidence. One without them may have it.
             let silent = table.by_outcome(&|outcome| outcome == Some(Outcome::Inconclusive));
@@ -314,7 +341,7 @@ impl<'a> Search<'a> {
         let proven =
             self.proofs.iter().find(|proof| proof.claim == *claim).and_then(|proof| proof.strength);
         let (mut strength, mut attempts) = (proven.unwrap_or(1), 0);
-        let last_run = self.trials.runs + budget.min(EXPLORATION);
+        let last_run = self.trials.runs + budget.min(500 + EXPLORATION / self.claims.len());
         while region.can_reach(strength + 1) {
             let left = last_run.saturating_sub(self.trials.runs).min(self.spare());
             let limit = if strength == 1 { left * 64 } else { left.min(2_000) * 2 };
@@ -345,45 +372,18 @@ impl<'a> Search<'a> {
 
     /// Sees each proven claim fail, and its neighbours pass, once more. False if one does not.
     fn confirm(&mut self) -> bool {
-        for index in 0..self.proofs.len() {
-            let (table, Claim { formula, failure }) =
-                (&self.trials.table, &self.proofs[index].claim);
-            let rows = table.covered(&table.failed_with(*failure), formula);
-            let listed = rows.list();
-            // Chance does not make many rows fit a few clauses, so those need the fewest runs. More
-            // are made only while the runs stay fewer than the model's rows.
-            let clauses = formula.unless.iter().chain(&formula.either).map(Vec::len).sum::<usize>()
-                + formula.all.len();
-            let needed = if listed.len() >= 4 + 2 * clauses { 1 } else { 3 };
-            let room =
-                self.whole.as_ref().map_or(usize::MAX, Vec::len).saturating_sub(self.trials.runs);
-            let count = (room.min(self.spare()) / 2 / (self.proofs.len() - index)).clamp(1, 8);
-
-            let mut parts: Vec<_> = formula
-                .either
-                .iter()
-                .take(64)
-                .map(|branch| table.satisfying(&rows, branch))
-                .collect();
-            parts.push(rows);
-            let mut misses = near_misses(table, formula);
-            misses.extend(misses.is_empty().then(|| table.passed()));
-            let [failing, passing] =
-                [(parts, count.max(needed)), (misses, count)].map(|(sets, count)| {
-                    let mut lists: Vec<Vec<usize>> = sets.iter().map(|set| set.list()).collect();
-                    lists.retain(|list| !list.is_empty());
-                    let order = sorted_by_key(0..lists.len(), &|index| lists[index].len() as f64);
-                    order
-                        .iter()
-                        .cycle()
-                        .take(count)
-                        .map(|&index| self.space.pick(&lists[index]))
-                        .collect::<Vec<_>>()
-                });
-            let failed_afresh = listed.iter().any(|&row| self.trials.histories[row].failed_afresh);
-            if !self.proofs[index].is_confirmed
-                && !self.trials.confirm(&passing, &failing, failed_afresh)
-            {
+        while let Some(index) = self.proofs.iter().position(|proof| !proof.is_confirmed) {
+            let waiting = self.proofs.iter().filter(|proof| !proof.is_confirmed).count();
+            let is_steady = self.trials.revisions == 0;
+            let whole =
+                self.whole.as_ref().map(Vec::len).filter(|&rows| rows > TINY_MODEL && is_steady);
+            let most = whole.unwrap_or(usize::MAX).saturating_sub(self.trials.runs) / waiting;
+            let cheap = most.min(self.spare() * 2 / 3 / waiting);
+            let (table, claim) = (&self.trials.table, &self.proofs[index].claim);
+            let (passing, failing) = witnesses(table, &mut self.space, claim, cheap, most);
+            let rows = table.covered(&table.failed_with(claim.failure), &claim.formula).list();
+            let failed_afresh = rows.iter().any(|&row| self.trials.histories[row].failed_afresh);
+            if !self.trials.confirm(&passing, &failing, failed_afresh) {
                 self.update();
                 return false;
             }

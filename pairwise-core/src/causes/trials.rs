@@ -58,6 +58,8 @@ pub(super) struct Trials<'a> {
     checked: Vec<usize>,
     conflicts: Vec<Conflict>,
     inquests: usize,
+    /// Whether any extra run has passed.
+    has_passed: bool,
 }
 
 impl<'a> Trials<'a> {
@@ -90,6 +92,7 @@ impl<'a> Trials<'a> {
             checked: Vec::new(),
             conflicts: Vec::new(),
             inquests: 0,
+            has_passed: false,
         }
     }
 
@@ -98,8 +101,10 @@ impl<'a> Trials<'a> {
         let allowance = self.executor.allowance();
         let (rows, processes) = (allowance.rows.min(1 << 24), allowance.processes.min(1 << 24));
         let (total, per_process) = (self.runs + rows, (rows / processes.max(1)).max(1));
-        let reserve =
-            (total / 6).min(total / 64 + (causes + 1) * (12 * self.repeats + per_process));
+        let reserve = match self.repeats {
+            1 => (total / 6).min(total / 64 + (causes + 1) * (12 + per_process)),
+            _ => total / 3,
+        };
         let failing = self.table.failed().count() as f64 / self.table.rows.len() as f64;
         let failure_cost =
             self.repeats * if self.sharing == Sharing::NewAfterFailure { per_process } else { 1 };
@@ -140,14 +145,21 @@ impl<'a> Trials<'a> {
 
     /// Runs rows that have not run. Their outcomes are then in the table, unless they are in doubt.
     pub(super) fn run(&mut self, rows: &[usize]) {
+        if rows.is_empty() {
+            return;
+        }
         let mut batch = rows.to_vec();
         let control = self.table.passed().first(1);
-        let has_tail = self.sharing == Sharing::NewProcess && !control.is_empty() && rows.len() > 1;
+        let has_tail = self.sharing == Sharing::NewProcess
+            && !self.isolates
+            && !control.is_empty()
+            && rows.len() > 1;
         batch.extend(control.repeat(if has_tail { 6 } else { 0 }));
         let outcomes = self.execute(&batch, self.sharing);
         let failing_tail =
             outcomes.iter().rev().take_while(|o| matches!(o, Outcome::Failed(_))).count();
         if self.sharing == Sharing::NewProcess
+            && !self.isolates
             && failing_tail >= if has_tail { 6 } else { LONG_RUN }
         {
             self.share_less(Sharing::NewAfterFailure);
@@ -223,6 +235,7 @@ impl<'a> Trials<'a> {
                     history.failed_afresh |= is_fresh;
                     is_fresh = sharing == Sharing::NewAfterFailure;
                 }
+                self.has_passed |= run.outcome == Outcome::Passed;
                 self.record(row, run.outcome);
                 outcomes.push(run.outcome);
             }
@@ -255,7 +268,7 @@ impl<'a> Trials<'a> {
         if is_replaced {
             // The longer that a false failure lasted, the longer the others must.
             if self.repeats > 1 {
-                self.repeats = self.repeats.max(2 * self.histories[row].repeats + 2);
+                self.repeats = self.repeats.max(self.histories[row].repeats * 3 / 2 + 2);
             }
             (self.table.outcomes[row], self.histories[row].repeats) = (Some(after), 1);
             self.revisions += 1;
@@ -272,7 +285,7 @@ impl<'a> Trials<'a> {
                     self.table.failed().first(self.executor.allowance().processes.min(256) / 4);
                 self.execute(&cases, Sharing::NewAfterFailure);
             } else if self.sharing == Sharing::NewProcess
-                || self.conflicts_in_new_processes(&conflicts)
+                || conflicts.iter().any(|conflict| conflict.before != Outcome::Passed)
             {
                 self.repeats = self.repeats.max(2);
             }
@@ -295,11 +308,6 @@ impl<'a> Trials<'a> {
             }
         }
         self.conflicts.clear();
-    }
-
-    /// Whether there are conflicts besides those of a process that has since been given up.
-    fn conflicts_in_new_processes(&self, conflicts: &[Conflict]) -> bool {
-        conflicts.iter().any(|conflict| conflict.before != Outcome::Passed)
     }
 
     /// Forgets the failures of the extra runs so far, which other rows may have caused.
@@ -330,21 +338,18 @@ impl<'a> Trials<'a> {
                 return;
             }
         }
-        if after == Outcome::Passed {
+        let mut others = self.table.passed().first(6);
+        others.retain(|&other| other != row);
+        let outcomes = self.execute(&[&others[..], &[row]].concat(), Sharing::NewProcess);
+        if after == Outcome::Passed || outcomes.get(others.len()) == Some(&Outcome::Passed) {
             if times > FEW_PROCESSES && !std::mem::replace(&mut self.isolates, true) {
                 self.table.outcomes.fill(None);
                 self.table.outcomes[..self.plan.len()].copy_from_slice(&self.plan);
-                self.table.outcomes[row] = Some(before);
+                self.table.outcomes[row] = Some(expected);
+                (self.repeats, self.revisions) = (1, self.revisions + 1);
             }
         } else if failure_of(Some(before)).is_none_or(|failure| !self.spurious.contains(&failure)) {
-            let controls = self.table.passed().first(6);
-            let outcomes = self.execute(&controls, Sharing::NewAfterFailure);
-            let nothing_passes = outcomes.len() > 3
-                && !outcomes.contains(&Outcome::Passed)
-                && before == Outcome::Passed
-                && self.histories.iter().zip(&self.table.outcomes).all(|(history, outcome)| {
-                    history.repeats == 0 || *outcome != Some(Outcome::Passed)
-                });
+            let nothing_passes = !self.has_passed && others.len() > 2 && self.end.is_none();
             self.spurious = failure_of(Some(after)).into_iter().collect();
             self.end = Some(if nothing_passes { Doubt::NoControl } else { Doubt::StateLeftBehind });
         }

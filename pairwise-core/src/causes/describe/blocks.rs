@@ -131,6 +131,11 @@ impl Split<'_> {
     /// barred ones. `parameters` are all of them, the likeliest to matter first.
     pub(super) fn listing(&self, mut parameters: Vec<usize>) -> Vec<Vec<Clause>> {
         let (table, rows) = (self.table, self.rows());
+        let mut enough = 4;
+        while enough < parameters.len() && !self.tells_apart(&rows, &parameters[..enough]) {
+            enough += enough / 2;
+        }
+        parameters.truncate(enough);
         for position in (0..parameters.len()).rev() {
             let p = parameters.remove(position);
             if parameters.is_empty() || !self.tells_apart(&rows, &parameters) {

@@ -28,20 +28,29 @@ impl Split<'_> {
             hull.narrow(p, &self.table.values_in(&self.wanted, p));
         }
         let mut strays = self.table.satisfying(&self.barred, &hull.all);
+        let mut compared = parameters.to_vec();
+        compared.retain(|&p| {
+            !self.numbers[p].is_empty() && hull.values_of(p).is_some_and(|all| all.len() > 1)
+        });
+        compared.truncate(MAX_COMPARED);
         let (mut relations, mut best) = (Vec::new(), None::<Formula>);
         loop {
             if let Some(unless) = self.exceptions(&strays, parameters, may_except) {
                 let mut formula = Formula { unless, ..Formula::of_clauses(relations.clone()) };
                 let rows = self.table.contained(&self.rows(), &formula);
                 formula.all.splice(..0, self.widen(hull.all.clone(), &rows));
-                if best.as_ref().is_none_or(|best| self.length(&formula) < self.length(best)) {
+                if self.length(&formula)
+                    < best.as_ref().map_or(length::MAX_SHORT, |best| self.length(best))
+                {
                     best = Some(formula);
                 }
             }
             if strays.is_empty() || relations.len() == MAX_RELATIONS {
                 return best;
             }
-            let Some(relation) = self.relation(&strays, parameters) else { return best };
+            // More arithmetic than one step would fit small tables by chance.
+            let calculated = if may_except && relations.is_empty() { MAX_CALCULATED } else { 0 };
+            let Some(relation) = self.relation(&strays, &compared, calculated) else { return best };
             relations.push(relation);
             strays = self.table.satisfying(&strays, &relations);
         }
@@ -67,7 +76,7 @@ impl Split<'_> {
     }
 
     /// The relation that is true of every wanted row and of the fewest `strays`, if it rids us of many.
-    fn relation(&self, strays: &RowSet, parameters: &[usize]) -> Option<Clause> {
+    fn relation(&self, strays: &RowSet, compared: &[usize], calculated: usize) -> Option<Clause> {
         let spread = |set: &RowSet| {
             let rows = set.list();
             rows.iter().copied().step_by(rows.len().div_ceil(SAMPLE)).collect::<Vec<_>>()
@@ -75,7 +84,7 @@ impl Split<'_> {
         let (mut good, mut bad) = (spread(&self.wanted), spread(strays));
         for _ in 0..16 {
             let mut best = (bad.len() / 4, None);
-            for relation in self.candidates(parameters, &good, bad[0]) {
+            for relation in self.candidates(compared, calculated, &good, bad[0]) {
                 let is_true = |&row: &usize| relation.is_true(self.numbers, &self.table.rows[row]);
                 if best.0 < bad.len() && good.iter().all(is_true) {
                     let excluded = bad.iter().filter(|row| !is_true(row)).count();
@@ -99,13 +108,16 @@ impl Split<'_> {
     }
 
     /// Relations to try, the simplest first. Their numbers come from the `good` rows and a `bad` one.
-    fn candidates(&self, parameters: &[usize], good: &[usize], bad: usize) -> Vec<Relation> {
-        let mut compared = parameters.to_vec();
-        compared.retain(|&p| !self.numbers[p].is_empty());
-        compared.truncate(MAX_COMPARED);
-        let calculated = &compared[..compared.len().min(MAX_CALCULATED)];
+    fn candidates(
+        &self,
+        compared: &[usize],
+        calculated: usize,
+        good: &[usize],
+        bad: usize,
+    ) -> Vec<Relation> {
+        let calculated = &compared[..compared.len().min(calculated)];
         let (mut simple, mut others) = (Vec::new(), Vec::new());
-        for &left in &compared {
+        for &left in compared {
             for &second in compared.iter().filter(|&&second| second != left) {
                 let orders = &Order::ALL[if left < second { 0 } else { 2 }..4];
                 let right = Operand::Parameter(second);

@@ -4,6 +4,9 @@ use crate::causes::form::Form;
 use crate::causes::formula::{Clause, Formula};
 use crate::{Model, Scale};
 
+/// Anything longer is no short form.
+pub(super) const MAX_SHORT: usize = 110;
+
 const LINE: usize = 10;
 const VALUE: usize = 10;
 const FURTHER_VALUE: usize = 4;

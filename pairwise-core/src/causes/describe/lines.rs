@@ -97,6 +97,7 @@ impl Split<'_> {
             let firsts = (0..second).filter(|&first| shared(&lines[first], &lines[second]) > 0);
             choices.extend(firsts.map(|first| vec![first, second]));
         }
+        let mut best = (0, None);
         for (position, choice) in choices.iter().enumerate() {
             if choice.len() < 2 || choices[..position].contains(choice) {
                 continue;
@@ -107,16 +108,22 @@ impl Split<'_> {
                 wanted = wanted.without(&lines[*index].rows);
             }
             let (parameters, named) = self.ranked(&parts);
-            let before = parts.iter().map(|part| self.length(&part.formula)).sum();
-            let formula = self.with(wanted, self.barred.clone()).fit(&parameters[..named], true);
-            if let Some(formula) = formula.filter(|formula| self.length(formula) < before) {
-                lines[choice[0]] = self.line(formula, &parts);
-                choice[1..].iter().rev().for_each(|&index| drop(lines.remove(index)));
-                self.drop_needless(lines);
-                return true;
+            let before: usize = parts.iter().map(|part| self.length(&part.formula)).sum();
+            let Some(formula) =
+                self.with(wanted, self.barred.clone()).fit(&parameters[..named], true)
+            else {
+                continue;
+            };
+            let saved = before.saturating_sub(self.length(&formula));
+            if saved > best.0 {
+                best = (saved, Some((choice, self.line(formula, &parts))));
             }
         }
-        false
+        let Some((choice, line)) = best.1 else { return false };
+        lines[choice[0]] = line;
+        choice[1..].iter().rev().for_each(|&index| drop(lines.remove(index)));
+        self.drop_needless(lines);
+        true
     }
 }
 

@@ -1,0 +1,6 @@
+//! The search for causes, against simulated bodies and brute force.
+
+mod budgets;
+mod forms;
+mod state;
+mod world;
