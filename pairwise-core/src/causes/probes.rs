@@ -147,7 +147,7 @@ pub(super) fn explore(
 /// Rows that differ from a passed row in one value, or in as few more as the rules demand.
 pub(super) fn neighbours(table: &Table<'_>, space: &mut Space<'_>, limit: usize) -> Vec<Row> {
     let (passed, mut rows) = (table.passed().first(limit), Vec::new());
-    for turn in 0..if passed.is_empty() { 0 } else { limit } {
+    for turn in 0..if passed.is_empty() || table.parameters.is_empty() { 0 } else { limit } {
         let (near, p) = (&table.rows[passed[turn % passed.len()]], turn % table.parameters.len());
         let fixed = space.model.partial_row(&[(p, other_value(table, space, p, near[p]))]);
         rows.extend(space.mend(&fixed, near.clone()));

@@ -46,8 +46,8 @@ pub(super) struct Search<'a> {
     /// Every allowed row of the model, once they are listed.
     whole: Option<Vec<usize>>,
     narrowed: Vec<usize>,
-    /// The trials' revisions when the proofs were made.
-    revisions: usize,
+    /// The trials' runs and revisions when the claims were last brought into line with them.
+    updated_at: Option<(usize, usize)>,
 }
 
 impl<'a> Search<'a> {
@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
             proofs: Vec::new(),
             whole: None,
             narrowed: Vec::new(),
-            revisions: 0,
+            updated_at: None,
         })
     }
 
@@ -75,7 +75,12 @@ impl<'a> Search<'a> {
         let mut target = EXPLORATION.min(self.trials.runs + self.spare() / 2);
         for _ in 0..MAX_ROUNDS {
             self.explore(target);
-            self.check_control(if self.is_whole() { 1 } else { MAX_UNCONTROLLED / 4 });
+            // The few rows that a simple fault spares can all be in the plan by chance.
+            let is_simple =
+                |Claim { formula, .. }: &Claim| formula.either.len() + formula.unless.len() < 2;
+            let is_odd =
+                self.is_whole() && (self.claims.len() > 3 || !self.claims.iter().all(is_simple));
+            self.check_control(if is_odd { 1 } else { MAX_UNCONTROLLED / 4 });
             let claims = self.claims.clone();
             let is_refuted = !claims.iter().all(|claim| self.prove(claim));
             if is_refuted {
@@ -106,12 +111,14 @@ impl<'a> Search<'a> {
 
     /// Brings the claims into line with the runs. True if they already were.
     fn update(&mut self) -> bool {
-        let is_true = self.describer.still_true(&self.trials.table, &self.claims);
+        let now = (self.trials.runs, self.trials.revisions);
+        let before = self.updated_at.replace(now);
+        let is_true =
+            before == Some(now) || self.describer.still_true(&self.trials.table, &self.claims);
         if !is_true {
             self.claims = self.describer.claims(&self.trials.table);
         }
-        let is_revised =
-            std::mem::replace(&mut self.revisions, self.trials.revisions) != self.revisions;
+        let is_revised = before.is_some_and(|before| before.1 != now.1);
         self.proofs.retain(|proof| !is_revised && self.claims.contains(&proof.claim));
         is_true && !is_revised
     }
@@ -190,7 +197,8 @@ impl<'a> Search<'a> {
         if self.uncontrolled().is_some() {
             for row in neighbours(&self.trials.table, &mut self.space, 24) {
                 if self.uncontrolled().is_some() {
-                    self.run(vec![row]);
+                    let unrun = self.trials.unrun(vec![row]);
+                    self.run_all(&unrun);
                 }
             }
         }
@@ -322,8 +330,9 @@ impl<'a> Search<'a> {
         } else if self.spare() > 0 {
             // Rows that say nothing can keep a claim from its evidence. One without them may have it.
             let silent = table.by_outcome(&|outcome| outcome == Some(Outcome::Inconclusive));
-            self.describer.bars_inconclusive |=
-                strength < 2 && !table.covered(&silent, formula).is_empty();
+            if strength < 2 && !table.covered(&silent, formula).is_empty() {
+                (self.describer.bars_inconclusive, self.updated_at) = (true, None);
+            }
         }
         self.update()
     }

@@ -172,11 +172,22 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn failed(&self) -> RowSet {
-        self.by_outcome(&|outcome| matches!(outcome, Some(Outcome::Failed(_))))
+        self.failed_within(0, usize::MAX)
     }
 
     pub(super) fn failed_with(&self, failure: usize) -> RowSet {
-        self.by_outcome(&|outcome| matches!(outcome, Some(Outcome::Failed(f)) if f == failure))
+        self.failed_within(failure, failure)
+    }
+
+    fn failed_within(&self, first: usize, last: usize) -> RowSet {
+        let (mut set, outcomes, mut row) = (self.none(), &self.outcomes[..], 0);
+        while row < outcomes.len() {
+            if matches!(outcomes[row], Some(Outcome::Failed(f)) if first <= f && f <= last) {
+                set.0[row >> 6] |= 1 << (row & 63);
+            }
+            row += 1;
+        }
+        set
     }
 
     /// The values of a parameter that some of `rows` have.

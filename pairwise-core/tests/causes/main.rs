@@ -2,5 +2,6 @@
 
 mod budgets;
 mod forms;
+mod random;
 mod state;
 mod world;

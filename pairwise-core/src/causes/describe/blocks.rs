@@ -111,6 +111,9 @@ impl Split<'_> {
         allowed.retain(|&v| {
             values[v].invalid == values[needed[0]].invalid && barred.binary_search(&v).is_err()
         });
+        if allowed.len() == needed.len() || needed.len() == 1 {
+            return needed;
+        }
         let mut sets = vec![allowed.clone()];
         if !numbers.is_empty() {
             let order = sorted_by(needed.clone(), &|a, b| numbers[a].cmp(&numbers[b]));
