@@ -4,7 +4,11 @@
 use std::fs;
 use std::path::Path;
 
+use pairwise_core::{Condition, Scale};
+use pairwise_report::description::{Description, Parameter};
+
 use crate::package::{CHECKOUT, Shell, add_test, package_file};
+use crate::records::only_suite;
 
 /// Makes a package of the files in `crates/`, runs `cargo COMMAND` in it, and returns its verdict
 /// and output. Each test has its own `name`.
@@ -61,12 +65,16 @@ fn type_errors_are_reported_once_at_their_place() {
     let mut places: Vec<String> = text.lines().filter_map(place).collect();
     places.sort();
     let fixture = "16:22";
-    let mistakes =
-        [fixture, fixture, "17:29", "20:45", "22:29", "26:55", "29:24", "32:32", "35:33", "41:1"];
+    let mistakes = [
+        fixture, fixture, "17:29", "20:45", "22:29", "26:55", "29:24", "32:32", "35:33", "41:1",
+        "64:58", "68:39", "72:41", "75:5",
+    ];
     let mut expected = mistakes.map(|place| format!("mistakes.rs:{place}")).to_vec();
     expected.push("namesake.rs:24:5".to_owned());
     assert_eq!(places, expected, "{text}");
     assert!(text.contains("for a fixture `#[values(fixture())]`"), "{text}");
+    assert!(text.contains("the macro cannot tell what `Limit::KB` is"), "{text}");
+    assert!(text.contains("a suite cannot stand inside a function"), "{text}");
     assert!(text.contains("the variants came from another enum of this name"), "{text}");
 }
 
@@ -134,6 +142,89 @@ fn accept_lines_compile_for_every_kind_of_value() {
         accepted += &output.lines("accept:").concat();
     }
     panic!("the suite still fails with {accepted}");
+}
+
+/// What the command is told about the one suite in the test `name`, which must pass.
+fn described(name: &str, source: &str) -> Description {
+    add_test(name, source);
+    let shell = Shell::new();
+    assert_eq!(shell.run(&format!("cargo test --test {name}")).code, Some(0));
+    only_suite(&shell.path("records")).description
+}
+
+#[test]
+fn each_condition_selects_its_value_and_each_scale_can_be_used() {
+    let suite = r##"
+        #[derive(pairwise::Domain)] enum Shape { Point, #[values(1, LIMIT)] Circle(u8) }
+        const LIMIT: u8 = 9;
+        #[pairwise::pairwise_test(strength = 1)]
+        #[allow(unused)]
+        // rules
+        #[case::named(1)] #[case(1)] #[case::named(2)]
+        fn suite<#[types(u8, &str, [u8; 2], fn(u8) -> u8, Box<dyn Fn() + Send>)] T, #[values(1, 2 + 2)] const N: u8>(
+            #[case] row: u8,
+            #[values(0, 1 << 31, i32::MAX, -1, b'a' as i32)] number: i32,
+            #[values(0.0, -0.0, 1e3, f64::MAX)] ratio: f64,
+            #[values(f32::NAN, 0.1)] odd: f32,
+            #[values('\n', 'é')] letter: char,
+            #[values("a", r#"b
+                "c""#)] from: &str,
+            #[values("a", "d")] to: &str,
+            #[values("1", "01", 1, LIMIT, row, row + 1, { 5 }, if row > 0 { 6 } else { 7 })] parsed: u8,
+            #[values(1u8, 1u16, 1.0, true, b"a", (), [0; 2], ..1, &|| 0, 1 < 2, vec![1], <u8>::MIN)] any: impl Sized,
+            #[values(|a, b| a && b, |a, b| a || b)] r#fn: fn(bool, bool) -> bool,
+            shape: Option<Shape>,
+            other: Option<Shape>,
+            flag: bool,
+        ) {}"##;
+    let plain = described("conditions", suite);
+    let (mut rules, mut expected) = (Vec::new(), Vec::new());
+    for (index, parameter) in plain.parameters.iter().enumerate() {
+        for (value, written) in parameter.values.iter().enumerate() {
+            rules.push(written.condition.clone());
+            expected.push(Condition::is(index, value));
+        }
+    }
+    let mut scales = Vec::new();
+    for Parameter { name, values, scale } in &plain.parameters {
+        let compared = values.iter().map(|value| format!("{name} >= ({})", value.source));
+        match scale {
+            Scale::None => continue,
+            Scale::Symbols { .. } => {}
+            _ => rules.extend(compared),
+        }
+        scales.push(name.as_str());
+    }
+    assert_eq!(scales, ["N", "number", "ratio", "letter", "from", "to", "shape", "other", "flag"]);
+    rules.extend(
+        ["from == to", "shape != other", "number % N == 0", "N * number > 9"].map(String::from),
+    );
+
+    // Under a rule that is never reached, a condition is stored and changes no case.
+    let lines = rules.iter().map(|rule| format!("#[exclude({rule} && flag && !flag)]\n"));
+    let ruled =
+        described("conditions_used", &suite.replace("// rules", &lines.collect::<String>()));
+    let flag = plain.parameters.len() - 1;
+    let is_set = Condition::is(flag, 1);
+    for (index, selected) in expected.into_iter().enumerate() {
+        let selected = if rules[index] == "!flag" { !is_set.clone() } else { selected };
+        let rule = !Condition::all([selected, is_set.clone(), !is_set.clone()]);
+        assert_eq!(ruled.plan.model.rules[index], rule, "{}", rules[index]);
+    }
+}
+
+#[test]
+fn a_rule_may_have_thousands_of_terms() {
+    let terms =
+        (0..4000).map(|n| format!("a == {} && b == {} && c == {}", n % 20, n / 20 % 20, n / 400));
+    let rule = terms.collect::<Vec<_>>().join(" || ");
+    let suite = format!(
+        "#[pairwise::pairwise_test(strength = 1)] #[exclude({rule})]
+         fn suite(#[range(0..20)] a: u8, #[range(0..20)] b: u8, #[range(0..12)] c: u8) {{
+             assert!(c >= 10, \"{{a}} {{b}}\");
+         }}"
+    );
+    assert_eq!(described("long_rule", &suite).plan.cases.len(), 20);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Builds the suites in `suites/` as a user's package, and runs them under cargo test and nextest.
 
+mod attributes;
 mod causes;
 mod crates;
 mod csv_example;

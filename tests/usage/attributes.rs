@@ -125,3 +125,45 @@ fn ignore_and_cfg_apply_to_every_case() {
     assert_eq!(output("attributes::ignored_below", &[]).matches("ignored, below").count(), 2);
     assert_eq!(names("attributes::configured_out").len(), 0);
 }
+
+const DEPTH: u8 = 0;
+
+/// An imported attribute is not known, so the body moves into each test.
+mod moved {
+    use pretty_assertions::assert_eq;
+
+    use super::{Side, serial};
+
+    const DEPTH: u8 = 1;
+    const SUITE: u8 = 7;
+
+    #[pairwise::pairwise_test]
+    #[serial]
+    fn keeps_its_paths<#[types(u8, self::Side)] T>(
+        #[values(super::DEPTH, self::DEPTH - 1)] outer: u8,
+        _side: super::Side,
+    ) -> Result<(), std::num::ParseIntError> {
+        mod inner {
+            pub(super) const DEPTHS: [u8; 2] = [super::super::DEPTH, super::DEPTH];
+        }
+        use super::DEPTH as TOP;
+        assert_eq!([outer, TOP, self::DEPTH, DEPTH, SUITE], [0, 0, 1, 1, "7".parse()?]);
+        assert_eq!((inner::DEPTHS, size_of::<T>()), ([0, 1], 1));
+        Ok(())
+    }
+}
+
+mod replaced_test {
+    use test_log::test;
+
+    #[pairwise::pairwise_test]
+    #[test]
+    fn logs(flag: bool) {
+        saw!(flag);
+    }
+}
+
+#[test]
+fn an_import_may_replace_the_test_attribute() {
+    assert_eq!(distinct("attributes::replaced_test::logs"), ["false", "true"]);
+}

@@ -70,6 +70,19 @@ fn types_may_have_arguments_and_lifetimes() {
 }
 
 #[pairwise_test]
+#[exclude(matches!(T, Vec<u8> | [u8; 2]))]
+fn lifetimes<'a, #[types(u8, &'a str, Vec<u8>, [u8; 2])] T: Default + Debug>(
+    #[values("x")] _text: &'a str,
+) {
+    saw!(T::default());
+}
+
+#[test]
+fn types_may_use_the_functions_lifetimes() {
+    assert_eq!(distinct("generics::lifetimes"), [r#""""#, "0"]);
+}
+
+#[pairwise_test]
 fn inferred<F>(
     #[values(10, 20)] offset: usize,
     #[values(1, 1u8, 2.5, "a", "b".repeat(2).as_str())] shown: impl Display,

@@ -20,7 +20,7 @@ fn has_hash(name: &str) -> bool {
 #[pairwise_test]
 fn kinds(
     #[values(
-        -1, 2.5, true, false, b';', "", "C:\\dir", "é", /** Very big */ 1 << 30, Some(3), u8::MAX,
+        -1, 2.5, true, false, b';', "", "C:\\dir", "é", "Größe", "😀", /** Very big */ 1 << 30, Some(3), u8::MAX,
         std::cmp::Ordering::Less,
     )]
     _size: impl Sized,
@@ -33,6 +33,7 @@ fn names_are_readable() {
     let expected = [
         "c_dir",
         "empty",
+        "größe",
         "less",
         "no_size",
         "semicolon",
@@ -40,6 +41,7 @@ fn names_are_readable() {
         "size_2_5",
         "size_minus_1",
         "size_some_3",
+        "u1f600",
         "u8_max",
         "very_big",
         "é",

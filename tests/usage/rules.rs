@@ -180,3 +180,95 @@ fn included_twice(a: bool, #[values(1)] b: u8) {
 fn includes_that_come_to_one_failing_row_run_it_once() {
     assert_eq!(rows("rules::included_twice"), [["false", "1"], ["true", "1"]]);
 }
+
+/// As `agree_with_rust`, for the values at the edges of their types.
+macro_rules! agree_at_the_edges {
+    ($($name:ident: |$n:ident, $i:ident, $r:ident, $a:ident, $b:ident| ($($condition:tt)*),)*) => {$(
+        mod $name {
+            #[pairwise::pairwise_test(strength = all)]
+            #[require($($condition)*)]
+            fn suite(
+                #[values(0, 1 << 30, usize::MAX - 1, !0)] $n: usize,
+                #[values(1 << 7, 200u8 as i8, i8::MAX)] $i: i8,
+                #[values(0.1, 0.8, f32::INFINITY, f32::NAN)] $r: f32,
+                $a: bool,
+                $b: bool,
+            ) {
+                saw!($n, $i, $r, $a, $b);
+            }
+
+            #[test]
+            #[allow(clippy::all)]
+            fn agrees() {
+                let mut expected = Vec::new();
+                for $n in [0, 1 << 30, usize::MAX - 1, !0] { for $i in [1 << 7, 200u8 as i8, i8::MAX] {
+                    for $r in [0.1, 0.8, f32::INFINITY, f32::NAN] { for $a in [false, true] {
+                        for $b in [false, true] { if $($condition)* {
+                            expected.push(format!("{:?} {:?} {:?} {:?} {:?}", $n, $i, $r, $a, $b));
+                        }}
+                    }}
+                }}
+                expected.sort();
+                let suite = concat!("rules::", stringify!($name), "::suite");
+                assert_eq!(crate::observe::distinct(suite), expected);
+            }
+        }
+    )*};
+}
+
+agree_at_the_edges! {
+    limits: |n, i, r, a, b| (n < usize::MAX && n >= 1 << 30 || a && n == usize::MAX || b && n < !0),
+    wrapped: |n, i, r, a, b| (i < -100 || a && i > 1 << 7 || b && i as u8 == 200),
+    floats: |n, i, r, a, b| (r > 0.1 && a || r * 3.0 <= 0.3 || !(r < 1.0) && b || r as u8 == 255),
+    counted: |n, i, r, a, b| (a as u8 + u8::from(b) + (n > 0) as u8 + !a as u8 * 2 <= 2),
+    operators: |n, i, r, a, b| (a ^ b | (n == 0) & (i < 0)),
+    bounded: |n, i, r, a, b| (matches!(n, 1..=usize::MAX) && matches!(i, i8::MIN..0) || a != !b),
+}
+
+#[derive(Debug)]
+enum Limit {
+    Off,
+    Fixed(u32),
+    Scaled { by: u32 },
+}
+
+impl Limit {
+    const NONE: Limit = Limit::Off;
+}
+
+#[pairwise_test]
+#[exclude(matches!(limit, Some(Limit::Fixed(2..) | Limit::Scaled { .. })) && strict)]
+#[exclude(matches!(bound, std::ops::Bound::Included(_)))]
+fn constants_among_variants(
+    #[values(None, Some(Limit::NONE), Some(Limit::Fixed(1)), Some(Limit::Fixed(2)), Some(Limit::Scaled { by: 3 }))]
+    limit: Option<Limit>,
+    #[values(std::ops::Bound::Unbounded, std::ops::Bound::Included(1))] bound: std::ops::Bound<u8>,
+    strict: bool,
+) {
+    let number = limit.map(|limit| match limit {
+        Limit::Off => 0,
+        Limit::Fixed(number) | Limit::Scaled { by: number } => number,
+    });
+    saw!(strict, number, bound);
+}
+
+#[test]
+fn a_constant_may_stand_among_variants_if_the_compiler_agrees() {
+    let rows = rows("rules::constants_among_variants");
+    assert_eq!(combinations(&rows, &[0, 1])[5..], ["true None", "true Some(0)", "true Some(1)"]);
+    assert_eq!(combinations(&rows, &[2]), ["Unbounded"]);
+}
+
+#[pairwise_test(first = 1)]
+#[known_failure(a && b, expected = "both")]
+fn first_keeps_known_failures(a: bool, b: bool) {
+    saw!(a && b);
+    assert!(!(a && b), "both");
+}
+
+#[test]
+fn a_known_failure_says_so_in_its_name_and_always_runs() {
+    assert_eq!(rows("rules::first_keeps_known_failures"), [["false"], ["true"]]);
+    let names = crate::observe::names("rules::first_keeps_known_failures");
+    assert_eq!(names[3], "case_04_known_failure_a_b");
+}

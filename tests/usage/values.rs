@@ -143,6 +143,55 @@ fn a_lock_that_made_a_value_is_released(#[values(SETTINGS.lock().unwrap().clone(
     assert_eq!(SETTINGS.try_lock().unwrap().0, own.0);
 }
 
+static HELPED: Mutex<Settings> = Mutex::new(Settings(2));
+
+fn settings() -> std::sync::MutexGuard<'static, Settings> {
+    HELPED.lock().unwrap()
+}
+
+#[pairwise_test]
+fn whatever_the_lock_is_called(
+    #[values(settings().clone())] own: Settings,
+    #[values(Some(Box::new(settings().clone())))] _nested: Option<Box<Settings>>,
+    #[values(["a", "b", "c"][usize::from(settings().0)])] _lasting: &'static str,
+    #[values(Box::new({ let n = settings().0; move |_| n }))] _function: Box<dyn Fn(&str) -> u8>,
+    #[by_ref]
+    #[values(settings().clone())]
+    _referred: &Settings,
+) {
+    assert_eq!(HELPED.try_lock().unwrap().0, own.0);
+}
+
+#[pairwise_test]
+fn parts_of_earlier(
+    #[values((2, "a".to_owned()))] (count, mut text): (usize, String),
+    #[values(text.repeat(count))] repeated: String,
+) {
+    text.push('a');
+    assert_eq!(text, repeated);
+}
+
+#[pairwise_test]
+fn open_types(#[values(Vec::new(), None)] items: impl IntoIterator<Item = Opaque>) {
+    assert_eq!(items.into_iter().count(), 0);
+}
+
+#[derive(PartialEq, PartialOrd)]
+enum Level {
+    Low,
+    High,
+}
+
+#[pairwise_test]
+fn comparisons(#[values(Level::Low < Level::High, Level::Low > Level::High)] lower: bool) {
+    saw!(lower);
+}
+
+#[test]
+fn comparisons_are_not_generic_arguments() {
+    assert_eq!(distinct("values::comparisons"), ["false", "true"]);
+}
+
 #[pairwise_test]
 fn earlier(
     #[values(String::from("ab"), String::from("cde"))] name: String,

@@ -5,6 +5,7 @@ mod classical;
 mod limits;
 mod properties;
 mod sizes;
+mod suites;
 
 use pairwise_core::{Model, Options, Row, generate, measure};
 

@@ -71,8 +71,8 @@ pub(super) fn check(suite: &Suite, assumption: &Assumption) -> TokenStream {
             let patterns = other.iter().chain([value]).map(any_instance);
             quote! {
                 #[deny(unreachable_patterns)]
-                let _ = |__pairwise_value: #ty| match (__pairwise_value, true) {
-                    #((#patterns, true) => (),)*
+                let _ = |__pairwise_value: #ty| match __pairwise_value {
+                    #(#patterns => (),)*
                     _ => (),
                 };
             }

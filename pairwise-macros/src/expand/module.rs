@@ -30,12 +30,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
 
     let mut beside: TokenStream =
         plan.assumptions.iter().map(|it| checks::check(suite, it)).collect();
-    // A relative path to the crate would not resolve from inside the module.
-    let mut private_inside = private.clone();
-    if suite.options.custom_crate.is_some() {
-        beside.extend(quote!(#[cfg(test)] use #private as #dispatcher;));
-        private_inside = quote!(super::#dispatcher);
-    }
+    let private_inside = moved_inwards(private);
     // Through a glob, so that the stand-in is found when the suite is inside a function.
     let found = quote_spanned! {generated_at(name.span())=> {
         use #private_inside::inside_a_function as #dispatcher;
@@ -45,7 +40,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     let is_supplied = suite.inputs.iter().any(|input| matches!(input.source, Source::Supplied));
     let is_editor = invocation::is_editor();
     let mut inside = TokenStream::new();
-    if !foreign.on_tests.is_empty() || !foreign.wrappers.is_empty() {
+    if foreign.on_tests.len() + foreign.wrappers.len() > 0 || suite.options.custom_crate.is_some() {
         inside.extend(quote!(
             use super::*;
         ));

@@ -43,3 +43,35 @@ fn test_above(flag: bool) {}
 fn one() -> u8 {
     1
 }
+
+enum Limit {
+    Off,
+    Fixed(u32),
+}
+
+impl Limit {
+    const KB: Limit = Limit::Fixed(1024);
+
+    fn new(size: u32) -> Limit {
+        Limit::Fixed(size)
+    }
+}
+
+use Limit::Fixed as Renamed;
+
+#[pairwise_test(crate = renamed)]
+#[exclude(matches!(limit, Limit::Fixed(_)) && strict)]
+fn constant(#[values(Limit::Off, Limit::Fixed(1), Limit::KB)] limit: Limit, strict: bool) {}
+
+#[pairwise_test(crate = renamed)]
+#[exclude(matches!(limit, Limit::Fixed(_)) && strict)]
+fn function(#[values(Limit::Fixed(1), Limit::new(2))] limit: Limit, strict: bool) {}
+
+#[pairwise_test(crate = renamed)]
+#[exclude(matches!(limit, Limit::Fixed(_)) && strict)]
+fn other_name(#[values(Limit::Fixed(1), Renamed(2))] limit: Limit, strict: bool) {}
+
+fn outer() {
+    #[pairwise_test(crate = renamed)]
+    fn inner(flag: bool) {}
+}
