@@ -7,21 +7,29 @@
 //! use pairwise::{Domain, pairwise_test};
 //!
 //! #[derive(Domain, Clone, Copy, Debug, PartialEq)]
-//! enum Browser { Firefox, Chrome, Safari }
+//! enum Align { Left, Center, Right }
+//!
+//! fn pad(text: &str, width: usize, align: Align, fill: &str) -> String {
+//!     let spare = width.saturating_sub(text.chars().count());
+//!     let left = match align { Align::Left => 0, Align::Center => spare / 2, Align::Right => spare };
+//!     fill.repeat(left) + text + &fill.repeat(spare - left)
+//! }
 //!
 //! #[pairwise_test]
-//! fn uploads(
-//!     #[values("linux", "mac", "windows")] os: &str,
-//!     browser: Browser,
-//!     #[values(0, 1, /** huge */ 1 << 30)] upload: u64,
-//!     tls: bool,
+//! fn pads(
+//!     #[values("", "a", "größe")] text: &str,
+//!     align: Align,
+//!     #[values(0, 6, /** wide */ 1 << 10)] width: usize,
+//!     dashes: bool,
 //! ) {
-//!     let agent = format!("{browser:?} on {os}: {upload} bytes, tls {tls}");
-//!     assert!(agent.contains(os));
+//!     let fill = if dashes { "-" } else { " " };
+//!     let padded = pad(text, width, align, fill);
+//!     assert_eq!(padded.chars().count(), width.max(text.chars().count()));
+//!     assert_eq!(padded.replace(fill, ""), text);
 //! }
 //! ```
 //!
-//! Each case is an ordinary test, with a name such as `uploads::case_03_mac_safari_huge_no_tls`.
+//! Each case is an ordinary test, with a name such as `pads::case_03_a_right_wide_no_dashes`.
 //! When one fails, the end of the run names the values to blame.
 
 #![no_std]
@@ -66,6 +74,7 @@ pub use pairwise_runner::{Case, skip};
 /// | `#[case(1, "a")]` on the function, `#[case]` on arguments | The rows, as one parameter called `case`. |
 /// | `<#[types(u8, u64)] T, #[values(1, 8)] const N: usize>` | Types and constants. |
 /// | `#[context] case: Case` | None: the running [`Case`]. |
+/// | `#[ignore] pool: Pool` | None: another crate's attribute, such as `#[sqlx::test]`, supplies it. |
 ///
 /// One value may have `#[weight(3)]`, `#[invalid]`, `#[cfg(...)]`, and a doc comment as its label.
 ///
@@ -76,11 +85,11 @@ pub use pairwise_runner::{Case, skip};
 /// | `#[exclude(COND)]`, `#[require(COND)]` | No case, or every case, satisfies the condition. |
 /// | `#[include(a = 1, b = true)]` | Some case has these values. |
 /// | `#[strength(3, a, b, c, d)]` | These arguments are covered at a higher strength. |
-/// | `#[known_failure(COND)]` | Ordinary cases avoid the condition. One more case satisfies it, and must fail. |
+/// | `#[known_failure(COND, expected = "text")]` | Ordinary cases avoid the condition. One more case satisfies it, and must fail with the text, if one is given. |
 /// | `#[ignore]`, `#[should_panic]`, `#[tokio::test]`, any other | As on a plain test, for every case. |
 ///
 /// A condition is evaluated while compiling. It may use `==`, `!=`, `<`, `<=`, `>`, `>=`, `&&`, `||`,
-/// `!`, `matches!`, `if a { b } else { c }`, a bare `bool` argument, and integer arithmetic.
+/// `!`, `matches!`, `if a { b } else { c }`, a bare `bool` argument, arithmetic and `as`.
 ///
 /// # Options
 ///
@@ -90,7 +99,7 @@ pub use pairwise_runner::{Case, skip};
 /// | `effort` | `quick`, `normal` (the default) or `thorough`: how long to search for a smaller plan. |
 /// | `method` | `auto` (the default), `latin_squares`, `orthogonal_array`, `ipo` or `greedy`. |
 /// | `seed` | An integer: another plan, with the same guarantee. |
-/// | `first` | The number of cases to run, most valuable first. The rest are ignored. |
+/// | `first` | The number of ordinary cases to run, most valuable first. The rest are ignored. |
 /// | `diagnose` | `false`: no extra runs after a failure. |
 /// | `explore`, `explore = N` | Adds a test that searches for uncovered conditions in at most N runs (2,000). Needs the `explore` feature. |
 /// | `crate` | The path to this crate, if it is renamed or re-exported. |
@@ -101,20 +110,32 @@ pub use pairwise_macros::pairwise_test;
 /// Lets an enum be an argument with no list of values. A new variant then extends every suite.
 ///
 /// ```rust,test_harness
+/// use std::io::{BufReader, BufWriter};
+///
 /// #[derive(pairwise::Domain, Debug)]
 /// enum Buffer {
-///     #[weight(3)]
-///     Default,
+///     #[weight(2)]
+///     Line,
 ///     #[values(1, 4096)]
 ///     Fixed(usize),
-///     #[values(Self::Ring { slots: 2, shared: true })]
-///     Ring { slots: usize, shared: bool },
+///     #[values(Self::Ring { slots: 2 })]
+///     Ring { slots: usize },
+/// }
+///
+/// impl Buffer {
+///     fn capacity(&self) -> usize {
+///         match *self { Buffer::Line => 80, Buffer::Fixed(size) | Buffer::Ring { slots: size } => size }
+///     }
 /// }
 ///
 /// #[pairwise::pairwise_test]
 /// #[exclude(matches!(input, Buffer::Ring { .. }) && output == None)]
-/// fn copies(input: Buffer, output: Option<Buffer>) {
-///     assert!(output.is_some() || !matches!(input, Buffer::Ring { .. }));
+/// fn copies(input: Buffer, output: Option<Buffer>) -> std::io::Result<()> {
+///     let mut reader = BufReader::with_capacity(input.capacity(), "some text".as_bytes());
+///     let mut writer = BufWriter::with_capacity(output.map_or(0, |it| it.capacity()), Vec::new());
+///     std::io::copy(&mut reader, &mut writer)?;
+///     assert_eq!(writer.into_inner()?, b"some text");
+///     Ok(())
 /// }
 /// ```
 ///

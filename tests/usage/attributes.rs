@@ -56,6 +56,12 @@ async fn on_another_runtime(_flag: bool) {
     async { panic!("in a future") }.await
 }
 
+#[pairwise_test]
+#[should_panic = "never"]
+fn never_returns(flag: bool) -> ! {
+    panic!("never, with {flag}")
+}
+
 #[tokio::test]
 #[pairwise_test]
 async fn runtime_above(flag: bool) {

@@ -20,7 +20,7 @@ fn has_hash(name: &str) -> bool {
 #[pairwise_test]
 fn kinds(
     #[values(
-        -1, 2.5, true, false, b';', "", "C:\\dir", "é", "Größe", "😀", /** Very big */ 1 << 30, Some(3), u8::MAX,
+        -1, 2.5, true, false, b';', "", "C:\\dir", "é", "Größe", "\u{f900}", "😀", /** Very big */ 1 << 30, Some(3), u8::MAX,
         std::cmp::Ordering::Less,
     )]
     _size: impl Sized,
@@ -45,6 +45,7 @@ fn names_are_readable() {
         "u8_max",
         "very_big",
         "é",
+        "\u{8c48}",
     ];
     assert_eq!(endings("names::kinds"), expected);
 }

@@ -259,6 +259,17 @@ fn a_constant_may_stand_among_variants_if_the_compiler_agrees() {
     assert_eq!(combinations(&rows, &[2]), ["Unbounded"]);
 }
 
+#[pairwise_test]
+#[exclude(byte >= 1 << 8 || byte + 100 > 300)]
+fn past_the_type(#[values(0, 200, 201)] byte: u8) {
+    saw!(byte);
+}
+
+#[test]
+fn integers_in_a_rule_are_exact() {
+    assert_eq!(distinct("rules::past_the_type"), ["0", "200"]);
+}
+
 #[pairwise_test(first = 1)]
 #[known_failure(a && b, expected = "both")]
 fn first_keeps_known_failures(a: bool, b: bool) {

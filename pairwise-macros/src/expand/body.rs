@@ -1,6 +1,6 @@
 //! The user's function, without the attributes that were meant for us.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::{Attribute, Meta, PatIdent, PatType, Type};
 
@@ -84,16 +84,15 @@ fn for_compiler(attributes: &[Attribute]) -> Vec<&Attribute> {
 }
 
 /// `block` with `statements` after its inner attributes.
-fn starting_with(block: &TokenTree, statements: TokenStream) -> TokenStream {
-    let TokenTree::Group(group) = block else { return block.to_token_stream() };
+fn starting_with(block: &Group, statements: TokenStream) -> TokenStream {
     if statements.is_empty() {
         return block.to_token_stream();
     }
-    let mut trees: Vec<TokenTree> = group.stream().into_iter().collect();
+    let mut trees: Vec<TokenTree> = block.stream().into_iter().collect();
     let mut start = 0;
     while is_punct(trees.get(start), '#') && is_punct(trees.get(start + 1), '!') {
         start += 3;
     }
     trees.splice(start..start, statements);
-    tokens::regroup(group, Delimiter::Brace, trees.into_iter().collect()).into_token_stream()
+    tokens::regroup(block, Delimiter::Brace, trees.into_iter().collect()).into_token_stream()
 }

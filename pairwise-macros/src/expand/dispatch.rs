@@ -5,7 +5,6 @@ use pairwise_core::suite::Instance;
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
-use syn::ReturnType;
 
 use super::binding::{Binding, Scope};
 use super::body::generated_at;
@@ -24,7 +23,7 @@ pub(super) fn checking(scope: &Scope, bindings: &[Binding], plan: &Plan) -> Toke
     let signature = &scope.suite.function.signature;
     let may_return =
         |value: &Value| value.form.constant().is_none() && tokens::has_punct(&value.expr, '?');
-    if matches!(signature.output, ReturnType::Default) {
+    if scope.suite.function.result().is_none() {
         run_row(scope, bindings, plan, &|result| quote!(#result;))
     } else if bindings.iter().flat_map(|binding| binding.values).any(may_return) {
         // A value with a `?` must be evaluated in something that returns what the body does.
@@ -42,12 +41,9 @@ pub(super) fn checking(scope: &Scope, bindings: &[Binding], plan: &Plan) -> Toke
 }
 
 /// Fails the call if `result` would fail a plain test.
-pub(super) fn check(scope: &Scope, result: TokenStream) -> TokenStream {
+fn check(scope: &Scope, result: TokenStream) -> TokenStream {
     let Scope { suite, private, call } = scope;
-    let place = match &suite.function.signature.output {
-        ReturnType::Type(_, ty) => ty.span(),
-        ReturnType::Default => suite.function.signature.ident.span(),
-    };
+    let place = suite.function.result().map_or(call.span(), Spanned::span);
     quote_spanned!(generated_at(place)=> (#private::Returned::new(#result)).check(#call);)
 }
 

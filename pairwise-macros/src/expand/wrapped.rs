@@ -15,7 +15,7 @@
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, ReturnType};
+use syn::Attribute;
 
 use super::binding::{Binding, Scope};
 use super::body::body;
@@ -66,11 +66,10 @@ impl Wrapped {
     ) -> Self {
         let Scope { suite, private, call } = scope;
         let (function, foreign) = (suite.function, &suite.attributes.foreign);
-        let output = &function.signature.output;
         // An attribute may look at the result, unless its type changes from row to row.
-        let (output, statements) = match output {
-            ReturnType::Type(..) if !suite.names_generic(output) => (
-                types::rename_lifetimes(output, &function.lifetimes(), "static"),
+        let (output, statements) = match function.result() {
+            Some(ty) if !suite.names_generic(ty) => (
+                types::rename_lifetimes(&quote!(-> #ty), &function.lifetimes(), "static"),
                 dispatch::returning(scope, bindings, plan),
             ),
             _ => (TokenStream::new(), dispatch::checking(scope, bindings, plan)),

@@ -1,8 +1,9 @@
 //! A function whose signature is parsed, and whose body is not.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, FnArg, GenericParam, Pat, PatIdent, PatType, Signature, Visibility};
+use syn::{Attribute, FnArg, GenericParam, Pat, PatIdent, PatType};
+use syn::{ReturnType, Signature, Type, Visibility};
 
 use crate::error::{error, Result};
 
@@ -16,7 +17,7 @@ pub(crate) struct Function {
     pub(crate) generics: Vec<Generic>,
     pub(crate) arguments: Vec<PatType>,
     /// A long body costs the macro nothing.
-    pub(crate) body: TokenTree,
+    pub(crate) body: Group,
 }
 
 /// A generic parameter, apart from its attributes.
@@ -33,7 +34,12 @@ impl Function {
             syn::Error::new(Span::call_site(), message)
         };
         let mut trees: Vec<TokenTree> = item.into_iter().collect();
-        let Some(body @ TokenTree::Group(_)) = trees.pop() else { return Err(misplaced()) };
+        let Some(TokenTree::Group(mut body)) = trees.pop() else { return Err(misplaced()) };
+        // A `$block` of `macro_rules!` has invisible brackets around its own.
+        while body.delimiter() == Delimiter::None {
+            let Some(TokenTree::Group(inner)) = body.stream().into_iter().next() else { break };
+            body = inner;
+        }
         let head: TokenStream = trees.into_iter().collect();
         let parts = |input: ParseStream<'_>| {
             Ok((input.call(Attribute::parse_outer)?, input.parse()?, input.parse::<Signature>()?))
@@ -59,6 +65,12 @@ impl Function {
             generics.push(Generic { attributes, name, declaration });
         }
         Ok(Function { head, attributes, visibility, signature, generics, arguments, body })
+    }
+
+    /// The type of the result that must be judged, if there is one.
+    pub(crate) fn result(&self) -> Option<&Type> {
+        let ReturnType::Type(_, ty) = &self.signature.output else { return None };
+        Some(&**ty).filter(|ty| !matches!(ty, Type::Never(_)))
     }
 
     /// The types and constants among the generic parameters.

@@ -233,11 +233,12 @@ impl Constant {
         let (BinOp::Shl(_), &Constant::Integer(result, ty)) = (operator, &exact) else {
             return Some(exact);
         };
+
+        let (left, shift) = (self.number()?.abs(), other.number()?);
         if let Some(ty) = ty {
-            return ty.wrap(result);
+            return ty.wrap(result).filter(|_| shift < f64::from(ty.bits));
         }
         // The result must fit the narrowest type in which this would compile.
-        let (left, shift) = (self.number()?.abs(), other.number()?);
         let mut widths = [8, 16, 32, 64, 128].into_iter();
         let bits = widths.find(|&bits| shift < f64::from(bits) && left < 2f64.powi(bits))?;
         (result.unsigned_abs() < 1 << (bits - 1)).then_some(exact)
