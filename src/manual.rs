@@ -8,6 +8,7 @@ macro_rules! pages {
 
 pages! {
     architecture: "docs/architecture.md",
+    causes: "docs/causes.md",
     command: "docs/command.md",
     #[cfg(feature = "explore")]
     explore: "docs/explore.md",

@@ -46,3 +46,8 @@ pub(crate) fn distinct_rows(rows: &[Vec<usize>]) -> Vec<usize> {
     let first = first_equals(rows.len(), &|a, b| rows[a].cmp(&rows[b]));
     (0..rows.len()).filter(|&index| first[index] == index).collect()
 }
+
+/// `Vec::retain`, compiled once.
+pub(crate) fn keep(items: &mut Vec<usize>, is_kept: &mut dyn FnMut(&usize) -> bool) {
+    items.retain(is_kept);
+}

@@ -4,6 +4,7 @@ use super::formula::{Clause, Formula};
 use super::space::Space;
 use super::table::{RowSet, Table};
 use crate::model::FREE;
+use crate::sorting::keep;
 use crate::subsets::advance;
 use crate::{Checker, Combination, Model, Row};
 
@@ -95,7 +96,7 @@ impl Region {
         let (own, mut others, mut values) = (formula.parameters(), Vec::new(), Vec::new());
         for p in (0..model.parameters.len()).filter(|p| !own.contains(p)) {
             let (seen, mut possible) = (table.values_in(rows, p), space.valid[p].to_vec());
-            possible.retain(|&v| {
+            keep(&mut possible, &mut |&v| {
                 seen.binary_search(&v).is_ok() || checker.admits(&[(p, v)]).unwrap_or(true)
             });
             others.push(p);

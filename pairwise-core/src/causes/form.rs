@@ -2,6 +2,7 @@
 
 use super::relation::numbers_of;
 use crate::Scale;
+use crate::sorting::keep;
 
 /// The largest divisor that is looked for.
 const MAX_DIVISOR: i128 = 16;
@@ -26,7 +27,7 @@ impl Form {
             return Self::OneOf;
         }
         let mut others: Vec<usize> = (0..size).collect();
-        others.retain(|value| values.binary_search(value).is_err());
+        keep(&mut others, &mut |value| values.binary_search(value).is_err());
         let shortest_list = values.len().min(others.len());
         let numbers = numbers_of(scale);
         if numbers.len() == size && !matches!(scale, Scale::Symbols { .. }) {

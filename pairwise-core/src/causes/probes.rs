@@ -8,7 +8,7 @@ use super::trials::Trials;
 use crate::Row;
 use crate::executor::Outcome;
 use crate::model::FREE;
-use crate::sorting::sorted_by_key;
+use crate::sorting::{keep, sorted_by_key};
 
 /// The failed runs that a cause should have, repeats included, so that it is not there by chance.
 const WANTED_FAILED_RUNS: usize = 40;
@@ -24,7 +24,7 @@ pub(super) fn narrow(trials: &mut Trials<'_>, space: &mut Space<'_>, seed: usize
         true => f64::MIN,
         false => -(alike.count_in(&table.columns[p][original[p]]) as f64),
     });
-    open.retain(|&p| table.columns[p].len() > 1);
+    keep(&mut open, &mut |&p| table.columns[p].len() > 1);
     let (mut row, mut needed) = (original.clone(), Vec::new());
     let mut chunk = open.len().saturating_sub(named.len()).max(1);
     while !open.is_empty() && trials.spare(1) > 0 {

@@ -8,6 +8,7 @@ use super::probes::{explore, narrow, neighbours, witnesses};
 use super::space::Space;
 use super::trials::{Trials, failure_of};
 use crate::executor::{Executor, Outcome};
+use crate::sorting::keep;
 use crate::{Error, Row};
 
 /// A model with no more rows than this is run in full, budget allowing.
@@ -134,8 +135,10 @@ impl<'a> Search<'a> {
     fn run_all(&mut self, mut rows: &[usize]) {
         let revisions = self.trials.revisions;
         while !rows.is_empty() {
-            let (batch, rest) =
-                rows.split_at(rows.len().min(64 + 4 * self.trials.runs).min(self.spare()));
+            // The allowance is an estimate, so no large batch takes all of it.
+            let spare = self.spare();
+            let size = (64 + 4 * self.trials.runs).min(64 + spare / 2).min(spare);
+            let (batch, rest) = rows.split_at(size.min(rows.len()));
             self.trials.run(batch);
             // A failure that no claim foresaw is the likeliest to be chance, so some run again.
             let table = &self.trials.table;
@@ -232,7 +235,7 @@ impl<'a> Search<'a> {
                 self.whole = self.space.all_rows(limit).map(|rows| self.shuffled(rows));
             }
             let mut unrun = self.whole.clone().unwrap_or_default();
-            unrun.retain(|&row| self.trials.table.outcomes[row].is_none());
+            keep(&mut unrun, &mut |&row| self.trials.table.outcomes[row].is_none());
             let runs = self.trials.runs;
             if self.whole.is_some() && unrun.len() <= self.spare() {
                 self.run_all(&unrun);
@@ -277,11 +280,12 @@ impl<'a> Search<'a> {
             table.covered(&table.by_outcome(&|outcome| outcome.is_some()), formula).list();
         let mut is_listed = self.is_whole();
         if !is_listed && formula.either.len() < MAX_BRANCHES {
-            let limit = MAX_WHOLE_CLAIM.min(rows.len() + self.spare() * 2 / (waiting + 1));
+            let share = self.spare() * 2 / (waiting + 1);
+            let limit = MAX_WHOLE_CLAIM.min(rows.len() + share.min(1_000 + share * 2 / 3));
             if let Some(all) = self.space.rows_of(formula, limit) {
                 (rows, is_listed) = (self.shuffled(all), true);
                 let mut unrun = rows.clone();
-                unrun.retain(|&row| self.trials.table.outcomes[row].is_none());
+                keep(&mut unrun, &mut |&row| self.trials.table.outcomes[row].is_none());
                 self.run_all(&unrun);
             }
             if !self.update() {

@@ -3,6 +3,7 @@
 
 use super::formula::{Clause, Formula};
 use crate::executor::Outcome;
+use crate::sorting::keep;
 use crate::{Model, Row};
 
 /// Past this many values, looking at each row is quicker than looking at each value's column.
@@ -197,9 +198,9 @@ impl<'a> Table<'a> {
         if columns.len() > MANY_VALUES {
             let mut is_seen = vec![false; columns.len()];
             rows.list().iter().for_each(|&row| is_seen[self.rows[row][parameter]] = true);
-            values.retain(|&value| is_seen[value]);
+            keep(&mut values, &mut |&value| is_seen[value]);
         } else {
-            values.retain(|&value| rows.meets(&columns[value]));
+            keep(&mut values, &mut |&value| rows.meets(&columns[value]));
         }
         values
     }

@@ -7,6 +7,7 @@
 use super::finding::{Case, Doubt};
 use super::table::Table;
 use crate::executor::{Executor, Outcome, Sharing};
+use crate::sorting::keep;
 use crate::{Model, Row};
 
 /// With fewer new processes left than this, they are kept for what cannot do without them.
@@ -102,7 +103,7 @@ impl<'a> Trials<'a> {
         let (rows, processes) = (allowance.rows.min(1 << 24), allowance.processes.min(1 << 24));
         let (total, per_process) = (self.runs + rows, (rows / processes.max(1)).max(1));
         let reserve = match self.repeats {
-            1 => (total / 6).min(total / 64 + (causes + 1) * (12 + per_process)),
+            1 => (total / 6).min(total / 32 + (causes + 1) * (12 + per_process)),
             _ => total / 3,
         };
         let failing = self.table.failed().count() as f64 / self.table.rows.len() as f64;
@@ -297,7 +298,7 @@ impl<'a> Trials<'a> {
         }
         while self.repeats > 1 && self.end.is_none() {
             let mut unsure = self.table.failed().list();
-            unsure.retain(|&row| self.histories[row].repeats < self.repeats);
+            keep(&mut unsure, &mut |&row| self.histories[row].repeats < self.repeats);
             if unsure.is_empty() {
                 break;
             }
@@ -339,7 +340,7 @@ impl<'a> Trials<'a> {
             }
         }
         let mut others = self.table.passed().first(6);
-        others.retain(|&other| other != row);
+        keep(&mut others, &mut |&other| other != row);
         let outcomes = self.execute(&[&others[..], &[row]].concat(), Sharing::NewProcess);
         if after == Outcome::Passed || outcomes.get(others.len()) == Some(&Outcome::Passed) {
             if times > FEW_PROCESSES && !std::mem::replace(&mut self.isolates, true) {

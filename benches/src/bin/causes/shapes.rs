@@ -79,7 +79,7 @@ pub(crate) const TUNED: &[Shape] = &[
     Shape { rates: (1.0, 0.3), ..shape("30% of runs", 1, &[]) },
 ];
 
-/// These were first run when the search was finished.
+/// The search was not tuned on these.
 pub(crate) const HELD_OUT: &[Shape] = &[
     shape("a && b * c > 6", 3, &[|v| v.is(0) && v.x[1] * v.x[2] > 6]),
     shape("a < b && b < c", 3, &[|v| v.x[0] < v.x[1] && v.x[1] < v.x[2]]),

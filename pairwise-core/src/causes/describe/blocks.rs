@@ -5,7 +5,7 @@ use crate::Scale;
 use crate::causes::form::Form;
 use crate::causes::formula::{Clause, Formula};
 use crate::causes::table::{RowSet, Table};
-use crate::sorting::{distinct, sorted_by};
+use crate::sorting::{distinct, keep, sorted_by};
 
 /// Rows to tell apart. A formula may have or lack any row that is neither wanted nor barred.
 #[derive(Clone)]
@@ -49,10 +49,10 @@ impl Split<'_> {
             parameters.iter().fold(self.barred.clone(), |barred, &p| barred.and(column(p)))
         };
         let mut candidates: Vec<usize> = (0..seed.len()).collect();
-        candidates.retain(|&p| Some(p) != banned);
+        keep(&mut candidates, &mut |&p| Some(p) != banned);
         // One fault is likelier than several, so values that all the rows share come first.
         let (mut shared, count) = (candidates.clone(), open.count());
-        shared.retain(|&p| open.count_in(column(p)) == count);
+        keep(&mut shared, &mut |&p| open.count_in(column(p)) == count);
         if barred_with(&shared).is_empty() {
             candidates = shared;
         }
@@ -95,7 +95,7 @@ impl Split<'_> {
                 if pass > 0 {
                     let barred = self.table.values_in(&slice.and(&self.barred), p);
                     let mut needed = self.table.values_in(&slice.and(&self.wanted), p);
-                    needed.retain(|value| barred.binary_search(value).is_err());
+                    keep(&mut needed, &mut |value| barred.binary_search(value).is_err());
                     values = if pass == 1 { needed } else { self.shortest_set(p, needed, &barred) };
                 }
                 block.insert(position, Clause::In(p, values));
@@ -108,7 +108,7 @@ impl Split<'_> {
     fn shortest_set(&self, p: usize, needed: Vec<usize>, barred: &[usize]) -> Vec<usize> {
         let (values, numbers) = (&self.table.model.parameters[p], &self.numbers[p]);
         let mut allowed: Vec<usize> = (0..values.len()).collect();
-        allowed.retain(|&v| {
+        keep(&mut allowed, &mut |&v| {
             values[v].invalid == values[needed[0]].invalid && barred.binary_search(&v).is_err()
         });
         if allowed.len() == needed.len() || needed.len() == 1 {
@@ -120,7 +120,7 @@ impl Split<'_> {
             let (low, high) = (numbers[order[0]], numbers[order[order.len() - 1]]);
             for (low, high) in [(low, i128::MAX), (i128::MIN, high), (low, high)] {
                 let mut set = allowed.clone();
-                set.retain(|&value| low <= numbers[value] && numbers[value] <= high);
+                keep(&mut set, &mut |&value| low <= numbers[value] && numbers[value] <= high);
                 sets.push(set);
             }
         }

@@ -6,6 +6,7 @@ use super::length;
 use crate::causes::formula::{Clause, Formula};
 use crate::causes::relation::{Arithmetic, Operand, Order, Relation};
 use crate::causes::table::RowSet;
+use crate::sorting::keep;
 
 const MAX_RELATIONS: usize = 2;
 const MAX_EXCEPTIONS: usize = 3;
@@ -29,7 +30,7 @@ impl Split<'_> {
         }
         let mut strays = self.table.satisfying(&self.barred, &hull.all);
         let mut compared = parameters.to_vec();
-        compared.retain(|&p| {
+        keep(&mut compared, &mut |&p| {
             !self.numbers[p].is_empty() && hull.values_of(p).is_some_and(|all| all.len() > 1)
         });
         compared.truncate(MAX_COMPARED);

@@ -4,7 +4,7 @@
 use super::blocks::Split;
 use crate::causes::formula::{Clause, Formula};
 use crate::causes::table::RowSet;
-use crate::sorting::sorted_by_key;
+use crate::sorting::{keep, sorted_by_key};
 
 /// A failure that needs more blocks than this, and has no short formula, is listed outright.
 const MAX_BLOCKS: usize = 32;
@@ -33,7 +33,7 @@ impl Split<'_> {
             if let Some(formula) = self.fit(&parameters[..named], true) {
                 return vec![formula];
             }
-            parameters.retain(|&p| self.table.columns[p].len() > 1);
+            keep(&mut parameters, &mut |&p| self.table.columns[p].len() > 1);
             return vec![united(self.listing(parameters))];
         }
         self.drop_needless(&mut lines);
