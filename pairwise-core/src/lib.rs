@@ -22,7 +22,6 @@
 
 pub mod causes;
 mod coverage;
-pub mod diagnosis;
 mod error;
 pub mod executor;
 #[cfg(feature = "explore")]
