@@ -158,7 +158,7 @@ impl Search<'_> {
         let is_cause = matches!(standing, Standing::Cause(_));
         let failures = self.failures_of(&found, cases);
         let row = failures.first().map(|failed| failed.0);
-        let (mut formula, mut indifferent) = (found.formula, Vec::new());
+        let (mut formula, mut tied, mut indifferent) = (found.formula, found.tied, Vec::new());
         if let Some(cause) = formula.as_mut().filter(|_| is_cause) {
             let named = cause.parameters();
             for (parameter, values) in model.parameters.iter().enumerate() {
@@ -167,10 +167,13 @@ impl Search<'_> {
                 let listed = tried.len();
                 tried.retain(|&value| !self.left_out.contains(&(parameter, value)));
                 match tried[..] {
-                    _ if named.contains(&parameter)
-                        || found.tied.iter().any(|tie| tie.0 == parameter) => {}
                     // The run's filter fixed this value, so no run can tell whether it matters.
-                    [only] if listed > 1 => *cause = cause.clone().and_values(&[(parameter, only)]),
+                    [only] if listed > 1 => {
+                        *cause = cause.clone().and_values(&[(parameter, only)]);
+                        tied.retain(|tie| tie.0 != parameter);
+                    }
+                    _ if named.contains(&parameter)
+                        || tied.iter().any(|tie| tie.0 == parameter) => {}
                     [_, _, ..] if !named.is_empty() => indifferent.push(parameter),
                     _ => {}
                 }
@@ -190,7 +193,7 @@ impl Search<'_> {
             cases: found.cases.iter().filter_map(|&case| self.indices.get(case).copied()).collect(),
             extra_runs: found.extra_runs,
             indifferent,
-            tied: found.tied,
+            tied,
             left_out: self.left_out.clone(),
         }
     }

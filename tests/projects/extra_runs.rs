@@ -39,7 +39,8 @@ fn rows_outside_the_plan_may_end_their_process() {
     for mischief in ["abort", "overflow", "exit"] {
         let output = Shell::new().with("MISCHIEF", mischief).suite("hostile");
         assert_eq!((output.code, output.failed().len()), (Some(101), 3));
-        assert_eq!(output.causes(), ["b = 1"], "{mischief}");
+        assert_eq!(output.causes(), ["a = 0, b = 1, c = 0", "b = 1"], "{mischief}");
+        assert!(output.lines("accept:").contains(&"#[exclude(a == 0 && b == 1 && c == 0)]"));
 
         let output = Shell::new().with("MISCHIEF", mischief).with("EVERYWHERE", 1).suite("hostile");
         assert_eq!((output.code, output.causes()), (Some(101), vec![]));

@@ -57,6 +57,7 @@ fn an_archive_is_diagnosed_and_recorded() {
 fn misbehaving_bodies_change_no_verdict_and_get_no_wrong_cause() {
     let shell = Shell::new().with("MISCHIEF", "exit");
     let output = shell.run(&format!("{RUN} -j1 --test bodies hostile:: at_random::"));
-    assert_eq!((output.code, output.causes()), (Some(100), vec!["b = 1"; 3]));
+    assert_eq!(output.causes(), ["a = 0, b = 1, c = 0", "b = 1", "b = 1", "b = 1"]);
+    assert_eq!(output.code, Some(100));
     assert!(!output.text.contains("LEAK"));
 }

@@ -1,7 +1,7 @@
 //! The `expected` of an `accept:` line: text that all of a cause's failures have in their messages.
 
 /// Enough to tell one assertion from another.
-const LONGEST: usize = 60;
+const LONGEST: usize = 80;
 /// More messages are sampled evenly.
 const MOST_MESSAGES: usize = 400;
 
@@ -46,7 +46,7 @@ fn what_varies_drops_out() {
         (&["\nassertion failed\n  left: 1"], Some("assertion failed")),
         (&["1, 2", "3, 4"], None),
         (&[""], None),
-        (&[&"word ".repeat(500)], Some(&*"word ".repeat(12))),
+        (&[&"word ".repeat(500)], Some(&*"word ".repeat(16))),
     ] {
         assert_eq!(common_text(messages).as_deref(), expected);
     }

@@ -53,11 +53,7 @@ pub fn finding(record: &SuiteRecord, finding: &Finding) -> String {
         let tied = combination(suite, &finding.tied);
         lines.push(format!("the rules tie {tied} to this cause, so no run can tell them apart"));
     }
-    if finding.cause().is_some() && !finding.left_out.is_empty() {
-        let values = finding.left_out.iter().map(|&cell| combination(suite, &[cell]));
-        let values = list(&values.collect::<Vec<_>>());
-        lines.push(format!("this run selected no case with {values}, so no such row was tried"));
-    }
+    lines.extend(untried(suite, finding));
     lines.push(format!("rerun:  {}", rerun_command(record, finding.cases.first().copied())));
     let diagnose = diagnose_command(record);
     match finding.doubt() {
@@ -73,6 +69,22 @@ pub fn finding(record: &SuiteRecord, finding: &Finding) -> String {
     }
     lines.extend(accept_line(suite, finding).map(|accept| format!("accept: {accept}")));
     lines.join("\n  ") + "\n"
+}
+
+/// The values that a cause takes in, though no row that ran had them.
+fn untried(suite: &Description, finding: &Finding) -> Option<String> {
+    let (cause, mut values) = (finding.cause()?, Vec::new());
+    for &cell in &finding.left_out {
+        let mut row = vec![0; suite.parameters.len()];
+        finding
+            .example
+            .iter()
+            .chain([&cell])
+            .for_each(|&(parameter, value)| row[parameter] = value);
+        values.extend(cause.contains(&row).then(|| combination(suite, &[cell])));
+    }
+    let values = (!values.is_empty()).then(|| list(&values))?;
+    Some(format!("this run selected no case with {values}, so no such row was tried"))
 }
 
 fn evidence(suite: &Description, finding: &Finding) -> String {

@@ -123,7 +123,7 @@ fn overflow(depth: u64) -> u64 {
 
 suite!(#[pairwise_test] hostile(case, a, b, c) {
     let everywhere = std::env::var_os("EVERYWHERE").is_some();
-    if is_extra(&case) && (everywhere || c == 0) {
+    if is_extra(&case) && (everywhere || (a, b, c) == (0, 1, 0)) {
         match &*std::env::var("MISCHIEF").unwrap() {
             "abort" => std::process::abort(),
             "overflow" => drop(overflow(0)),
@@ -147,14 +147,13 @@ suite!(#[pairwise_test] starts_a_server(case, a, b, c) {
 });
 
 suite!(#[pairwise_test] changes_its_surroundings(case, a, b, c) {
-    if std::env::var_os("CHANGED").is_none() {
-        assert!(std::path::Path::new("Cargo.toml").exists());
-    } else if is_extra(&case) {
-        panic!("an extra run saw what another case did");
+    if std::env::var_os("PAIRWISE_EXTRA_RUN").is_some() {
+        assert!(std::env::var_os("CHANGED").is_none() && std::path::Path::new("Cargo.toml").exists());
+    } else {
+        // SAFETY: the test that runs this suite gives it one thread.
+        unsafe { std::env::set_var("CHANGED", "1") };
+        std::env::set_current_dir(notes().parent().unwrap()).unwrap();
     }
-    // SAFETY: the test that runs this suite gives it one thread.
-    unsafe { std::env::set_var("CHANGED", "1") };
-    std::env::set_current_dir(notes().parent().unwrap()).unwrap();
     assert_ne!(b, 1);
 });
 
