@@ -36,8 +36,11 @@ pub(super) fn conclude(
     if is_void {
         forget_extra_runs(&mut search);
     }
-    let doubt =
-        end.unwrap_or(if search.spare() < 200 { Doubt::OutOfRuns } else { Doubt::Unsettled });
+    let doubt = end.unwrap_or(if search.spare() <= search.trials.runs {
+        Doubt::OutOfRuns
+    } else {
+        Doubt::Unsettled
+    });
     for claim in search.claims.clone() {
         let proof = search.proofs.iter().find(|proof| proof.claim == claim && proof.is_confirmed);
         let standing =

@@ -27,6 +27,8 @@ const MAX_NARROWINGS: usize = 12;
 const MAX_ROUNDS: usize = 24;
 /// A few rows can hold every pair and still miss an exception, so pairs count from this many rows.
 const MIN_ROWS_FOR_PAIRS: usize = 150;
+/// A short form that this many rows fit need not have run each combination of its own values.
+const MANY_ROWS: usize = 2_000;
 /// After so many rows outside the plan without a pass, there is no control.
 const MAX_UNCONTROLLED: usize = 64;
 
@@ -303,7 +305,10 @@ impl<'a> Search<'a> {
                 else {
                     break;
                 };
-                is_sound = !own.claims_unseen;
+                let is_excused = formula.either.is_empty()
+                    && rows.len() >= MANY_ROWS
+                    && own.missing.len() > limit;
+                is_sound = !own.claims_unseen || is_excused;
                 if is_second_look || own.missing.is_empty() || own.missing.len() > limit {
                     break;
                 }
