@@ -42,6 +42,12 @@ pub(crate) fn run(
     let (started, mut exit) = (Instant::now(), Exit::Success);
     for (done, suite) in suites.iter().enumerate() {
         let share = options.time.saturating_sub(started.elapsed()) / (suites.len() - done) as u32;
+        if !suite.record.description.commands.is_empty() {
+            // `features` and `run` have found their own causes.
+            let findings = pairwise_report::conclusions(&suite.record);
+            write!(out, "{}", text::summary(&suite.record, &findings, "not run"))?;
+            continue;
+        }
         match binary(suite, variables.clone()) {
             Ok(binary) => write!(out, "{}", explain(suite, &binary, share, options.jobs))?,
             Err(reason) => {

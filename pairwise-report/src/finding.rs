@@ -1,7 +1,7 @@
 //! A cause or a suspect, as data and as an entry of a record.
 
 use pairwise_core::Combination;
-use pairwise_core::causes::{Evidence, Formula};
+use pairwise_core::causes::{self, Evidence, Formula};
 
 use crate::description::Description;
 use crate::fields::{Reader, Writer};
@@ -32,6 +32,19 @@ pub struct Finding {
     pub tied: Combination,
     /// The values that the run did not select, and of which it therefore says nothing.
     pub left_out: Combination,
+    /// Its last lines, where the cases are commands and not tests.
+    pub advice: Option<Advice>,
+}
+
+/// What to do about a command that fails.
+#[derive(Clone, PartialEq, Debug)]
+pub struct Advice {
+    /// Lines that follow the evidence.
+    pub notes: Vec<String>,
+    /// The shell command that shows the failure.
+    pub rerun: String,
+    /// The rule that accepts it.
+    pub accept: Option<String>,
 }
 
 /// How far a finding can be trusted.
@@ -93,6 +106,48 @@ impl Doubt {
 }
 
 impl Finding {
+    /// An answer of the core's search, of which `row` is an example that ended in `failure`.
+    /// `refusal` is why the runs ran out, if they did.
+    pub fn new(
+        found: causes::Finding,
+        row: Option<&[usize]>,
+        failure: Failure,
+        refusal: Doubt,
+    ) -> Self {
+        let standing = match found.standing {
+            causes::Standing::Cause(evidence) => Standing::Cause(Some(evidence)),
+            causes::Standing::Suspect(doubt) => Standing::Suspect(match doubt {
+                causes::Doubt::OutOfRuns => refusal,
+                causes::Doubt::NotReproducible => Doubt::NotReproducible,
+                causes::Doubt::NoControl => Doubt::NoControl,
+                causes::Doubt::StateLeftBehind => Doubt::StateLeftBehind,
+                causes::Doubt::Unsettled => Doubt::Unsettled,
+            }),
+        };
+        let (mut example, mut formulas) = (Vec::new(), found.alternatives);
+        if let Some(formula) = found.formula {
+            for parameter in formula.parameters() {
+                if let Some(row) = row {
+                    example.push((parameter, row[parameter]));
+                }
+            }
+            formulas.insert(0, formula);
+        }
+        Finding {
+            standing,
+            formulas,
+            example,
+            failure,
+            expected: None,
+            cases: found.cases,
+            extra_runs: found.extra_runs,
+            indifferent: Vec::new(),
+            tied: found.tied,
+            left_out: Vec::new(),
+            advice: None,
+        }
+    }
+
     /// The formula of a cause. A suspect has none that can be relied on.
     pub fn cause(&self) -> Option<&Formula> {
         self.formulas.first().filter(|_| self.doubt().is_none())
@@ -121,6 +176,9 @@ impl Finding {
             formula::write(fields, formula);
         }
         fields.cells(&self.example).cells(&self.left_out).optional(self.expected.as_deref());
+        if let Some(advice) = &self.advice {
+            fields.texts(&advice.notes).text(&advice.rerun).optional(advice.accept.as_deref());
+        }
     }
 
     pub(crate) fn read(fields: &mut Reader<'_>, suite: &Description) -> Option<Self> {
@@ -139,6 +197,10 @@ impl Finding {
         let model = &suite.plan.model;
         (finding.example, finding.left_out) = (fields.cells(model)?, fields.cells(model)?);
         finding.expected = fields.optional()?;
+        if !suite.commands.is_empty() {
+            let (notes, rerun, accept) = (fields.texts()?, fields.text()?, fields.optional()?);
+            finding.advice = Some(Advice { notes, rerun, accept });
+        }
         Some(finding)
     }
 
@@ -171,6 +233,7 @@ impl Finding {
             example: Vec::new(),
             expected: None,
             left_out: Vec::new(),
+            advice: None,
         };
         for _ in 0..fields.number()? {
             finding.formulas.push(read_formula(fields, suite)?);

@@ -91,6 +91,14 @@ impl Failure {
         Failure::new(Self::HANG, &format!("stopped after {:.1} s", waited.as_secs_f64()))
     }
 
+    /// Its kind's place in `kinds`, which has the first failure of each. A new kind is added.
+    pub fn kind(&self, kinds: &mut Vec<Failure>) -> usize {
+        kinds.iter().position(|seen| seen.place == self.place).unwrap_or_else(|| {
+            kinds.push(self.clone());
+            kinds.len() - 1
+        })
+    }
+
     /// Whether the row was stopped.
     pub fn is_hang(&self) -> bool {
         self.place == Self::HANG

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pairwise_core::causes::{self, Formula, Question};
+use pairwise_core::causes::{self, Question};
 use pairwise_core::executor::{self, Executor, Sharing};
 use pairwise_core::{Checker, Combination, Model, Row, Scale};
 use pairwise_report::finding::{Doubt, Finding, Standing};
@@ -150,16 +150,16 @@ impl Search<'_> {
         })
     }
 
-    fn finding(&self, found: causes::Finding, cases: &[causes::Case], model: &Model) -> Finding {
-        let standing = match found.standing {
-            causes::Standing::Cause(evidence) => Standing::Cause(Some(evidence)),
-            causes::Standing::Suspect(doubt) => Standing::Suspect(self.doubt(doubt)),
-        };
-        let is_cause = matches!(standing, Standing::Cause(_));
+    fn finding(
+        &self,
+        mut found: causes::Finding,
+        cases: &[causes::Case],
+        model: &Model,
+    ) -> Finding {
+        let is_cause = matches!(found.standing, causes::Standing::Cause(_));
         let failures = self.failures_of(&found, cases);
-        let row = failures.first().map(|failed| failed.0);
-        let (mut formula, mut tied, mut indifferent) = (found.formula, found.tied, Vec::new());
-        if let Some(cause) = formula.as_mut().filter(|_| is_cause) {
+        let (tied, mut indifferent) = (&mut found.tied, Vec::new());
+        if let Some(cause) = found.formula.as_mut().filter(|_| is_cause) {
             let named = cause.parameters();
             for (parameter, values) in model.parameters.iter().enumerate() {
                 let mut tried: Vec<usize> =
@@ -179,22 +179,18 @@ impl Search<'_> {
                 }
             }
         }
-        let named = formula.as_ref().map(Formula::parameters).unwrap_or_default();
         let messages: Vec<&str> = failures.iter().map(|failed| &*failed.1.message).collect();
+        let (row, failure) = match failures.first() {
+            Some(&(row, failure)) => (Some(&row[..]), failure),
+            None => (None, &self.runs.failures[found.failure]),
+        };
+        let refusal = self.runs.refusal.clone().unwrap_or(Doubt::OutOfTime);
         Finding {
-            standing,
-            example: named.into_iter().filter_map(|at| Some((at, row?[at]))).collect(),
-            formulas: formula.into_iter().chain(found.alternatives).collect(),
-            failure: failures
-                .first()
-                .map_or(&self.runs.failures[found.failure], |failed| failed.1)
-                .clone(),
             expected: is_cause.then(|| text::common_text(&messages)).flatten(),
             cases: found.cases.iter().filter_map(|&case| self.indices.get(case).copied()).collect(),
-            extra_runs: found.extra_runs,
             indifferent,
-            tied,
             left_out: self.left_out.clone(),
+            ..Finding::new(found, row, failure.clone(), refusal)
         }
     }
 
@@ -218,15 +214,5 @@ impl Search<'_> {
             Some((row, outcome.failure().filter(|seen| seen.place == *place)?))
         };
         failed.into_iter().filter_map(alike).collect()
-    }
-
-    fn doubt(&self, doubt: causes::Doubt) -> Doubt {
-        match doubt {
-            causes::Doubt::OutOfRuns => self.runs.refusal.clone().unwrap_or(Doubt::OutOfTime),
-            causes::Doubt::NotReproducible => Doubt::NotReproducible,
-            causes::Doubt::NoControl => Doubt::NoControl,
-            causes::Doubt::StateLeftBehind => Doubt::StateLeftBehind,
-            causes::Doubt::Unsettled => Doubt::Unsettled,
-        }
     }
 }

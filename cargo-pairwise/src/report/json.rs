@@ -112,7 +112,7 @@ fn finding(suite: &Suite, finding: &Finding) -> Value {
         "extra_runs": finding.extra_runs,
         "indifferent": finding.indifferent,
         "tied": finding.tied,
-        "rerun": suite.rerun(finding.cases.first().copied()),
+        "rerun": text::rerun_finding(&suite.record, finding),
         "accept": accept_line(suite.description(), finding),
     })
 }

@@ -202,7 +202,8 @@ impl Suite {
         }
         lines += &format!("  rerun:  {}\n", self.rerun(Some(case)));
         let is_explained = self.findings.iter().any(|finding| finding.cases.contains(&case));
-        if !is_explained && self.description().plan.cases[case].known_failure.is_none() {
+        let is_test = self.description().commands.is_empty();
+        if is_test && !is_explained && self.description().plan.cases[case].known_failure.is_none() {
             lines += &format!("  for the cause: {}\n", text::diagnose_command(&self.record));
         }
         lines

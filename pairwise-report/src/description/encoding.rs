@@ -42,7 +42,11 @@ impl Description {
         // Features that leave the plan as it is leave the stamp too.
         let (mut start, mut end) = (Writer::default(), Writer::default());
         start.large(fingerprint(body.line())).texts(&self.features.enabled);
-        [start.line(), body.line(), end.flag(self.features.default_is_off).line()].concat()
+        end.flag(self.features.default_is_off);
+        if !self.commands.is_empty() {
+            end.texts(&self.commands);
+        }
+        [start.line(), body.line(), end.line()].concat()
     }
 
     /// Writes the rows in cells of one width, so that a case finds its own without a search.
@@ -117,6 +121,9 @@ impl Description {
             parameter.scale = read_scale(fields, parameter.values.len())?;
         }
         self.features.default_is_off = fields.flag()?;
+        if !fields.rest().is_empty() {
+            self.commands = fields.texts().filter(|all| all.len() == self.case_names.len())?;
+        }
         Some(())
     }
 }

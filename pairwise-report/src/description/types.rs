@@ -25,6 +25,8 @@ pub struct Description {
     pub serial: bool,
     /// The cargo features that the suite's crate was built with.
     pub features: Features,
+    /// The shell command of each case, where the cases are commands and not tests.
+    pub commands: Vec<String>,
 }
 
 /// An argument, a generic parameter, or the `#[case]` rows.
@@ -81,6 +83,7 @@ impl Description {
             explore: None,
             serial: false,
             features: Features::default(),
+            commands: Vec::new(),
         }
     }
 }

@@ -20,7 +20,8 @@ pub fn text(suite: &Description, formula: &Formula) -> String {
     if !all.is_empty() {
         parts.push(say(all, ", "));
     }
-    if either.len() > MAX_SPELLED_BRANCHES {
+    // The branches of a cause among features are few and short, and have not been counted.
+    if either.len() > MAX_SPELLED_BRANCHES && (share.is_some() || suite.commands.is_empty()) {
         let named = formula.branch_parameters();
         let name = |index: usize| suite.parameters[named[index]].name.clone();
         let last = named.len().saturating_sub(1);

@@ -54,7 +54,10 @@ pub fn finding(record: &SuiteRecord, finding: &Finding) -> String {
         lines.push(format!("the rules tie {tied} to this cause, so no run can tell them apart"));
     }
     lines.extend(untried(suite, finding));
-    lines.push(format!("rerun:  {}", rerun_command(record, finding.cases.first().copied())));
+    for note in finding.advice.as_ref().map_or(&[][..], |advice| &advice.notes) {
+        lines.push(plain(note));
+    }
+    lines.push(format!("rerun:  {}", rerun_finding(record, finding)));
     let diagnose = diagnose_command(record);
     match finding.doubt() {
         Some(Doubt::OutOfTime) => lines.push(format!("longer: {diagnose} --time 600")),
@@ -124,9 +127,20 @@ pub fn diagnose_command(record: &SuiteRecord) -> String {
     plain(&format!("cargo pairwise diagnose {}", shell_word(&record.header.path)))
 }
 
+/// The shell command that shows a finding's failure.
+pub fn rerun_finding(record: &SuiteRecord, finding: &Finding) -> String {
+    match &finding.advice {
+        Some(advice) => plain(&advice.rerun),
+        None => rerun_command(record, finding.cases.first().copied()),
+    }
+}
+
 /// The shell command that runs one case, or else the whole suite.
 pub fn rerun_command(record: &SuiteRecord, case: Option<usize>) -> String {
     let (suite, command, path) = (&record.description, &record.header.command, &record.header.path);
+    if !suite.commands.is_empty() {
+        return plain(case.map_or(command, |case| &suite.commands[case]));
+    }
     let cases = &suite.plan.cases;
     let (filter, is_ignored) = match case {
         Some(case) => {
@@ -140,6 +154,9 @@ pub fn rerun_command(record: &SuiteRecord, case: Option<usize>) -> String {
 
 /// The attribute that accepts a cause. A suspect has none, nor has "any values".
 pub fn accept_line(suite: &Description, finding: &Finding) -> Option<String> {
+    if let Some(advice) = &finding.advice {
+        return advice.accept.as_deref().map(plain);
+    }
     let cause = finding.cause().filter(|cause| !cause.parameters().is_empty())?;
     let condition = crate::formula::rust(suite, cause);
     Some(plain(&match &finding.expected {

@@ -10,6 +10,8 @@ mod words;
 
 pub use common::common_text;
 pub use failed_case::{CasesByValue, pairs_touched, values};
-pub use finding::{accept_line, diagnose_command, doubt, finding, formula, rerun_command};
+pub use finding::{
+    accept_line, diagnose_command, doubt, finding, formula, rerun_command, rerun_finding,
+};
 pub use summary::summary;
-pub use words::{OUTCOMES, combination, counted, outcome, plain, shell_word};
+pub use words::{OUTCOMES, combination, counted, failure_line, outcome, plain, shell_word};

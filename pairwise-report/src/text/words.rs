@@ -31,7 +31,7 @@ pub fn outcome(outcome: &Outcome) -> &'static str {
 }
 
 /// A failure's place and the start of its message.
-pub(super) fn failure_line(failure: &Failure) -> String {
+pub fn failure_line(failure: &Failure) -> String {
     plain(&match failure.message.trim().lines().next() {
         Some(first) => format!("{}: {}", failure.place, cut(first, 200)),
         None => failure.place.clone(),

@@ -57,11 +57,7 @@ impl<'a> ExtraRuns<'a> {
         match outcome {
             Outcome::Passed => executor::Outcome::Passed,
             Outcome::Failed(failure) if self.hangs_fail || !failure.is_hang() => {
-                let kind = self.failures.iter().position(|seen| seen.place == failure.place);
-                executor::Outcome::Failed(kind.unwrap_or_else(|| {
-                    self.failures.push(failure.clone());
-                    self.failures.len() - 1
-                }))
+                executor::Outcome::Failed(failure.kind(&mut self.failures))
             }
             _ => executor::Outcome::Inconclusive,
         }
