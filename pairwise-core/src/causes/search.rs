@@ -25,8 +25,9 @@ const MAX_BRANCHES: usize = 600;
 const TINY_MODEL: usize = 50;
 const MAX_NARROWINGS: usize = 12;
 const MAX_ROUNDS: usize = 24;
-/// A few rows can hold every pair and still miss an exception, so pairs count from this many rows.
-const MIN_ROWS_FOR_PAIRS: usize = 150;
+/// Rows that hold every pair can miss an exception of three values. So pairs count only from this
+/// many rows, for a claim that names no parameter, one, or more: the fewer, the likelier is one.
+const MIN_ROWS_FOR_PAIRS: [usize; 3] = [usize::MAX, 400, 150];
 /// A short form that this many rows fit need not have run each combination of its own values.
 const MANY_ROWS: usize = 2_000;
 /// After so many rows outside the plan without a pass, there is no control.
@@ -75,7 +76,8 @@ impl<'a> Search<'a> {
         self.update();
         self.narrow();
         self.seek_control();
-        let mut target = EXPLORATION.min(self.trials.runs + self.spare() / 2);
+        let for_exploring = self.spare() - self.cost_of_proofs().unwrap_or(0);
+        let mut target = EXPLORATION.min(self.trials.runs + for_exploring / 2);
         for _ in 0..MAX_ROUNDS {
             self.explore(target);
             // The few rows that a simple fault spares can all be in the plan by chance.
@@ -99,6 +101,16 @@ impl<'a> Search<'a> {
             }
         }
         self.update();
+    }
+
+    /// How many more runs would give each claim all its rows, if few are allowed and those suffice.
+    fn cost_of_proofs(&mut self) -> Option<usize> {
+        let (spare, mut cost) = (Some(self.spare()).filter(|&spare| spare < EXPLORATION / 12)?, 0);
+        for claim in &self.claims {
+            let rows = self.space.rows_of(&claim.formula, spare + self.trials.table.rows.len())?;
+            cost += self.trials.unrun(rows).len();
+        }
+        (cost <= spare).then_some(cost)
     }
 
     pub(super) fn spare(&self) -> usize {
@@ -327,7 +339,8 @@ impl<'a> Search<'a> {
         let table = &self.trials.table;
         let failed = table.covered(&table.failed(), formula).count();
         let has_run_all = is_listed && rows.iter().all(|&row| table.outcomes[row].is_some());
-        let has_enough = strength > 2 || has_run_all || failed >= MIN_ROWS_FOR_PAIRS;
+        let pairs_suffice = failed >= MIN_ROWS_FOR_PAIRS[formula.parameters().len().min(2)];
+        let has_enough = strength > 2 || has_run_all || pairs_suffice;
         if is_complete || (strength >= 2 && has_enough) {
             let strength = (!is_complete).then_some(strength);
             match self.proofs.iter_mut().find(|proof| proof.claim == *claim) {
