@@ -33,7 +33,8 @@ pub(crate) fn run(
     }
     // A suite that is asked for by name may be of an earlier run, as after its `rerun:` command.
     suites.retain(|suite| {
-        (suite.is_of_last_run || options.filter.is_some()) && has_failed(&suite.record)
+        (suite.is_of_last_run && suite.age != Age::EarlierRun || options.filter.is_some())
+            && has_failed(&suite.record)
     });
     if suites.is_empty() {
         writeln!(out, "pairwise: no case failed or crashed in the last run")?;

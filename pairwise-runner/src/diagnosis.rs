@@ -70,11 +70,15 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
     let question = Question { model: &model, scales: &scales, cases: &cases, known: &known };
 
     let mut findings = Vec::new();
-    for found in causes::find(&question, &mut search.runs).unwrap_or_default() {
+    let answer = causes::find(&question, &mut search.runs).unwrap_or_default();
+    let is_cause = |found: &&causes::Finding| matches!(found.standing, causes::Standing::Cause(_));
+    let formulas: Vec<_> =
+        answer.iter().filter(is_cause).flat_map(|it| it.formula.clone()).collect();
+    for found in answer {
         let is_known =
             |cause: &&Finding| cause.cause().is_some() && cause.cause() == found.formula.as_ref();
         let (known, finding) =
-            (earlier.iter().find(is_known), search.finding(found, &cases, &model));
+            (earlier.iter().find(is_known), search.finding(found, &cases, &model, &formulas));
         match known.filter(|known| known.failure.place == finding.failure.place) {
             Some(_) if finding.cases.is_empty() => {}
             Some(known) => findings.push(Finding {
@@ -155,6 +159,7 @@ impl Search<'_> {
         mut found: causes::Finding,
         cases: &[causes::Case],
         model: &Model,
+        formulas: &[causes::Formula],
     ) -> Finding {
         let is_cause = matches!(found.standing, causes::Standing::Cause(_));
         let failures = self.failures_of(&found, cases);
@@ -179,7 +184,11 @@ impl Search<'_> {
                 }
             }
         }
-        let messages: Vec<&str> = failures.iter().map(|failed| &*failed.1.message).collect();
+        // A row that two causes have may show either's message, so a known failure's case avoids it.
+        let has_one_cause = |row: &Row| formulas.iter().filter(|it| it.contains(row)).count() <= 1;
+        let all_are_shared = !failures.iter().any(|failed| has_one_cause(failed.0));
+        let own = failures.iter().filter(|failed| all_are_shared || has_one_cause(failed.0));
+        let messages: Vec<&str> = own.map(|failed| &*failed.1.message).collect();
         let (row, failure) = match failures.first() {
             Some(&(row, failure)) => (Some(&row[..]), failure),
             None => (None, &self.runs.failures[found.failure]),

@@ -15,6 +15,7 @@ fn each_fault_is_one_cause_and_one_paste_accepts_them_all() {
         ("divided", 1),
         ("scattered", 1),
         ("masked", 2),
+        ("overlapping", 2),
     ] {
         let output = Shell::new().run(&format!("cargo test --test shapes -- {suite}::"));
         assert_eq!((output.causes().len(), output.lines("suspect:").len()), (faults, 0));

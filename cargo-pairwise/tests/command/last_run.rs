@@ -166,6 +166,15 @@ fn diagnose_names_the_cause_of_a_crash_and_its_line_makes_the_suite_pass() {
 }
 
 #[test]
+fn diagnose_takes_an_earlier_runs_suite_only_by_name() {
+    let project = Tested::new("earlier", &[("a", &format!("{FAILS} {PASSES}"))]);
+    project.run("cargo test --test a");
+    project.run("cargo test --test a passes");
+    assert_eq!(project.causes("cargo pairwise diagnose"), [""; 0]);
+    assert_eq!(project.causes("cargo pairwise diagnose fails"), ["a = false"]);
+}
+
+#[test]
 fn diagnose_keeps_to_what_the_run_selected() {
     let project = Tested::new(
         "narrowed",

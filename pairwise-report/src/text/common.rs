@@ -18,9 +18,15 @@ pub fn common_text(messages: &[&str]) -> Option<String> {
         }
         in_word = is_letter;
     }
+    // A long number may be a time or an id, which is the same in this run and not in the next.
+    let is_source = line.starts_with("assertion failed: ");
+    let is_fleeting = |word: &[usize]| {
+        !is_source && line[word[0]..word[1]].bytes().filter(u8::is_ascii_digit).count() >= 4
+    };
     let mut best = "";
     for (first, &start) in edges.iter().enumerate() {
         let mut last = edges.partition_point(|&end| end <= start + LONGEST) - 1;
+        last = edges[first..=last].windows(2).position(is_fleeting).map_or(last, |at| first + at);
         for message in messages.iter().step_by(messages.len().div_ceil(MOST_MESSAGES)) {
             while edges[last] - start > best.len() && !message.contains(&line[start..edges[last]]) {
                 last -= 1;
@@ -44,6 +50,8 @@ fn what_varies_drops_out() {
         (&["12 bytes were lost", "7 bytes were lost"], Some(" bytes were lost")),
         (&["größe 1", "größe 2"], Some("größe ")),
         (&["\nassertion failed\n  left: 1"], Some("assertion failed")),
+        (&["at 1798893263: the disk is full"], Some(": the disk is full")),
+        (&["assertion failed: n < 4096"], Some("assertion failed: n < 4096")),
         (&["1, 2", "3, 4"], None),
         (&[""], None),
         (&[&"word ".repeat(500)], Some(&*"word ".repeat(16))),

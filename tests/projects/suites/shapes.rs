@@ -53,6 +53,16 @@ fn masked(#[range(0..3)] a: u8, #[range(0..3)] b: u8, #[range(0..3)] c: u8, d: b
 }
 
 #[pairwise_test]
+// accept overlapping
+fn overlapping(#[range(0..3)] a: u8, #[range(0..3)] b: u8, _c: bool) -> Result<(), &'static str> {
+    match (a, b) {
+        (1, _) => Err("no disk"),
+        (_, 2) => Err("timed out"),
+        _ => Ok(()),
+    }
+}
+
+#[pairwise_test]
 fn set_up_once(#[range(0..4)] a: u8, #[range(0..4)] _b: u8, #[range(0..4)] _c: u8, d: bool) {
     static SET_UP: LazyLock<()> = LazyLock::new(|| {
         std::fs::write(format!("{}/{}", std::env::var("NOTES").unwrap(), std::process::id()), "").unwrap();
