@@ -114,6 +114,7 @@ fn describe(
         explore: suite.options.explore,
         serial: suite.attributes.foreign.may_be_serial(),
         features: invocation::features(),
+        commands: Vec::new(),
     }
 }
 
