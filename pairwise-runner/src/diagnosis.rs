@@ -162,7 +162,7 @@ impl Search<'_> {
         formulas: &[causes::Formula],
     ) -> Finding {
         let is_cause = matches!(found.standing, causes::Standing::Cause(_));
-        let failures = self.failures_of(&found, cases);
+        let mut failures = self.failures_of(&found, cases);
         let (tied, mut indifferent) = (&mut found.tied, Vec::new());
         if let Some(cause) = found.formula.as_mut().filter(|_| is_cause) {
             let named = cause.parameters();
@@ -186,9 +186,10 @@ impl Search<'_> {
         }
         // A row that two causes have may show either's message, so a known failure's case avoids it.
         let has_one_cause = |row: &Row| formulas.iter().filter(|it| it.contains(row)).count() <= 1;
-        let all_are_shared = !failures.iter().any(|failed| has_one_cause(failed.0));
-        let own = failures.iter().filter(|failed| all_are_shared || has_one_cause(failed.0));
-        let messages: Vec<&str> = own.map(|failed| &*failed.1.message).collect();
+        if failures.iter().any(|failed| has_one_cause(failed.0)) {
+            failures.retain(|failed| has_one_cause(failed.0));
+        }
+        let messages: Vec<&str> = failures.iter().map(|failed| &*failed.1.message).collect();
         let (row, failure) = match failures.first() {
             Some(&(row, failure)) => (Some(&row[..]), failure),
             None => (None, &self.runs.failures[found.failure]),

@@ -131,7 +131,12 @@ pub fn diagnose_command(record: &SuiteRecord) -> String {
 pub fn rerun_finding(record: &SuiteRecord, finding: &Finding) -> String {
     match &finding.advice {
         Some(advice) => plain(&advice.rerun),
-        None => rerun_command(record, finding.cases.first().copied()),
+        None => {
+            let shows_it =
+                |&&case: &&usize| record.outcome(case).failure() == Some(&finding.failure);
+            let case = finding.cases.iter().find(shows_it).or(finding.cases.first());
+            rerun_command(record, case.copied())
+        }
     }
 }
 
