@@ -2,7 +2,8 @@
 
 use super::request::{SuiteError, SuiteRequest};
 use super::search::{find_any_row, find_row};
-use crate::{Combination, Condition, Error, Row};
+use crate::sorting::{keep, sorted_by_key};
+use crate::{Combination, Condition, Error, Row, has_values};
 
 #[derive(Default)]
 pub(super) struct KnownFailures {
@@ -57,6 +58,61 @@ pub(super) fn choose_rows(request: &SuiteRequest) -> Result<KnownFailures, Vec<S
         known.rows.push((index, failing_row(request, index, invalid.as_slice())?.unwrap_or(row)));
     }
     if mistakes.is_empty() { Ok(known) } else { Err(mistakes) }
+}
+
+impl KnownFailures {
+    /// Puts a kept row in the place of each row that it is as good as. Returns which, for each.
+    pub(super) fn prefer_kept(&mut self, request: &SuiteRequest) -> Vec<Option<usize>> {
+        let SuiteRequest { model, known_failures: failures, kept, .. } = request;
+        let count = |row: &Row| failures.iter().filter(|failure| failure.eval(row)).count();
+        let mut includes = model.includes.clone();
+        includes.retain(|include| !self.ordinary_includes.contains(include));
+        let fullest_first = sorted_by_key(0..kept.len(), &|it| -(kept[it].cells.len() as f64));
+        let mut candidates = Vec::new();
+        for (failure, row) in &self.rows {
+            let mut as_good = fullest_first.clone();
+            keep(&mut as_good, &mut |&index| {
+                let other = kept[index].over(row);
+                failures[*failure].eval(&other)
+                    && model.rules.iter().all(|rule| rule.eval(&other))
+                    && (0..row.len())
+                        .all(|p| other[p] == row[p] || !model.parameters[p][other[p]].invalid)
+                    && count(&other) <= count(row)
+                    && includes.iter().all(|it| has_values(&other, it) || !has_values(row, it))
+            });
+            candidates.push(as_good);
+        }
+        let mut taken = vec![None; self.rows.len()];
+        for place in 0..taken.len() {
+            claim(place, &candidates, &mut taken, &mut vec![false; kept.len()]);
+        }
+        for ((_, row), index) in self.rows.iter_mut().zip(&taken) {
+            if let Some(index) = index {
+                *row = kept[*index].over(row);
+            }
+        }
+        taken
+    }
+}
+
+/// Finds `place` one of its candidates. A row may fall under several failures, so one that has
+/// taken it already is asked to take another.
+fn claim(
+    place: usize,
+    candidates: &[Vec<usize>],
+    taken: &mut [Option<usize>],
+    asked: &mut [bool],
+) -> bool {
+    for &index in &candidates[place] {
+        let owner = taken.iter().position(|it| *it == Some(index));
+        if !std::mem::replace(&mut asked[index], true)
+            && owner.is_none_or(|owner| claim(owner, candidates, taken, asked))
+        {
+            taken[place] = Some(index);
+            return true;
+        }
+    }
+    false
 }
 
 fn others(failures: &[Condition], except: usize) -> Condition {

@@ -3,6 +3,7 @@
 mod cases;
 mod checks;
 mod instances;
+mod kept;
 mod known_failures;
 mod planner;
 mod request;
@@ -11,4 +12,4 @@ mod search;
 pub use cases::{Case, SuitePlan};
 pub use instances::Instance;
 pub use planner::{PlannedSuite, plan_suite};
-pub use request::{Axis, SuiteError, SuiteRequest};
+pub use request::{Axis, KeptRow, SuiteError, SuiteRequest};

@@ -1,6 +1,6 @@
 //! What a suite asks of its plan, and why that may be refused.
 
-use crate::{Combination, Condition, Error, Model, Options};
+use crate::{Combination, Condition, Error, Model, Options, Row};
 
 /// A suite before it is planned. Its rules are numbered with the model's first, and then the known
 /// failures, as they are in the plan.
@@ -24,6 +24,30 @@ pub struct SuiteRequest {
     pub axes: Vec<Axis>,
     /// How to plan the ordinary cases.
     pub options: Options,
+    /// The cases of an earlier plan, from which this one starts. They never cost coverage.
+    pub kept: Vec<KeptRow>,
+}
+
+/// A case of an earlier plan, as far as today's model still has its values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeptRow {
+    /// The number in its name. Of two rows with one number, the earlier keeps it.
+    pub number: usize,
+    /// Its values. It has none for a parameter that is new.
+    pub cells: Combination,
+    /// Whether it had a value that is gone. It then stays only if that costs no row.
+    pub has_lost_a_value: bool,
+}
+
+impl KeptRow {
+    /// Its values, and those of `row` where it has none.
+    pub(super) fn over(&self, row: &[usize]) -> Row {
+        let mut row = row.to_vec();
+        for &(parameter, value) in &self.cells {
+            row[parameter] = value;
+        }
+        row
+    }
 }
 
 /// A parameter that decides types.
@@ -68,6 +92,7 @@ impl SuiteRequest {
             first: None,
             axes: Vec::new(),
             options: Options::default(),
+            kept: Vec::new(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod classical;
+mod kept;
 mod limits;
 mod properties;
 mod sizes;

@@ -5,7 +5,7 @@ use pairwise_core::{Condition, Effort, Error, Model, Row, has_values};
 
 use crate::brute_force::{Dice, allowed_rows};
 
-fn random_request(dice: &mut Dice) -> SuiteRequest {
+pub(crate) fn random_request(dice: &mut Dice) -> SuiteRequest {
     let mut request = SuiteRequest::new(Model { strength: 2, ..dice.model() });
     let model = request.model.clone();
     for _ in 0..dice.below(4) {
@@ -24,7 +24,7 @@ fn random_request(dice: &mut Dice) -> SuiteRequest {
     request
 }
 
-fn check_plan(request: &SuiteRequest, planned: &PlannedSuite) {
+pub(crate) fn check_plan(request: &SuiteRequest, planned: &PlannedSuite) {
     let (model, cases) = (&request.model, &planned.plan.cases);
     let allowed = allowed_rows(model);
     let failures = |row: &Row| -> Vec<usize> {
@@ -115,7 +115,7 @@ fn past_the_limit_only_the_instances_of_the_cases_are_compiled() {
     let mut request = SuiteRequest::new(Model::new([4; 5]));
     let axis = |parameter| Axis { parameter, classes: (0..4).map(|value| vec![value]).collect() };
     request.axes = (0..5).map(axis).collect();
-    let PlannedSuite { plan, instances } = plan_suite(&request).unwrap();
+    let PlannedSuite { plan, instances, .. } = plan_suite(&request).unwrap();
     let mut rows = plan.ordinary_rows();
     assert_eq!(instances.iter().map(|instance| instance.concat()).collect::<Vec<_>>(), rows);
     rows.sort();
