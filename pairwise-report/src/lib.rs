@@ -9,6 +9,7 @@ pub mod exploration;
 pub mod fields;
 pub mod finding;
 pub mod formula;
+pub mod lock;
 pub mod outcome;
 pub mod record;
 pub mod text;
