@@ -14,6 +14,9 @@ mod probes;
 mod relation;
 mod search;
 mod space;
+#[cfg(feature = "switches")]
+#[doc(hidden)]
+pub mod switches;
 mod table;
 mod trials;
 

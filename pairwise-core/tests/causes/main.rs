@@ -4,4 +4,6 @@ mod budgets;
 mod forms;
 mod random;
 mod state;
+#[cfg(feature = "switches")]
+mod switches;
 mod world;
