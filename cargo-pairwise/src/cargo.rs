@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::error::Error;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
 use cargo_config2::Config;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::problem::{Exit, Failure, Problem, Result};
 
@@ -67,15 +68,43 @@ struct BuildScript {
 }
 
 /// The folder under which test binaries are built. None outside a cargo project.
-pub(crate) fn build_folder() -> Option<PathBuf> {
+pub(crate) fn build_folder(manifest: Option<&Path>) -> Option<PathBuf> {
     #[derive(Deserialize)]
-    struct Metadata {
+    struct Folders {
         target_directory: PathBuf,
         build_directory: Option<PathBuf>,
     }
-    let output = cargo().args(["metadata", "--no-deps", "--format-version=1"]).output().ok()?;
-    let metadata: Metadata = serde_json::from_slice(&output.stdout).ok()?;
-    Some(metadata.build_directory.unwrap_or(metadata.target_directory))
+    let folders: Folders = metadata(manifest).ok()?;
+    Some(folders.build_directory.unwrap_or(folders.target_directory))
+}
+
+/// What cargo says of the workspace's own packages. Asking writes no lock file.
+pub(crate) fn metadata<T: DeserializeOwned>(manifest: Option<&Path>) -> Result<T> {
+    let mut command = cargo();
+    command.args(["metadata", "--no-deps", "--format-version=1", "--color=never"]);
+    if let Some(manifest) = manifest {
+        command.arg("--manifest-path").arg(manifest);
+    }
+    let output = output(&mut command)?;
+    serde_json::from_slice(&output.stdout).map_err(|error| {
+        let said = String::from_utf8_lossy(&output.stderr);
+        let said: Vec<&str> =
+            said.split_whitespace().skip_while(|word| *word != "error:").skip(1).collect();
+        let reason = if said.is_empty() { error.to_string() } else { said.join(" ") };
+        failure(format!("cargo cannot read the project: {reason}"))
+    })
+}
+
+pub(crate) fn manifest(path: &Path) -> Result<toml::Table> {
+    let unreadable =
+        |error: &dyn Error| failure(format!("cannot read {}: {error}", path.display()));
+    let text = fs::read_to_string(path).map_err(|error| unreadable(&error))?;
+    text.parse().map_err(|error| unreadable(&error))
+}
+
+/// Runs cargo to its end.
+pub(crate) fn output(command: &mut Command) -> Result<Output> {
+    command.output().map_err(|error| failure(format!("cannot run cargo: {error}")))
 }
 
 /// Builds the tests that `options` select, as `cargo test` would, and runs none. A target with
@@ -83,8 +112,7 @@ pub(crate) fn build_folder() -> Option<PathBuf> {
 pub(crate) fn test_binaries(options: &[OsString]) -> Result<Vec<TestBinary>> {
     let mut command = cargo();
     command.args(["test", "--no-run", "--message-format=json-render-diagnostics"]).args(options);
-    let output = (command.stderr(Stdio::inherit()).output())
-        .map_err(|error| failure(format!("cannot run cargo: {error}")))?;
+    let output = output(command.stderr(Stdio::inherit()))?;
     if !output.status.success() {
         return Err(failure("cargo could not build the tests".to_owned()));
     }
@@ -123,11 +151,8 @@ pub(crate) fn configured_variables() -> Result<Vec<(OsString, OsString)>> {
 }
 
 /// Cargo's messages and metadata do not tell, so this reads the manifest.
-fn has_harness(manifest: &Path, target: &Target) -> Result<bool> {
-    let unreadable =
-        |error: &dyn Error| failure(format!("cannot read {}: {error}", manifest.display()));
-    let text = fs::read_to_string(manifest).map_err(|error| unreadable(&error))?;
-    let tables: toml::Table = text.parse().map_err(|error| unreadable(&error))?;
+fn has_harness(path: &Path, target: &Target) -> Result<bool> {
+    let tables = manifest(path)?;
     let is_named = |table: &&toml::Value| {
         table.get("name").and_then(toml::Value::as_str) == Some(&target.name)
     };
@@ -192,6 +217,6 @@ fn failure(message: String) -> Failure {
     Problem::new(message).fail(Exit::Generation)
 }
 
-fn cargo() -> Command {
+pub(crate) fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }

@@ -1,6 +1,7 @@
 //! The command line. Long options are clap's; PICT's flags, which no parser knows, pass through it.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use pairwise_core::{Effort, Method, Options};
 
+use crate::features::FeaturesOptions;
 use crate::flags::{self, Flags};
 use crate::planning::Strength;
 use crate::problem::{Exit, Failure, Problem, Result, Warnings};
@@ -29,6 +31,45 @@ pub(crate) enum Command {
     Report(ReportOptions),
     /// Find the causes of the last run's failed and crashed cases, by running more rows
     Diagnose(DiagnoseOptions),
+    /// Build a plan of a package's Cargo features, and name those that break it
+    #[command(override_usage = "cargo pairwise features [OPTIONS] [-- CARGO ARGUMENTS]")]
+    Features(Box<FeaturesOptions>),
+    /// Run a command for each row of a PICT model, and name the values that fail it
+    #[command(override_usage = "cargo pairwise run MODEL [OPTIONS] -- COMMAND...", after_help = flags::HELP)]
+    #[command(mut_arg("format", |format| format.hide(true)))]
+    Run(RunOptions),
+}
+
+#[derive(Args)]
+pub(crate) struct RunOptions {
+    #[command(flatten)]
+    plan: PlanOptions,
+    /// How many rows may run at once
+    #[arg(long, short, value_name = "N", default_value = "1")]
+    pub(crate) jobs: NonZeroUsize,
+    /// How long one row may take before it is stopped and fails
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) timeout: Option<Duration>,
+    /// How long the extra runs for causes may take; 0 for none [default: 10, or 3 times the plan's]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds_or_none)]
+    pub(crate) time: Option<Duration>,
+    /// A variable for the command; `{Name}` is replaced in its value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+    pub(crate) env: Vec<(String, String)>,
+    /// The program and its arguments, in which `{Name}` stands for a parameter's value
+    #[arg(last = true, required = true)]
+    pub(crate) command: Vec<String>,
+}
+
+fn variable(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let setting = text.split_once('=').filter(|(name, _)| is_name(name));
+    setting.map(|(name, value)| (name.into(), value.into())).ok_or("write it as `LEVEL={Level}`")
+}
+
+fn seconds_or_none(text: &str) -> std::result::Result<Duration, &'static str> {
+    if text == "0" { Ok(Duration::ZERO) } else { seconds(text) }
 }
 
 #[derive(Args)]
@@ -242,6 +283,16 @@ impl MeasureOptions {
         }
         if request.format != Format::Tsv && !self.complete {
             return Err(usage("the format is that of the completed rows", "add `--complete`"));
+        }
+        Ok(request)
+    }
+}
+
+impl RunOptions {
+    pub(crate) fn request(&self, warnings: &mut Warnings) -> Result<Request> {
+        let request = self.plan.request(1, warnings)?;
+        if request.format != Format::Tsv || request.flags.statistics {
+            return Err(usage("`run` takes neither a format nor /s", "they belong to `generate`"));
         }
         Ok(request)
     }

@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::time::Instant;
 
+use pairwise_core::Row;
+
 use crate::cli::Request;
 use crate::pict::Pict;
 use crate::planning::{Planner, Spelling, seeds};
@@ -12,26 +14,9 @@ use crate::table;
 
 pub(crate) fn run(request: &Request, out: &mut dyn Write, warnings: &mut Warnings) -> Result<Exit> {
     let source = Source::read(&request.files[0], Exit::Model)?;
-    let pict = Pict::parse(&source, request.flags.syntax, warnings)?;
-    let mut planner = Planner::new(pict, request.strength)?;
-    let mut seeds = Vec::new();
-    if let Some(path) = &request.flags.seed_file {
-        let source = Source::read(path, Exit::Table)?;
-        let sheet = table::read::read(&source, &planner.pict.parameters)?;
-        seeds = seeds::usable(&planner, &source, sheet, warnings)?;
-    }
-    warnings.print();
-
     let start = Instant::now();
-    let rows = planner.plan(seeds, &request.options)?;
+    let (planner, rows) = plan(&source, request, warnings)?;
     let seconds = start.elapsed().as_secs();
-    if let Some(unused) = planner.unused_values(&rows) {
-        warnings.push(unused);
-    }
-    warnings.print();
-    if let Some(seed) = request.flags.random_seed {
-        tell(&format!("Used seed: {seed}"));
-    }
     if request.flags.statistics {
         let coverage =
             pairwise_core::measure(planner.model(), &rows).map_err(|e| planner.explain(e))?;
@@ -43,4 +28,31 @@ pub(crate) fn run(request: &Request, out: &mut dyn Write, warnings: &mut Warning
         Spelling::new(&planner).write(rows, request.format, out)?;
     }
     Ok(Exit::Success)
+}
+
+/// Reads the model in `source` and any seeds, and makes the plan.
+pub(crate) fn plan<'s>(
+    source: &'s Source,
+    request: &Request,
+    warnings: &mut Warnings,
+) -> Result<(Planner<'s>, Vec<Row>)> {
+    let pict = Pict::parse(source, request.flags.syntax, warnings)?;
+    let mut planner = Planner::new(pict, request.strength)?;
+    let mut seeds = Vec::new();
+    if let Some(path) = &request.flags.seed_file {
+        let source = Source::read(path, Exit::Table)?;
+        let sheet = table::read::read(&source, &planner.pict.parameters)?;
+        seeds = seeds::usable(&planner, &source, sheet, warnings)?;
+    }
+    warnings.print();
+
+    let rows = planner.plan(seeds, &request.options)?;
+    if let Some(unused) = planner.unused_values(&rows) {
+        warnings.push(unused);
+    }
+    warnings.print();
+    if let Some(seed) = request.flags.random_seed {
+        tell(&format!("Used seed: {seed}"));
+    }
+    Ok((planner, rows))
 }

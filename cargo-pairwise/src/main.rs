@@ -3,6 +3,7 @@
 mod cargo;
 mod cli;
 mod diagnose;
+mod features;
 mod flags;
 mod generate;
 mod list;
@@ -11,8 +12,10 @@ mod pict;
 mod planning;
 mod problem;
 mod progress;
+mod recording;
 mod records;
 mod report;
+mod run;
 mod source;
 mod table;
 mod text;
@@ -46,6 +49,8 @@ fn run(command: &Command, warnings: &mut Warnings) -> Result<Exit> {
         Command::List(options) => list::run(options, out)?,
         Command::Diagnose(options) => diagnose::run(options, out, warnings)?,
         Command::Report(options) => report::run(options, out, warnings)?,
+        Command::Features(options) => features::run(options, out)?,
+        Command::Run(options) => run::run(options, out, warnings)?,
     };
     out.flush()?;
     Ok(exit)

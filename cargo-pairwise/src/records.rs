@@ -13,6 +13,8 @@ use crate::problem::{Exit, Problem, Result, Warnings};
 
 /// Shards of one run start within this many milliseconds of each other.
 const SHARD_SPREAD: u64 = 2 * 60 * 60 * 1000;
+/// What stands for cargo's build folder outside a cargo project.
+const OUTSIDE: &str = "target";
 
 /// Whether a suite's results speak for the code as it was last run. From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -145,10 +147,11 @@ fn last_start(record: &SuiteRecord) -> (u64, &str) {
 /// `PAIRWISE_DIR`, or else the folder in cargo's that has the latest run. Tools such as
 /// cargo-llvm-cov build in a folder of their own inside cargo's.
 fn default_folder() -> Result<PathBuf> {
-    if let Some(chosen) = env::var_os("PAIRWISE_DIR").filter(|folder| !folder.is_empty()) {
-        return Ok(chosen.into());
+    if let Some(chosen) = chosen_folder() {
+        return Ok(chosen);
     }
-    let build = cargo::build_folder().ok_or_else(|| {
+    let outside = || Some(PathBuf::from(OUTSIDE)).filter(|folder| folder.join("pairwise").is_dir());
+    let build = cargo::build_folder(None).or_else(outside).ok_or_else(|| {
         Problem::new("cargo finds no project here")
             .help("run this in the project's folder, or name the folder of the results")
             .fail(Exit::Unmet)
@@ -164,6 +167,16 @@ fn default_folder() -> Result<PathBuf> {
         return Ok(usual);
     }
     Ok(folders.into_iter().chain([usual]).max_by_key(latest).unwrap_or_default())
+}
+
+/// Where `features` and `run` record. `manifest` names a project other than the one here.
+pub(crate) fn folder_to_write(manifest: Option<&Path>) -> PathBuf {
+    let usual = || cargo::build_folder(manifest).unwrap_or(OUTSIDE.into()).join("pairwise");
+    chosen_folder().unwrap_or_else(usual)
+}
+
+fn chosen_folder() -> Option<PathBuf> {
+    env::var_os("PAIRWISE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
 
 fn nothing_in(folder: &Path) -> crate::problem::Failure {

@@ -7,6 +7,7 @@ mod rules;
 mod sections;
 mod syntax;
 mod tokens;
+mod writing;
 
 use pairwise_core::Model;
 
@@ -14,6 +15,7 @@ pub(crate) use self::compare::Number;
 pub(crate) use self::groups::SubModel;
 pub(crate) use self::parameters::{Parameter, Parameters};
 pub(crate) use self::syntax::Syntax;
+pub(crate) use self::writing::rule_against;
 use crate::problem::{Exit, Problem, Result, Warnings};
 use crate::source::{Source, Span};
 

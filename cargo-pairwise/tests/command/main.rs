@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod browser;
 mod errors;
+mod feature_causes;
+mod feature_plans;
 mod flags;
 mod language;
 mod last_run;
@@ -11,4 +13,6 @@ mod measure;
 mod project;
 mod properties;
 mod report;
+#[cfg(unix)]
+mod run;
 mod support;

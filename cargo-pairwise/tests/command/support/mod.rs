@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 pub(crate) mod chromium;
+pub(crate) mod packages;
 pub(crate) mod records;
 
 use std::collections::BTreeSet;
@@ -17,7 +18,9 @@ impl Folder {
     }
 
     pub(crate) fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        fs::write(self.path().join(name), content).unwrap();
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
         self
     }
 
@@ -38,7 +41,7 @@ impl Folder {
 pub(crate) fn pairwise_in(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-pairwise"));
     command.arg("pairwise").args(arguments.split_whitespace());
-    command.current_dir(folder).env_remove("PAIRWISE_DIR");
+    command.current_dir(folder).env_remove("PAIRWISE_DIR").env_remove("PAIRWISE_RUN_ID");
     command
 }
 
@@ -79,6 +82,11 @@ impl Ran {
     #[track_caller]
     pub(crate) fn json(&self) -> serde_json::Value {
         serde_json::from_str(self.ok()).unwrap()
+    }
+
+    /// What follows `label` in each line of the output that starts with it.
+    pub(crate) fn labelled(&self, label: &str) -> Vec<&str> {
+        self.out.lines().filter_map(|line| line.trim().strip_prefix(label)).map(str::trim).collect()
     }
 
     /// The rows of a TSV plan.

@@ -1,0 +1,228 @@
+//! What went wrong in a build, read from cargo's output.
+
+use std::path::Path;
+
+use pairwise_report::outcome::Failure;
+use serde::Deserialize;
+
+/// How much of cargo's last words is kept when nothing else explains a failure, in lines.
+const LAST_LINES: usize = 20;
+
+/// What cargo was building. A failure in one part keeps the later ones from being tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Dependency,
+    BuildScript,
+    Library,
+    OtherTarget,
+    Test,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    /// A `compile_error!`. The set is not meant to build, so its other errors mean nothing.
+    Refusal,
+    Error,
+    /// Most lints are not checked in a crate that has errors.
+    Lint,
+}
+
+/// When an error shows. A build that fails at one stage says nothing of the later ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Stage(Part, Kind);
+
+impl Stage {
+    pub(super) fn is_refusal(self) -> bool {
+        self.1 == Kind::Refusal
+    }
+
+    pub(super) fn is_test(self) -> bool {
+        self.0 == Part::Test
+    }
+}
+
+/// A compiler error, a failed test, or a failure of cargo's own.
+#[derive(Clone, Debug)]
+pub(super) struct BuildError {
+    pub(super) stage: Stage,
+    /// The same in each build that has this error, though its message may vary.
+    pub(super) key: String,
+    pub(super) failure: Failure,
+    /// What a known failure can expect of it.
+    pub(super) gist: String,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    package_id: String,
+    target: Target,
+    message: Diagnostic,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    kind: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    message: String,
+    level: String,
+    code: Option<Code>,
+    spans: Vec<Span>,
+    rendered: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Code {
+    code: String,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    file_name: String,
+    line_start: usize,
+    column_start: usize,
+    is_primary: bool,
+    text: Vec<SourceLine>,
+    expansion: Option<Box<Expansion>>,
+}
+
+#[derive(Deserialize)]
+struct SourceLine {
+    text: String,
+    highlight_start: usize,
+}
+
+#[derive(Deserialize)]
+struct Expansion {
+    span: Span,
+}
+
+/// The errors of a failed build of `package`, in their order. There is at least one.
+pub(super) fn read(package: &str, stdout: &str, stderr: &str) -> Vec<BuildError> {
+    let messages = stdout.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
+    let mut errors: Vec<_> =
+        messages.filter_map(|message| compiler_error(package, message)).collect();
+    if errors.is_empty() {
+        errors = failed_tests(stdout, stderr);
+    }
+    if errors.is_empty() {
+        errors.push(last_words(stdout, stderr));
+    }
+    let mut seen = std::collections::HashSet::new();
+    errors.retain(|error| seen.insert(error.key.clone()));
+    errors
+}
+
+fn compiler_error(
+    package: &str,
+    Message { package_id, target, message }: Message,
+) -> Option<BuildError> {
+    let span = message.spans.iter().find(|span| span.is_primary);
+    if !message.level.starts_with("error") || message.message.starts_with("aborting due to") {
+        return None;
+    }
+    let part = match target.kind.first().map_or("", String::as_str) {
+        _ if package_id != package => Part::Dependency,
+        "custom-build" => Part::BuildScript,
+        "bin" | "test" | "example" | "bench" => Part::OtherTarget,
+        _ => Part::Library,
+    };
+    let code = message.code.as_ref().map(|code| &*code.code);
+    let (kind, label) = match code {
+        Some(code) if code.starts_with('E') => (Kind::Error, format!("error[{code}]")),
+        Some(_) => (Kind::Lint, "error".to_owned()),
+        None if span.is_some_and(is_compile_error) => (Kind::Refusal, "error".to_owned()),
+        None => (Kind::Error, "error".to_owned()),
+    };
+    let gist = message.message.lines().next().unwrap_or_default().to_owned();
+    let place = span.map_or("rustc".to_owned(), place);
+    // Generated code has a folder for each set of features.
+    let file =
+        place.rsplit_once("/out/").or(place.rsplit_once(r"\out\")).map_or(&*place, |path| path.1);
+    let key = format!("{part:?} {file} {}", code.filter(|_| span.is_some()).unwrap_or(&gist));
+    let rendered = message.rendered.unwrap_or_default();
+    let details = rendered.split_once('\n').map_or("", |(_, details)| details);
+    let failure = Failure::new(&place, &format!("{label}: {gist}\n{details}"));
+    Some(BuildError { stage: Stage(part, kind), key, failure, gist })
+}
+
+/// A procedural macro's errors are `compile_error!` too, but point at other text.
+fn is_compile_error(span: &Span) -> bool {
+    span.text.first().is_some_and(|line| {
+        let marked: String =
+            line.text.chars().skip(line.highlight_start.saturating_sub(1)).collect();
+        let name = marked.split_once('!').map_or("", |(path, _)| path.trim_end());
+        name.rsplit("::").next() == Some("compile_error") && !name.contains(['(', '{', '['])
+    })
+}
+
+/// Within another crate's macro, the place is where the macro is called.
+fn place(span: &Span) -> String {
+    match &span.expansion {
+        Some(call) if Path::new(&span.file_name).is_absolute() => place(&call.span),
+        _ => format!("{}:{}:{}", span.file_name, span.line_start, span.column_start),
+    }
+}
+
+/// libtest ends with a list of names below `failures:`, and nextest has a `FAIL` line for each.
+fn failed_tests(stdout: &str, stderr: &str) -> Vec<BuildError> {
+    let lists = stdout.split("\nfailures:\n").skip(1);
+    let listed = lists.flat_map(|list| list.lines().map_while(|line| line.strip_prefix("    ")));
+    let by_nextest = stderr.lines().filter(|line| line.trim_start().starts_with("FAIL ["));
+    let names = listed.chain(by_nextest.filter_map(|line| line.split_whitespace().last()));
+    let failed = |name: &str| {
+        let output =
+            stdout.split_once(&format!("---- {name} stdout ----\n")).map_or("", |parts| parts.1);
+        let output = ["\n---- ", "\nfailures:\n"]
+            .iter()
+            .fold(output, |text, end| text.split(end).next().unwrap_or(text));
+        let panic =
+            output.split_once(" panicked at ").and_then(|(_, panic)| panic.split_once(":\n"));
+        let message =
+            panic.map_or(output.trim().to_owned(), |(place, text)| format!("{place}: {text}"));
+        let place = format!("test {name}");
+        let failure = Failure::new(&place, &message);
+        BuildError {
+            stage: Stage(Part::Test, Kind::Error),
+            key: place,
+            failure,
+            gist: name.to_owned(),
+        }
+    };
+    names.map(failed).collect()
+}
+
+/// A build script's panic, a crashed test, or an error of a subcommand that gives only text.
+fn last_words(stdout: &str, stderr: &str) -> BuildError {
+    let lines: Vec<&str> = stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let first = lines
+        .iter()
+        .position(|line| line.starts_with("error"))
+        .unwrap_or(lines.len().saturating_sub(1));
+    let after = |start: &str| {
+        lines[first..].iter().position(|line| line.contains(start)).map(|at| first + at)
+    };
+    // Cargo's own line names only the package whose script failed.
+    let panic = after(" panicked at ").and_then(|at| lines.get(at + 1));
+    let gist = panic
+        .or(lines.get(first))
+        .map_or("it failed without a word", |line| line.trim_start_matches("error: "));
+    let place = lines.get(first + 1).and_then(|line| line.strip_prefix("--> ")).unwrap_or("cargo");
+    let is_built = stdout.contains(r#"{"reason":"build-finished","success":true}"#);
+    let part = if is_built { Part::Test } else { Part::Dependency };
+    let message = format!(
+        "{gist}\n{}",
+        lines[first.max(lines.len().saturating_sub(LAST_LINES))..].join("\n")
+    );
+    // A panic's text may list the features, so its place tells it from another.
+    let site = after(" panicked at ").and_then(|at| lines[at].split(" panicked at ").last());
+    let key = format!("{part:?} {place} {}", site.unwrap_or(gist));
+    BuildError {
+        stage: Stage(part, Kind::Error),
+        key,
+        failure: Failure::new(place, &message),
+        gist: gist.to_owned(),
+    }
+}
