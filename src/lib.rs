@@ -101,7 +101,7 @@ pub use pairwise_runner::{Case, skip};
 /// | `seed` | An integer: another plan, with the same guarantee. |
 /// | `first` | The number of ordinary cases to run, most valuable first. The rest are ignored. |
 /// | `diagnose` | `false`: no extra runs after a failure. |
-/// | `explore`, `explore = N` | Adds a test that searches for uncovered conditions in at most N runs (2,000). Needs the `explore` feature. |
+/// | `explore`, `explore = N` | Adds a test that runs the plan and rows beyond it, at most N in all (2,000). |
 /// | `crate` | The path to this crate, if it is renamed or re-exported. |
 ///
 /// At build time, `PAIRWISE_STRENGTH` raises every suite's strength and `PAIRWISE_SEED` replaces its seed.

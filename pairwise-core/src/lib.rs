@@ -24,7 +24,6 @@ pub mod causes;
 mod coverage;
 mod error;
 pub mod executor;
-#[cfg(feature = "explore")]
 #[doc(hidden)]
 pub mod explore;
 mod generate;

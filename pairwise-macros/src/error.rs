@@ -4,9 +4,6 @@ use quote::ToTokens;
 
 pub(crate) type Result<T> = std::result::Result<T, syn::Error>;
 
-pub(crate) const ADD_EXPLORE: &str =
-    "add `features = [\"explore\"]` to the `pairwise` line in Cargo.toml";
-
 /// An error that underlines `tokens`.
 pub(crate) fn error(tokens: &dyn ToTokens, message: &str) -> syn::Error {
     syn::Error::new_spanned(tokens, message)

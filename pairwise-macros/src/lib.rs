@@ -45,8 +45,8 @@ mod conditions {
     use proc_macro2::TokenStream;
 
     pub(crate) fn expand(_options: TokenStream, item: TokenStream) -> TokenStream {
-        let message =
-            format!("`conditions` needs the feature `explore`: {}", crate::error::ADD_EXPLORE);
+        let message = "`conditions` needs the feature `explore`: \
+                       add `features = [\"explore\"]` to the `pairwise` line in Cargo.toml";
         quote::quote!(::core::compile_error!(#message); #item)
     }
 }

@@ -27,6 +27,10 @@ pub struct Exploration {
     pub gaps: Vec<Gap>,
     /// The row that ended it.
     pub failed: Option<FailedRow>,
+    /// If no marked code was reached, each strength that was completed, with the runs by then.
+    pub strengths: Vec<(usize, usize)>,
+    /// How many of the runs called `skip!`.
+    pub skipped: usize,
 }
 
 /// Why an exploration ended.
@@ -43,7 +47,7 @@ pub enum Ending {
     Budget,
     /// A row failed.
     Failed,
-    /// No row that passed reached a probe.
+    /// No row that passed reached a probe, which earlier versions took as a failure.
     Unprobed,
 }
 
@@ -135,6 +139,10 @@ impl Exploration {
         if let Some(FailedRow { row, failure }) = &self.failed {
             failure.write(fields.numbers(row));
         }
+        fields.number(self.skipped).number(self.strengths.len());
+        for &(strength, runs) in &self.strengths {
+            fields.number(strength).number(runs);
+        }
     }
 
     pub(crate) fn read(fields: &mut Reader<'_>, suite: &Description) -> Option<Self> {
@@ -159,6 +167,11 @@ impl Exploration {
         if fields.flag()? {
             let (row, failure) = (read_row(fields, suite)?, Failure::read(fields)?);
             found.failed = Some(FailedRow { row, failure });
+        }
+        // Earlier records end here.
+        found.skipped = fields.number().unwrap_or(0);
+        for _ in 0..fields.number().unwrap_or(0) {
+            found.strengths.push((fields.number()?, fields.number()?));
         }
         Some(found)
     }

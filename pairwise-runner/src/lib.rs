@@ -7,7 +7,6 @@
 mod closing;
 mod compiled;
 mod diagnosis;
-#[cfg(feature = "explore")]
 mod explore;
 mod extra;
 mod launch;

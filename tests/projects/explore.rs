@@ -1,11 +1,11 @@
-//! `#[conditions]` and the test `explore`, in packages that turn the feature on.
+//! `#[conditions]` and the test `explore`, with the feature and without.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use pairwise_report::exploration::{Ending, Exploration};
 
-use crate::package::{CHECKOUT, Output, Shell, package_file, write};
+use crate::package::{CHECKOUT, Output, Shell, add_test, package_file, write};
 use crate::records::only_suite;
 
 const SUITES: &str = include_str!("explored/suites.rs");
@@ -34,6 +34,21 @@ fn package(name: &str, edition: &str, source: &str) -> PathBuf {
 
 fn test(shell: &Shell, filters: &str) -> Output {
     shell.run_in(&package("shop", "2024", SUITES), &format!("cargo test --lib -- {filters}"))
+}
+
+/// What stands in one of the manual's fences of this kind.
+fn fence(kind: &str, index: usize) -> String {
+    let page = include_str!("../../docs/explore.md");
+    let rest = page.split(&format!("```{kind}\n")).nth(index + 1).unwrap();
+    rest.split_once("\n```").unwrap().0.to_owned()
+}
+
+fn example(index: usize) -> String {
+    fence("rust,test_harness", index) + "\n"
+}
+
+fn printed(index: usize) -> String {
+    fence("text", index)
 }
 
 fn recorded(shell: &Shell) -> Exploration {
@@ -140,12 +155,28 @@ fn exploring_writes_no_snapshot() {
 }
 
 #[test]
-fn without_probes_it_fails_and_says_what_to_add() {
+fn with_the_feature_and_no_probes_it_says_what_to_add() {
     let shell = Shell::new();
     let output = test(&shell, "unprobed::");
-    assert_eq!(output.failed(), ["unprobed::explore"]);
-    insta::assert_snapshot!("unprobed", output.block("pairwise: ", "\n\n"));
-    assert_eq!(recorded(&shell).runs, 20);
+    assert_eq!((output.code, recorded(&shell).runs), (Some(0), 20));
+    insta::assert_snapshot!("unprobed", output.summary());
+}
+
+#[test]
+fn without_the_feature_it_completes_strengths_and_finds_a_fault_of_five_values() {
+    add_test("unmarked", &example(0));
+    let output = Shell::new().run("cargo test --test unmarked");
+    assert_eq!((output.code, output.summary()), (Some(0), &*printed(0)));
+
+    let fault =
+        "assert!(!(width == 8 && fill == '0' && signed && upper && number == 255));\n    let";
+    add_test("unmarked_fault", &example(0).replacen("let", fault, 1));
+    let output = Shell::new().run("cargo test --test unmarked_fault");
+    assert_eq!(
+        output.causes(),
+        ["number = 255, width = 8, fill = '0', signed = true, upper = true"]
+    );
+    assert_eq!(output.failed(), ["pads::explore"]);
 }
 
 #[test]
@@ -163,11 +194,9 @@ fn a_suite_can_probe_its_own_body() {
 
 #[test]
 fn the_manual_shows_what_its_example_prints() {
-    let page = include_str!("../../docs/explore.md");
-    let fence = |start: &str| page.split_once(start).unwrap().1.split_once("\n```").unwrap().0;
-    let package = package("manual", "2024", &format!("{}\n", fence("```rust,test_harness\n")));
+    let package = package("manual", "2024", &example(1));
     let output = Shell::new().run_in(&package, "cargo test --lib");
-    assert_eq!(output.summary(), fence("```text\n"));
+    assert_eq!(output.summary(), printed(1));
 }
 
 #[test]

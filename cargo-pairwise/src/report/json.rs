@@ -127,6 +127,8 @@ fn exploration(suite: &Suite) -> Option<Value> {
     let failure = found.failed.as_ref().map(|FailedRow { row, failure }| {
         json!({ "values": row, "place": failure.place, "message": failure.message })
     });
+    let strengths = found.strengths.iter();
+    let strengths = strengths.map(|(strength, runs)| json!({ "strength": strength, "runs": runs }));
     Some(json!({
         "ending": found.ending.name(),
         "runs": found.runs,
@@ -137,6 +139,8 @@ fn exploration(suite: &Suite) -> Option<Value> {
         "keep": keep.collect::<Vec<_>>(),
         "gaps": gaps.collect::<Vec<_>>(),
         "failure": failure,
+        "strengths": strengths.collect::<Vec<_>>(),
+        "skipped": found.skipped,
     }))
 }
 

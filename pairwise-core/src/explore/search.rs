@@ -1,6 +1,6 @@
 //! What a search is given, and how it ends.
 
-use crate::{Error, Model, Options, Row};
+use crate::{Condition, Error, Model, Options, Row};
 
 /// Sides that are alternatives: a condition's true and false, or the arms of a `match`.
 /// Sides are numbered through all the branches, in order.
@@ -42,6 +42,16 @@ pub struct Search<'a> {
     pub budget: usize,
 }
 
+impl Search<'_> {
+    /// The model of the rows that may run.
+    pub(super) fn runnable(&self) -> Result<Model, Error> {
+        let mut model = self.model.clone();
+        model.validate_combination(self.left_out)?;
+        model.rules.extend(self.left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
+        Ok(model)
+    }
+}
+
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conclusion {
@@ -50,18 +60,6 @@ pub struct Conclusion {
     /// The fewest rows that, added to the model's includes, give a plan that reaches every side
     /// that the search did. There are none after a failure.
     pub keep: Vec<Row>,
-}
-
-/// A step that may end the search.
-pub(super) type Step<T> = Result<T, Halt>;
-
-pub(super) enum Halt {
-    Stop(Stop),
-    Error(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Halt::Error(error)
-    }
+    /// If no marked code was reached, each strength that was completed, with the runs by then.
+    pub strengths: Vec<(usize, usize)>,
 }

@@ -6,6 +6,7 @@ mod kept;
 mod limits;
 mod properties;
 mod sizes;
+mod strengths;
 mod suites;
 
 use pairwise_core::{Model, Options, Row, generate, measure};

@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Path, Token};
 
-use crate::error::{error, given_twice, suggest, Errors, Result, ADD_EXPLORE};
+use crate::error::{error, given_twice, suggest, Errors, Result};
 use crate::syntax::{list, text};
 use crate::values::{Constant, Context, MAX_CASES};
 
@@ -111,10 +111,6 @@ impl Options {
             "diagnose" => {
                 let usage = "`true` or `false`, as in `diagnose = false`";
                 self.diagnose = written.parse().map_err(|_| wrong(usage))?;
-            }
-            "explore" if !cfg!(feature = "explore") => {
-                let message = format!("`explore` needs the feature of that name: {ADD_EXPLORE}");
-                return Err(error(&option, &message));
             }
             "explore" if rest.is_empty() => self.explore = Some(EXPLORE_RUNS),
             "explore" => {

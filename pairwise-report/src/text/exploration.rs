@@ -1,19 +1,13 @@
 //! An exploration in words, for the end of the run and for `cargo pairwise report`.
 
-use super::words::{combination, counted, failure_line, plain};
+use super::notes;
+use super::words::{combination, counted, failure_line, plain, tuple};
 use crate::description::Description;
 use crate::exploration::{Ending, Exploration, FailedRow, Gap};
 use crate::fields::cut;
 
 /// Code that no run entered is most likely another suite's, so little of it is listed.
 const UNENTERED_LISTED: usize = 5;
-
-const UNPROBED: &str = "\
-\x20 Put #[cfg_attr(test, pairwise::conditions)] on the functions, impls or inline modules under test.
-  A test in tests/ sees its library without cfg(test), so there it takes a feature of your own:
-  #[cfg_attr(feature = \"conditions\", pairwise::conditions)], with `pairwise` an optional dependency.
-  A const fn, the arguments of a macro and another process are not probed.
-";
 
 impl Exploration {
     /// One line on what was reached.
@@ -29,6 +23,13 @@ impl Exploration {
                 "a row of the plan failed, so the search did not begin".to_owned()
             }
             Ending::Failed if outcomes == 0 => format!("a row failed, after {runs}"),
+            Ending::Exhausted if outcomes == 0 => format!("every valid row, in {runs}"),
+            _ if outcomes == 0 => match self.strengths.last() {
+                Some(&(strength, _)) => {
+                    format!("every {}, in {runs} (`explore = N` allows more)", tuple(strength))
+                }
+                None => format!("{runs}, which complete no strength: raise `explore = N`"),
+            },
             ending => format!(
                 "the plan reaches {by_plan} of {}, \
                  and the search {by_search} in {runs} ({})",
@@ -48,7 +49,7 @@ impl Exploration {
     /// The whole lines that follow the headline. At most `listed` gaps are among them.
     pub fn details(&self, suite: &Description, listed: usize) -> String {
         if self.ending == Ending::Unprobed {
-            return UNPROBED.to_owned();
+            return notes::UNPROBED.to_owned();
         }
         if let Some(FailedRow { row, failure }) = &self.failed {
             let row = match suite.plan.cases.iter().position(|case| case.row == *row) {
@@ -58,6 +59,12 @@ impl Exploration {
             return format!("the row that failed {row}\n  {}\n", failure_line(failure));
         }
         let mut text = String::new();
+        for &(strength, runs) in &self.strengths {
+            text += &format!("  strength {strength} was complete after {}\n", counted(runs, "run"));
+        }
+        if self.skipped > 0 && self.outcomes == 0 {
+            text += &format!("  {} of the runs called `skip!`, and tested nothing\n", self.skipped);
+        }
         if !self.keep.is_empty() {
             text += &format!(
                 "rows that keep the gain ({}), to paste above the `fn`:\n",

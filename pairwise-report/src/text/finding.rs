@@ -2,7 +2,9 @@
 
 use pairwise_core::causes::{Evidence, Formula};
 
-use super::words::{case_numbers, combination, counted, failure_line, list, plain, shell_word};
+use super::words::{
+    case_numbers, combination, counted, failure_line, list, plain, shell_word, tuple,
+};
 use crate::description::Description;
 use crate::finding::{Doubt, Finding, Standing};
 use crate::record::SuiteRecord;
@@ -104,11 +106,7 @@ fn evidence(suite: &Description, finding: &Finding) -> String {
             format!("{cases}; all {rows} rows with these values fail")
         }
         Standing::Cause(Some(Evidence::Combinations { rows, strength })) => {
-            let every = match strength {
-                2 => "pair".to_owned(),
-                3 => "triple".to_owned(),
-                _ => format!("combination of {strength}"),
-            };
+            let every = tuple(strength);
             format!("{cases}; {rows} rows that hold every {every} of the other values fail")
         }
         Standing::Cause(None) => {

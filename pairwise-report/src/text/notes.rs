@@ -14,6 +14,13 @@ pub const CANNOT_EXPLORE: &str = "exploring takes a child process, which this ta
 pub const NOTHING_TO_EXPLORE: &str = "every row is ignored, filtered out or a known failure, so \
     none can run: select more cases, or remove the option `explore`";
 
+/// The feature `explore` is on, and no row reached marked code.
+pub const UNPROBED: &str = "\
+\x20 No marked code guided the search. For that, put #[cfg_attr(test, pairwise::conditions)] on the
+  functions, impls or inline modules under test. A test in tests/ sees its library without cfg(test),
+  so there it takes a feature of your own: #[cfg_attr(feature = \"conditions\", pairwise::conditions)].
+";
+
 /// Another crate's attribute marked the case as ignored.
 pub const IGNORED_BY_ATTRIBUTE: &str = "an attribute of the suite ignores it";
 

@@ -81,6 +81,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// What a combination of `strength` values is called.
+pub(super) fn tuple(strength: usize) -> String {
+    match strength {
+        2 => "pair".to_owned(),
+        3 => "triple".to_owned(),
+        _ => format!("combination of {strength}"),
+    }
+}
+
 /// The line that ends a list of which only `listed` items were shown.
 pub(super) fn rest_of_list(total: usize, listed: usize) -> String {
     match total.saturating_sub(listed) {

@@ -7,12 +7,10 @@ use std::time::Duration;
 use pairwise_core::explore::{Conclusion, Search, Stop, explore};
 use pairwise_core::{Error, Method, Row};
 use pairwise_report::description::Description;
-use pairwise_report::exploration::{Ending, Exploration, FailedRow, Gap, Missing};
-use pairwise_report::outcome::Outcome;
+use pairwise_report::exploration::{Ending, Exploration, FailedRow};
 use pairwise_report::record::Entry;
 use pairwise_report::text::{self, notes};
 
-use super::probe::Probes;
 use crate::extra::executor::ExtraRuns;
 use crate::extra::pool::Pool;
 use crate::extra::protocol::Reply;
@@ -51,10 +49,9 @@ impl Suite {
         self.record().add(&Entry::Exploration(&found));
 
         let (path, details) = (self.compiled.site.path(), found.details(suite, GAPS_LISTED));
-        let text = format!("\npairwise: {path}::explore: {}\n{details}", found.headline());
-        if found.ending == Ending::Unprobed {
-            eprint!("{text}");
-            fail();
+        let mut text = format!("\npairwise: {path}::explore: {}\n{details}", found.headline());
+        if cfg!(feature = "explore") && found.outcomes == 0 && found.ending == Ending::Budget {
+            text += notes::UNPROBED;
         }
         if let Some((row, reply)) = log.last().filter(|_| found.failed.is_some()) {
             let case = suite.plan.cases.iter().position(|case| case.row == *row);
@@ -91,7 +88,11 @@ impl Suite {
             // These take no includes, so the suite has to drop them when rows are pasted.
             options.method = Method::Auto;
         }
-        let (plan, branches) = (suite.plan.ordinary_rows(), Probes::all().branches);
+        let plan = suite.plan.ordinary_rows();
+        #[cfg(feature = "explore")]
+        let branches = super::probe::Probes::all().branches;
+        #[cfg(not(feature = "explore"))]
+        let branches = Vec::new();
         let search = Search {
             model: &suite.plan.model,
             options: &options,
@@ -120,7 +121,6 @@ fn fail() -> ! {
     panic::resume_unwind(Box::new("a pairwise exploration failed"))
 }
 
-/// Counts what the runs saw. The child is this binary, so it numbers the sides as we do.
 fn tally(conclusion: Conclusion, log: &[(Row, Reply)], suite: &Description) -> Exploration {
     let ending = match conclusion.stop {
         Stop::Covered => Ending::Covered,
@@ -128,49 +128,19 @@ fn tally(conclusion: Conclusion, log: &[(Row, Reply)], suite: &Description) -> E
         Stop::Budget => Ending::Budget,
         Stop::Failed => Ending::Failed,
     };
+    let Conclusion { keep, strengths, .. } = conclusion;
     let mut found =
-        Exploration { ending, runs: log.len(), keep: conclusion.keep, ..Exploration::default() };
-    let sides = Probes::all().sides;
+        Exploration { ending, runs: log.len(), keep, strengths, ..Exploration::default() };
     let plan: HashSet<&Row> = suite.plan.cases.iter().map(|case| &case.row).collect();
-    let (mut seen, mut entered) = (vec![false; sides.len()], vec![false; sides.len()]);
-    for (row, Reply { record, reached, .. }) in log {
+    // The plan's rows are the first to run.
+    found.plan_runs = log.iter().take_while(|(row, _)| plan.contains(row)).count();
+    for (row, Reply { record, .. }) in log {
+        found.skipped += usize::from(record.outcome.skip_reason().is_some());
         if let Some(failure) = record.outcome.failure() {
             found.failed = Some(FailedRow { row: row.clone(), failure: failure.clone() });
         }
-        for &side in reached.iter().filter(|_| record.outcome == Outcome::Passed) {
-            if seen.get(side) == Some(&false) {
-                (seen[side], entered[sides[side].unit]) = (true, true);
-                found.by_search += 1;
-            }
-        }
-        // The plan's rows are the first to run.
-        if plan.contains(row) {
-            (found.plan_runs, found.by_plan) = (found.plan_runs + 1, found.by_search);
-        }
     }
-    found.outcomes = sides.iter().filter(|side| entered[side.unit]).count();
-    if found.by_search == 0 && found.failed.is_none() {
-        found.ending = Ending::Unprobed;
-    }
-
-    let mut unseen: Vec<_> = sides.iter().zip(seen).filter(|(_, seen)| !seen).collect();
-    unseen.sort_by_key(|(side, _)| side.probe.at);
-    let mut unseen = unseen.into_iter().map(|(side, _)| side).peekable();
-    while let Some(side) = unseen.next() {
-        let both = unseen.next_if(|next| {
-            next.branch == side.branch
-                && next.probe.text == side.probe.text
-                && next.missing == Missing::False
-        });
-        let ((file, line, _), text) = (side.probe.at, side.probe.text.to_owned());
-        let missing = both.map_or(side.missing, |_| Missing::Both);
-        found.gaps.push(Gap {
-            file: file.to_owned(),
-            line,
-            text,
-            missing,
-            entered: entered[side.unit],
-        });
-    }
+    #[cfg(feature = "explore")]
+    super::tally::count_sides(&mut found, log);
     found
 }

@@ -71,7 +71,6 @@ impl<'a> Pool<'a> {
 
     /// The same for an exploration, which no row of its `plan` may hang and which ends with the
     /// first failure.
-    #[cfg(feature = "explore")]
     pub(crate) fn exploring(mut self, plan: Vec<Row>) -> Self {
         (self.request.is_exploring, self.unhurried) = (true, plan);
         self

@@ -76,7 +76,6 @@ impl Selection {
 
     /// The cases whose values the suite's test `explore`, which is running, may use. Selecting that
     /// test selects all values but those that a filter takes away by name.
-    #[cfg(feature = "explore")]
     pub(crate) fn explorable(&self, path: &str, suite: &Description) -> Option<Vec<bool>> {
         let as_explored = |name: &String| {
             format!("{path}::explore_{}", name.splitn(3, '_').nth(2).unwrap_or_default())

@@ -8,7 +8,7 @@ use super::archive::Archive;
 use super::evidence::Evidence;
 use super::moves::Move;
 use super::rows::Rows;
-use super::search::Step;
+use super::step::Step;
 
 /// How many times more effort goes to a branch that lacks a side than to one that has them all.
 /// Those are still worth some: they may set a flag or a sum that another branch reads.

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::search::{Halt, Search, Step, Stop};
+use super::step::{Halt, Step};
 use crate::executor::{Executor, Outcome, Sharing};
+use crate::explore::search::{Search, Stop};
 use crate::{Error, Row};
 
 pub(super) struct Entry {
@@ -135,7 +136,7 @@ impl<'a> Archive<'a> {
         Ok(())
     }
 
-    fn add(&mut self, row: Row, mut sides: Vec<usize>) -> Result<(), Error> {
+    pub(super) fn add(&mut self, row: Row, mut sides: Vec<usize>) -> Result<(), Error> {
         sides.sort_unstable();
         sides.dedup();
         if let Some(side) = sides.last().filter(|&&last| last >= self.branch_of.len()) {

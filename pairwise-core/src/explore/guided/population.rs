@@ -2,8 +2,8 @@
 
 use super::archive::Archive;
 use super::rows::Rows;
-use super::search::Step;
 use super::steering::Steering;
+use super::step::Step;
 
 const SIZE: usize = 10;
 /// An entry survives if its wins over the leader, times this, make up for its losses.

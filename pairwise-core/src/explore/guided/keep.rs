@@ -6,7 +6,8 @@
 use super::archive::Archive;
 use super::cover::fewest_sets;
 use super::rows::Rows;
-use super::search::{Halt, Search, Step, Stop};
+use super::step::{Halt, Step};
+use crate::explore::search::{Search, Stop};
 use crate::{Row, generate};
 
 /// The new plans for finding rows that keep everything, and as many for doing without some of them.

@@ -2,7 +2,7 @@
 
 use super::evidence::Evidence;
 use super::rows::Rows;
-use super::search::Step;
+use super::step::Step;
 use crate::Row;
 
 /// A move makes no further change that would bring its chance of arriving below this.

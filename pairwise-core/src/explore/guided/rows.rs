@@ -1,9 +1,10 @@
 //! Where new rows come from: each obeys the rules, and has not run.
 
 use super::archive::Archive;
-use super::search::{Halt, Search, Step, Stop};
+use super::step::{Halt, Step};
+use crate::explore::search::{Search, Stop};
 use crate::random::Random;
-use crate::{Checker, Combination, Condition, Error, Model, Row};
+use crate::{Checker, Combination, Error, Model, Row};
 
 /// When so many random rows have all run before, few are left, and they are listed instead.
 const RANDOM_ATTEMPTS: usize = 16;
@@ -19,9 +20,7 @@ pub(super) struct Rows {
 
 impl Rows {
     pub(super) fn new(search: Search<'_>) -> Result<Self, Error> {
-        let mut model = search.model.clone();
-        model.validate_combination(search.left_out)?;
-        model.rules.extend(search.left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
+        let model = search.runnable()?;
         let (checker, random) = (Checker::new(&model)?, Random::new(search.options.seed));
         Ok(Rows { random, sizes: model.sizes(), model, checker, listed: Vec::new() })
     }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::cover::fewest_sets;
-use super::*;
+use crate::executor::Executor;
 use crate::executor::{Allowance, Outcome, Run, Sharing};
+use crate::explore::*;
 use crate::random::Random;
 use crate::{Checker, Condition, Model, Options, Row, generate};
 
@@ -138,7 +139,10 @@ fn a_plan_that_reaches_everything_is_the_end_whatever_other_units_there_are() {
     let (model, program) = (Model::new([3; 4]), Program(vec![vec![(0, 1), (1, 2)]]));
     let branches = [program.branches(), vec![Branch { sides: 2, unit: 1 }]].concat();
     let (found, ran) = search_with(&model, &branches, &[], 99, &|row| passed(program.sides(row)));
-    assert_eq!((found, ran), (Conclusion { stop: Stop::Covered, keep: vec![] }, plan(&model)));
+    assert_eq!(
+        (found, ran),
+        (Conclusion { stop: Stop::Covered, keep: vec![], strengths: vec![] }, plan(&model))
+    );
 }
 
 #[test]
@@ -149,7 +153,7 @@ fn the_first_failure_is_the_last_run() {
         seen => passed(seen),
     };
     let (found, ran) = search_with(&Model::new([4; 6]), &program.branches(), &[], 2000, &run);
-    assert_eq!(found, Conclusion { stop: Stop::Failed, keep: vec![] });
+    assert_eq!(found, Conclusion { stop: Stop::Failed, keep: vec![], strengths: vec![] });
     assert_eq!(ran.iter().position(|row| run(row).outcome != Outcome::Passed), Some(ran.len() - 1));
 }
 
@@ -190,7 +194,10 @@ fn the_plan_is_one_batch_and_a_failure_or_a_short_answer_ends_the_search() {
         (50, 47, Stop::Failed, vec![9]),
     ] {
         let mut executor = Limited { left, fails_with_left, batches: Vec::new() };
-        assert_eq!(explore(search, &mut executor).unwrap(), Conclusion { stop, keep: vec![] });
+        assert_eq!(
+            explore(search, &mut executor).unwrap(),
+            Conclusion { stop, keep: vec![], strengths: vec![] }
+        );
         assert_eq!(executor.batches, batches);
     }
 }
