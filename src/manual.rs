@@ -13,6 +13,7 @@ pages! {
     #[cfg(feature = "explore")]
     explore: "docs/explore.md",
     failures: "docs/failures.md",
+    features: "docs/features.md",
     figures: "docs/figures.md",
     methods: "docs/methods.md",
     migrating: "docs/migrating.md",
