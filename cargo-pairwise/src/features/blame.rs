@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use pairwise_core::causes::switches::Switches;
 use pairwise_core::causes::{self, Case, Doubt, Evidence, Formula, Standing};
 use pairwise_core::executor::{Allowance, Executor, Outcome, Run, Sharing};
-use pairwise_core::{Condition, Model, Row};
+use pairwise_core::{Checker, Condition, Model, Row};
 
 use super::builds::{Build, Builds};
 use super::errors::{BuildError, Stage};
@@ -23,7 +23,7 @@ const LONGEST_LONE_CAUSE: usize = 4;
 pub(super) struct Blame {
     pub(super) error: BuildError,
     pub(super) found: causes::Finding,
-    /// Whether sets were left out of the search, since an earlier stage fails in them.
+    /// Whether some of its sets fail at an earlier stage, and so were left out of the search.
     pub(super) is_partial: bool,
     /// Whether all that showed the error at first lay within other causes.
     is_within: bool,
@@ -133,9 +133,8 @@ impl<'a> Blames<'a> {
         is_within: bool,
     ) -> Result<Blame> {
         let (evidence, mut model) = (self.evidence(builds), self.model.clone());
-        let hiding = self.conditions(|stage| stage < error.stage);
-        let is_partial = !hiding.is_empty();
-        model.rules.extend(hiding.into_iter().map(|condition| !condition));
+        let hidden = Condition::any(self.conditions(|stage| stage < error.stage));
+        model.rules.push(!hidden.clone());
         let case = |build: &&Build| Case {
             row: build.row.clone(),
             outcome: Some(build.outcome(&error)),
@@ -162,6 +161,9 @@ impl<'a> Blames<'a> {
         {
             found.standing = Standing::Suspect(Doubt::Unsettled);
         }
+        let mut overlap = self.model.clone();
+        overlap.rules.extend(found.formula.iter().map(Formula::condition).chain([hidden]));
+        let is_partial = Checker::new(&overlap).is_ok();
         // If the search itself met an earlier failure, that is looked into, and this is tried again.
         let earlier =
             cases.iter().filter(|case| case.outcome == Some(Outcome::Inconclusive)).count();

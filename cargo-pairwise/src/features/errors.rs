@@ -15,6 +15,8 @@ enum Part {
     BuildScript,
     Library,
     OtherTarget,
+    /// A test binary that crashes takes its other tests' results with it.
+    TestBinary,
     Test,
 }
 
@@ -37,7 +39,7 @@ impl Stage {
     }
 
     pub(super) fn is_test(self) -> bool {
-        self.0 == Part::Test
+        self.0 >= Part::TestBinary
     }
 }
 
@@ -105,7 +107,7 @@ pub(super) fn read(package: &str, stdout: &str, stderr: &str) -> Vec<BuildError>
     let mut errors: Vec<_> =
         messages.filter_map(|message| compiler_error(package, message)).collect();
     if errors.is_empty() {
-        errors = failed_tests(stdout, stderr);
+        errors = [crashed_binaries(stderr), failed_tests(stdout, stderr)].concat();
     }
     if errors.is_empty() {
         errors.push(last_words(stdout, stderr));
@@ -166,12 +168,35 @@ fn place(span: &Span) -> String {
     }
 }
 
-/// libtest ends with a list of names below `failures:`, and nextest has a `FAIL` line for each.
+/// Cargo gives a reason only for a binary that did not end as libtest does.
+fn crashed_binaries(stderr: &str) -> Vec<BuildError> {
+    let crashed = |text: &str| {
+        let (target, rest) = text.split_once('\n')?;
+        let reason = rest.trim_start().strip_prefix("Caused by:")?.trim_start().lines().next()?;
+        let status =
+            reason.rsplit_once("` (").map_or(reason, |(_, status)| status.trim_end_matches(')'));
+        Some(test_error(Part::TestBinary, format!("the tests of {target}"), status))
+    };
+    stderr.split("error: test failed, to rerun pass ").skip(1).filter_map(crashed).collect()
+}
+
+fn test_error(part: Part, place: String, message: &str) -> BuildError {
+    let failure = Failure::new(&place, message);
+    BuildError { stage: Stage(part, Kind::Error), key: place.clone(), failure, gist: place }
+}
+
+/// libtest ends with a list of names below `failures:`, and nextest with a line for each.
 fn failed_tests(stdout: &str, stderr: &str) -> Vec<BuildError> {
     let lists = stdout.split("\nfailures:\n").skip(1);
     let listed = lists.flat_map(|list| list.lines().map_while(|line| line.strip_prefix("    ")));
-    let by_nextest = stderr.lines().filter(|line| line.trim_start().starts_with("FAIL ["));
-    let names = listed.chain(by_nextest.filter_map(|line| line.split_whitespace().last()));
+    let summary = stderr.rsplit_once(" Summary [").map_or("", |(_, summary)| summary);
+    let by_nextest = summary.lines().filter_map(|line| {
+        let (status, test) = line.split_once(" [")?;
+        let is_failure =
+            ["FAIL", "SIG", "ABORT", "TIMEOUT"].iter().any(|word| status.contains(word));
+        test.split_whitespace().last().filter(|_| is_failure)
+    });
+    let names = listed.chain(by_nextest);
     let failed = |name: &str| {
         let output =
             stdout.split_once(&format!("---- {name} stdout ----\n")).map_or("", |parts| parts.1);
@@ -182,19 +207,12 @@ fn failed_tests(stdout: &str, stderr: &str) -> Vec<BuildError> {
             output.split_once(" panicked at ").and_then(|(_, panic)| panic.split_once(":\n"));
         let message =
             panic.map_or(output.trim().to_owned(), |(place, text)| format!("{place}: {text}"));
-        let place = format!("test {name}");
-        let failure = Failure::new(&place, &message);
-        BuildError {
-            stage: Stage(Part::Test, Kind::Error),
-            key: place,
-            failure,
-            gist: name.to_owned(),
-        }
+        test_error(Part::Test, format!("test {name}"), &message)
     };
     names.map(failed).collect()
 }
 
-/// A build script's panic, a crashed test, or an error of a subcommand that gives only text.
+/// A build script's panic, or an error of a subcommand that gives only text.
 fn last_words(stdout: &str, stderr: &str) -> BuildError {
     let lines: Vec<&str> = stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let first = lines
@@ -211,7 +229,7 @@ fn last_words(stdout: &str, stderr: &str) -> BuildError {
         .map_or("it failed without a word", |line| line.trim_start_matches("error: "));
     let place = lines.get(first + 1).and_then(|line| line.strip_prefix("--> ")).unwrap_or("cargo");
     let is_built = stdout.contains(r#"{"reason":"build-finished","success":true}"#);
-    let part = if is_built { Part::Test } else { Part::Dependency };
+    let part = if is_built { Part::TestBinary } else { Part::Dependency };
     let message = format!(
         "{gist}\n{}",
         lines[first.max(lines.len().saturating_sub(LAST_LINES))..].join("\n")

@@ -26,7 +26,7 @@ pub(super) fn findings(
     for blame in &blames.all {
         let (error, mut notes) = (&blame.error, Vec::new());
         if blame.is_partial && blame.cause().is_some() {
-            notes.push("that leaves out the sets that fail earlier, for a cause above".to_owned());
+            notes.push("not counting the sets that a cause above stops earlier".to_owned());
         }
         let is_within = |other: &BuildError| {
             showing(&evidence, other).iter().all(|build| build.error(&error.key).is_some())

@@ -119,6 +119,18 @@ fn failed_tests_and_build_scripts_are_blamed_apart() {
 }
 
 #[test]
+fn a_crash_and_a_failed_test_do_not_shape_each_others_cause() {
+    let code = when("a b", "#[test] fn crash() { std::process::abort() }")
+        + &when("c", "#[test] fn fails() { panic!() }");
+    let folder =
+        shop("a b c", "", &code).with("tests/other.rs", when("c", "#[test] fn too() { panic!() }"));
+    let ran = folder.run("features -- test --tests");
+    assert_eq!(ran.labelled("cause:"), ["a = true, b = true", "c = true"]);
+    paste(&folder, &ran);
+    folder.run("features -- test --tests").ok();
+}
+
+#[test]
 fn an_optional_dependency_of_the_default_can_be_a_cause() {
     let rest = "default = [\"log\"]\n[dependencies]\nlog = { path = \"log\", optional = true }";
     let folder = shop("a", rest, "pub use log;")
