@@ -1,17 +1,18 @@
 //! Types that are their own list of values.
 
-use crate::support::past_the_end;
+use pairwise_runner::__private::Call;
 
 /// A type all of whose values a suite can take, so that an argument of it needs no list.
 ///
 /// Implement it with [`#[derive(Domain)]`](derive@crate::Domain), and not by hand: a plan is made
-/// while compiling, from what the derive says of the variants.
+/// while compiling, from what the derive says of the type.
 pub trait Domain: Sized {
-    /// How many values there are.
+    /// How many values there are. A type whose fields are parameters has no such count.
     #[doc(hidden)]
-    const COUNT: usize;
+    const COUNT: usize =
+        panic!("the values of a type whose fields are parameters are not numbered");
 
-    /// Tells apart enums of one name.
+    /// Tells apart types of one name.
     #[doc(hidden)]
     const FINGERPRINT: u64;
 
@@ -20,7 +21,17 @@ pub trait Domain: Sized {
     /// # Panics
     /// When `index` is not below [`COUNT`](Self::COUNT).
     #[doc(hidden)]
-    fn value(index: usize) -> Self;
+    #[must_use]
+    fn value(index: usize) -> Self {
+        past_the_end(index, Self::COUNT)
+    }
+
+    /// Makes the value that the parameters of a row describe, from the `first` of them on.
+    #[doc(hidden)]
+    #[must_use]
+    fn from_row(call: &Call, first: usize) -> Self {
+        Self::value(call.value(first))
+    }
 }
 
 impl Domain for bool {
@@ -39,4 +50,25 @@ impl<T: Domain> Domain for Option<T> {
     fn value(index: usize) -> Self {
         index.checked_sub(1).map(T::value)
     }
+}
+
+/// Evaluated while compiling. A macro is found by its name, which a `type` alias or a type without
+/// the derive may share with some other type.
+pub const fn require_variants<T: Domain>(fingerprint: u64) {
+    assert!(
+        T::FINGERPRINT == fingerprint,
+        "the values came from another type of this name: write the path to the one that is meant"
+    );
+}
+
+/// A field or an argument, of the type whose derive gave that `FINGERPRINT`.
+pub fn from_row<T: Domain, const FINGERPRINT: u64>(call: &Call, first: usize) -> T {
+    const { require_variants::<T>(FINGERPRINT) };
+    T::from_row(call, first)
+}
+
+/// The end of a `Domain::value` that was asked for too high an index.
+#[track_caller]
+pub fn past_the_end(index: usize, count: usize) -> ! {
+    panic!("there is no value {index} in a domain of {count}")
 }

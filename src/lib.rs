@@ -173,8 +173,8 @@ pub use pairwise_macros::conditions;
 /// What generated code uses. It changes without notice, in step with the macros.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::domain::Domain;
+    pub use crate::domain::*;
     pub use crate::support::*;
-    pub use pairwise_macros::{configured_domain, no_domain, resume, take_marks};
+    pub use pairwise_macros::{configured_domain, no_domain, resume, resume_domain, take_marks};
     pub use pairwise_runner::__private::*;
 }

@@ -6,8 +6,6 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 use core::str::FromStr;
 
-use crate::Domain;
-
 /// No type has this, so it gives the error of [`inside_a_function`].
 #[diagnostic::on_unimplemented(
     message = "a suite cannot stand inside a function, where no test can be run",
@@ -24,21 +22,6 @@ pub fn removed() {}
 /// Says that the body is to run, where no attribute has left an `#[ignore]` or a `#[should_panic]`.
 pub fn unmarked(_ignore: &dyn Fn() -> bool, _expect: &dyn Fn(Option<&str>)) -> bool {
     true
-}
-
-/// Evaluated while compiling. A macro is found by its name, which a `type` alias or an enum without
-/// the derive may share with some other enum.
-pub const fn require_variants<T: Domain>(fingerprint: u64) {
-    assert!(
-        T::FINGERPRINT == fingerprint,
-        "the variants came from another enum of this name: write the path to the one that is meant"
-    );
-}
-
-/// The end of a `Domain::value` that was asked for too high an index.
-#[track_caller]
-pub fn past_the_end(index: usize, count: usize) -> ! {
-    panic!("there is no value {index} in a domain of {count}")
 }
 
 /// The end of a dispatcher that was asked for types that the rules exclude.

@@ -1,86 +1,146 @@
-//! `#[derive(Domain)]`: the trait's impl, and the macro that tells suites about the variants
-//! (see [`crate::values::domain`]).
+//! `#[derive(Domain)]`: the trait's impl, and the macro that tells suites about the type
+//! (see [`crate::domains`]).
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use pairwise_report::fields::fingerprint;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, ToTokens};
-use syn::parse::ParseStream;
-use syn::{token, Attribute, Expr, Fields, ItemEnum, Variant, Visibility};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+use syn::{Expr, Pat, Variant, Visibility};
 
 use crate::configuration::Configuration;
-use crate::error::{error, given_twice, Errors, Result};
-use crate::expand::convert_text;
-use crate::suite::crate_option;
-use crate::syntax::{text, tokens, AttributeExt};
-use crate::values::{self, domain, Constant, Context, Form, Value, Values};
+use crate::domains::{Definition, Domains, Shape};
+use crate::error::{Errors, Result};
+use crate::expand::{self, convert_text, Maker};
+use crate::plan;
+use crate::suite::{self, crate_option, Attributes, Options};
+use crate::syntax::{tokens, AttributeExt, Function};
+use crate::values::{Constant, Context, Form, Named, Value};
 
-/// Collects the values of an enum.
-struct Instances<'a> {
-    name: &'a Ident,
-    private: TokenStream,
-    configuration: Configuration,
-    /// Each is written from its variant's name on.
-    values: Values,
-    /// The code that makes each present value.
-    expressions: Vec<TokenStream>,
+/// How far a derive has got. It is handed back to the compiler for each question, as a suite is.
+pub(crate) enum Stage {
+    First,
+    /// The item has the answers to its `#[cfg]`s.
+    Configured,
+    /// These are the descriptions of the types in its fields.
+    Resumed(Vec<TokenStream>),
 }
 
-/// `is_configured` when the item has been handed back with the answers to its `#[cfg]`s.
-pub(crate) fn domain(item: TokenStream, is_configured: bool) -> Result<TokenStream> {
-    let Ok(mut input) = syn::parse2::<ItemEnum>(item.clone()) else {
-        let message = "only an enum can derive `Domain`: list the values of other types with `#[values(...)]`";
-        return Err(syn::Error::new(Span::call_site(), message));
+pub(crate) fn domain(item: &TokenStream, stage: Stage) -> TokenStream {
+    let definition = match Definition::parse(item.clone()) {
+        Ok(definition) => definition,
+        Err(error) => return error.into_compile_error(),
     };
-    let crate_path = crate_path(&input.attrs)?;
+    // An empty description keeps whatever takes the type from adding errors of its own.
+    let failed = || callback(&definition.name, &definition.visibility, &quote!(()));
+    if matches!(&stage, Stage::Resumed(answers) if Domains::has_failed(answers)) {
+        return failed();
+    }
+    advance(item, &definition, stage)
+        .unwrap_or_else(|error| [error.into_compile_error(), failed()].into_iter().collect())
+}
+
+/// Reads `{ item } (description)...`.
+pub(crate) fn resume(input: TokenStream) -> TokenStream {
+    let mut trees = input.into_iter();
+    let Some(TokenTree::Group(item)) = trees.next() else {
+        return quote!(::core::compile_error!("`resume_domain!` is for the derive alone"););
+    };
+    domain(&item.stream(), Stage::Resumed(trees.map(TokenStream::from).collect()))
+}
+
+fn advance(item: &TokenStream, definition: &Definition, stage: Stage) -> Result<TokenStream> {
+    let mut crate_path = quote!(::pairwise);
+    for attribute in definition.attributes.iter().filter(|it| it.path().is_ident("pairwise")) {
+        crate_path = crate_option(&attribute.arguments("pairwise(crate = path)")?)?;
+    }
     let private = quote!(#crate_path::__private);
-    let lists = input.variants.iter().flat_map(|variant| &variant.attrs);
-    let lists = lists.filter(|attribute| attribute.path().is_ident("values"));
-    if let Some(questions) =
-        Configuration::questions(&quote!(#(#lists)*)).filter(|_| !is_configured)
-    {
+    if let Some(questions) = Configuration::questions(&definition.configurable()) {
         return Ok(quote!(#[#private::configured_domain] #questions #item));
     }
-    let configuration = Configuration::from_markers(&mut input.attrs);
-    let (name, values, expressions) = (&input.ident, Values::default(), Vec::new());
-    let mut instances = Instances { name, private, configuration, values, expressions };
     let mut errors = Errors::default();
-    for variant in &input.variants {
-        errors.keep(instances.add(variant));
-    }
+    errors.keep(definition.check());
+    let mut domains = errors.keep(Domains::of_fields(definition)).unwrap_or_default();
     errors.check()?;
-    let Instances { private, values, expressions, .. } = instances;
-    if expressions.is_empty() {
-        return Err(error(name, "a domain needs a value: add a variant"));
+    // The compiler overlooks what is deprecated in the output of a derive, but of no other macro.
+    let allowed = (!matches!(stage, Stage::First) && tokens::has_word(item, "deprecated"))
+        .then(|| quote!(#[allow(deprecated)]));
+    match stage {
+        Stage::Resumed(answers) => domains.answers = answers,
+        _ if domains.paths.is_empty() => {}
+        _ => return Ok(expand::ask_fields(&domains.paths, &private, item)),
     }
 
-    let fingerprint = fingerprint(&format!("{name} {}", text(&input.variants)));
-    let variants: Vec<&Ident> = input.variants.iter().map(|variant| &variant.ident).collect();
-    let description = domain::description(name, fingerprint, &variants, &values);
-    let callback = callback(name, &input.vis, &description);
-    let (declarations, arguments, where_clause) = input.generics.split_for_impl();
-    let (count, indices) = (expressions.len(), 0..expressions.len());
-    let (name, index) = (derived(name), Ident::new("__pairwise_index", Span::mixed_site()));
-    // The compiler overlooks what is deprecated in the output of a derive, but not of an attribute.
-    let allowed = (is_configured && tokens::has_word(&item, "deprecated"))
-        .then(|| quote!(#[allow(deprecated)]));
+    let Definition { name, visibility, generics, .. } = definition;
+    let (description, fingerprint) = domains.description(definition);
+    let written = (&syn::parse2(quote!(#name))?, &name.clone().into());
+    let shape =
+        domains.defined(definition, written, fingerprint.clone(), &mut Context::default())?;
+    let checks = check_rules(name, &shape, &description)?;
+    let callback = callback(name, visibility, &description);
+    let (declarations, arguments, where_clause) = generics.split_for_impl();
+    let (name, methods) = (derived(name), methods(definition, &shape, &private)?);
     Ok(quote! {
         #[automatically_derived]
         #allowed
         impl #declarations #crate_path::Domain for #name #arguments #where_clause {
-            const COUNT: usize = #count;
             const FINGERPRINT: u64 = #fingerprint;
-
-            fn value(#index: usize) -> Self {
-                match #index {
-                    #(#indices => #expressions,)*
-                    _ => #private::past_the_end(#index, #count),
-                }
-            }
+            #methods
         }
         #callback
+        #checks
     })
+}
+
+fn methods(definition: &Definition, shape: &Shape, private: &TokenStream) -> Result<TokenStream> {
+    let local = |name| Ident::new(name, Span::mixed_site());
+    let (call, first) = (local("__pairwise_call"), local("__pairwise_first"));
+    let next = usize::from(definition.is_enum);
+    let mut maker = Maker { private, call: &call, first: Some(&first), next };
+    let (mut records, mut values) = (shape.records.iter(), Vec::new());
+    for variant in &definition.variants {
+        if let Some(record) = definition.is_open(variant).then(|| records.next()).flatten() {
+            let name = definition.is_enum.then(|| derived(&variant.ident)).into_iter();
+            values.push(maker.fields(&quote!(Self #(::#name)*), record, &variant.fields));
+        } else if variant.fields.is_empty() {
+            let (name, fields) = (derived(&variant.ident), &variant.fields);
+            values.push(quote!(Self::#name #fields));
+        } else {
+            let instances = definition.instances(variant)?.present;
+            values.extend(instances.iter().map(|it| expression(variant, it, private)));
+        }
+    }
+    let (count, indices) = (values.len(), 0..values.len());
+    let choice = |index: TokenStream| {
+        let indices = indices.clone();
+        quote!(match #index { #(#indices => #values,)* #first => #private::past_the_end(#first, #count) })
+    };
+    if shape.records.is_empty() {
+        let choice = choice(quote!(#first));
+        return Ok(
+            quote!(const COUNT: usize = #count; fn value(#first: usize) -> Self { #choice }),
+        );
+    }
+    let body =
+        if definition.is_enum { choice(quote!(#call.value(#first))) } else { values.remove(0) };
+    Ok(quote!(fn from_row(#call: &#private::Call, #first: usize) -> Self { #body }))
+}
+
+/// Plans a suite that takes only the type, so that a mistake in its rules is reported once, and here.
+/// Returns what the compiler must check of them.
+fn check_rules(name: &Ident, shape: &Shape, description: &TokenStream) -> Result<TokenStream> {
+    if shape.rules.is_empty() && shape.records.iter().all(|record| record.rules.is_empty()) {
+        return Ok(TokenStream::new());
+    }
+    let mut function = Function::parse(quote!(fn #name(it: #name) {}))?;
+    if let Pat::Ident(argument) = &mut *function.arguments[0].pat {
+        argument.ident = Ident::new("self", name.span());
+    }
+    let mut options = Options::parse(quote!(effort = quick), &mut Errors::default());
+    (options.strength, options.is_raised) = (1, false);
+    let (mut domains, attributes) = (Domains::of(&function), Attributes::default());
+    domains.answers.push(description.clone());
+    let suite = suite::read(&function, &options, &attributes, &Configuration::default(), &domains)?;
+    Ok(plan::plan(&suite)?.assumptions.iter().map(|it| expand::check(&suite, it)).collect())
 }
 
 /// `name` as a token of the derive's own.
@@ -90,23 +150,9 @@ fn derived(name: &Ident) -> Ident {
     name
 }
 
-fn crate_path(attributes: &[Attribute]) -> Result<TokenStream> {
-    let mut path = quote!(::pairwise);
-    for attribute in attributes {
-        match attribute.name().as_str() {
-            "pairwise" => path = crate_option(&attribute.arguments("pairwise(crate = path)")?)?,
-            "values" | "weight" | "invalid" => {
-                return Err(error(attribute, "this belongs on a variant"))
-            }
-            _ => {}
-        }
-    }
-    Ok(path)
-}
-
-/// The macro that goes by the enum's name wherever the enum is imported.
+/// The macro that goes by the type's name wherever the type is imported.
 fn callback(name: &Ident, visibility: &Visibility, description: &TokenStream) -> TokenStream {
-    // Exported macros share the crate's root, and one `macro_rules!` may define several enums.
+    // Exported macros share the crate's root, and one `macro_rules!` may define several types.
     static DERIVED: AtomicUsize = AtomicUsize::new(0);
     let unique = format_ident!("__pairwise_{}_{}", name, DERIVED.fetch_add(1, Ordering::Relaxed));
     let (hidden, name) =
@@ -133,110 +179,11 @@ fn callback(name: &Ident, visibility: &Visibility, description: &TokenStream) ->
     }
 }
 
-impl Instances<'_> {
-    fn add(&mut self, variant: &Variant) -> Result<()> {
-        let Variant { ident, fields, .. } = variant;
-        let mut marks = Value::verbatim(&quote!(#ident #fields));
-        let mut list = None;
-        for attribute in &variant.attrs {
-            if attribute.path().is_ident("pairwise") {
-                return Err(error(attribute, "this belongs on the enum"));
-            } else if attribute.path().is_ident("values") && list.replace(attribute).is_some() {
-                return Err(given_twice(attribute, "#[values]"));
-            }
-            marks.mark(attribute)?;
-        }
-        for attribute in fields.iter().flat_map(|field| &field.attrs) {
-            if matches!(&*attribute.name(), "values" | "weight" | "invalid" | "pairwise") {
-                return Err(error(attribute, "this belongs on the variant, not on its field"));
-            }
-        }
-        let list = match (list, fields.is_empty()) {
-            (Some(list), false) => list.arguments("values(1, 2)")?,
-            (Some(list), true) => {
-                return Err(error(list, "a variant without fields is one value: remove this"))
-            }
-            (None, true) => {
-                let ident = derived(ident);
-                self.expressions.push(quote!(Self::#ident #fields));
-                self.values.present.push(marks);
-                return Ok(());
-            }
-            (None, false) => {
-                let fields = if matches!(fields, Fields::Named(_)) { " { .. }" } else { "(..)" };
-                let remedy = format!("put `#[values(Self::{ident}{fields}, ...)]` before it");
-                return Err(error(
-                    ident,
-                    &format!("a variant with fields needs its instances: {remedy}"),
-                ));
-            }
-        };
-        let read = |input: ParseStream<'_>| self.instance(variant, input);
-        let mut listed = Values::parse(list, &self.configuration, &read)?;
-        for value in listed.present.iter_mut().chain(&mut listed.removed) {
-            value.weight *= marks.weight;
-            value.invalid |= marks.invalid;
-        }
-        self.expressions
-            .extend(listed.present.iter().map(|it| expression(variant, it, &self.private)));
-        self.values.present.append(&mut listed.present);
-        self.values.removed.append(&mut listed.removed);
-        Ok(())
-    }
-
-    /// Reads a whole instance, as in `Self::Fixed(1)` or `Fixed(1)`, or just its fields.
-    fn instance(&self, variant: &Variant, input: ParseStream<'_>) -> Result<Value> {
-        let (name, fields) = (&variant.ident, &variant.fields);
-        let value = |tokens| Ok(Value::new(syn::parse2(tokens)?, Context::default()));
-        if matches!(fields, Fields::Named(_)) && input.peek(token::Brace) {
-            let fields: proc_macro2::TokenTree = input.parse()?;
-            return value(quote!(#name #fields));
-        }
-        let mut expr: Expr = input.parse()?;
-        while let Expr::Paren(inner) = expr {
-            expr = *inner.expr;
-        }
-        let is_positional = matches!(fields, Fields::Unnamed(_));
-        if self.strip_enum(&mut expr, name) {
-            value(expr.into_token_stream())
-        } else if is_positional && fields.len() == 1 {
-            value(quote!(#name(#expr)))
-        } else if is_positional && matches!(expr, Expr::Tuple(_)) {
-            value(quote!(#name #expr))
-        } else {
-            Err(error(&expr, &format!("write the whole instance, starting with `Self::{name}`")))
-        }
-    }
-
-    /// If `expr` is a whole instance, takes the path to the enum off its start.
-    fn strip_enum(&self, expr: &mut Expr, variant: &Ident) -> bool {
-        let (path, has_fields) = match expr {
-            Expr::Path(it) => (&mut it.path, false),
-            Expr::Struct(it) => (&mut it.path, true),
-            Expr::MethodCall(it) => return self.strip_enum(&mut it.receiver, variant),
-            Expr::Call(it) => match &mut *it.func {
-                Expr::Path(it) => (&mut it.path, true),
-                _ => return false,
-            },
-            _ => return false,
-        };
-        let Some(last) = path.segments.last().cloned() else { return false };
-        let is_whole = match path.segments.iter().nth_back(1) {
-            Some(owner) => owner.ident == "Self" || owner.ident == *self.name,
-            None => has_fields && last.ident == *variant,
-        };
-        if is_whole {
-            *path = last.into();
-        }
-        is_whole
-    }
-}
-
 /// The code for `value`. A string that is a variant's one field is parsed into the field's type.
 fn expression(variant: &Variant, value: &Value, private: &TokenStream) -> TokenStream {
     let (expr, name) = (&value.expr, &variant.ident);
     let is_text = matches!(value.form.parts()[..], [Form::Constant(Constant::Text(_))])
-        && matches!(&value.form, Form::Named(values::Named { segments, .. }) if *name == segments[0]);
+        && matches!(&value.form, Form::Named(Named { segments, .. }) if *name == segments[0]);
     match (expr, variant.fields.iter().next()) {
         (Expr::Call(call), Some(field)) if is_text => {
             let field = convert_text(&call.args[0], &field.ty, private);

@@ -1,8 +1,9 @@
 //! The macros of the `pairwise` crate, which documents them.
 //!
-//! Data flows one way: `syntax` parses the function, `values` reads its lists, `suite` checks the
-//! whole, `rules` evaluates its conditions, `plan` asks the core for the cases, and `expand` writes
-//! the code. `stages` leads them, and first fetches what only the compiler knows.
+//! Data flows one way: `syntax` parses the function, `values` reads its lists and `domains` its
+//! types, `suite` checks the whole, `rules` evaluates its conditions, `plan` asks the core for the
+//! cases, and `expand` writes the code.
+//! `stages` leads them, and first fetches what only the compiler knows.
 
 #![forbid(unsafe_code)]
 
@@ -10,6 +11,7 @@
 mod conditions;
 mod configuration;
 mod derive;
+mod domains;
 mod error;
 mod expand;
 mod invocation;
@@ -29,9 +31,12 @@ pub fn pairwise_test(options: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 #[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
-#[proc_macro_derive(Domain, attributes(values, weight, invalid, pairwise))]
+#[proc_macro_derive(
+    Domain,
+    attributes(values, range, weight, invalid, exclude, require, include, strength, pairwise)
+)]
 pub fn derive_domain(item: TokenStream) -> TokenStream {
-    derive::domain(item.into(), false).unwrap_or_else(syn::Error::into_compile_error).into()
+    derive::domain(&item.into(), derive::Stage::First).into()
 }
 
 #[allow(missing_docs, reason = "the facade's re-export carries the documentation")]
@@ -51,18 +56,25 @@ mod conditions {
     }
 }
 
-/// Goes on with a suite once its enums have described themselves.
+/// Goes on with a suite once its types have described themselves.
 #[doc(hidden)]
 #[proc_macro]
 pub fn resume(input: TokenStream) -> TokenStream {
     stages::resume(input.into()).into()
 }
 
+/// Goes on with a derive once the types of its fields have described themselves.
+#[doc(hidden)]
+#[proc_macro]
+pub fn resume_domain(input: TokenStream) -> TokenStream {
+    derive::resume(input.into()).into()
+}
+
 /// Goes on with a derive once the `#[cfg]`s of its values are known. The item is a copy, and is dropped.
 #[doc(hidden)]
 #[proc_macro_attribute]
 pub fn configured_domain(_: TokenStream, item: TokenStream) -> TokenStream {
-    derive::domain(item.into(), true).unwrap_or_else(syn::Error::into_compile_error).into()
+    derive::domain(&item.into(), derive::Stage::Configured).into()
 }
 
 /// Takes what other crates' attributes have left for the test harness off a function that is no test.

@@ -1,19 +1,20 @@
 //! Leads a suite from tokens to code.
 //!
-//! Two things are known only to the compiler: which `#[cfg]`s are true, and the variants of enums. A
-//! suite that needs either is handed back with the question, and starts again here with the answer.
+//! Two things are known only to the compiler: which `#[cfg]`s are true, and what derived types
+//! hold. A suite that needs either is handed back with the question, and starts again here with the
+//! answer.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 
 use crate::configuration::Configuration;
+use crate::domains::Domains;
 use crate::error::Errors;
 use crate::suite::{self, Attributes, Options};
 use crate::syntax::Function;
-use crate::values::domain::Enums;
 use crate::{expand, plan};
 
-/// `answers` are the descriptions of the suite's enums, once it has asked for them.
+/// `answers` are the descriptions of the suite's derived types, once it has asked for them.
 pub(crate) fn expand(
     options_tokens: TokenStream,
     item: TokenStream,
@@ -43,10 +44,13 @@ pub(crate) fn expand(
     let attributes = Attributes::sort(&function, &mut errors);
 
     let is_resumed = answers.is_some();
-    let enums = Enums { answers: answers.unwrap_or_default(), ..Enums::of(&function) };
-    let rest = if is_resumed || enums.paths.is_empty() {
+    let mut domains = Domains::of(&function);
+    domains.answers = answers.unwrap_or_default();
+    let rest = if Domains::has_failed(&domains.answers) {
+        Ok(TokenStream::new())
+    } else if is_resumed || domains.paths.is_empty() {
         let suite =
-            errors.keep(suite::read(&function, &options, &attributes, &configuration, &enums));
+            errors.keep(suite::read(&function, &options, &attributes, &configuration, &domains));
         errors.check().and_then(|()| match &suite {
             Some(suite) => Ok(expand::suite(suite, &plan::plan(suite)?)),
             None => Ok(TokenStream::new()),
@@ -54,7 +58,7 @@ pub(crate) fn expand(
     } else {
         let (private, state) =
             (quote!(#crate_path::__private), quote!((#options_tokens) { #item }));
-        errors.check().map(|()| expand::ask_enums(&enums.paths, &private, state))
+        errors.check().map(|()| expand::ask_arguments(&domains.paths, &private, &state))
     };
 
     // The body is emitted even after a mistake, so that the editor goes on understanding it.
@@ -111,8 +115,14 @@ mod tests {
         let mut errors = Errors::default();
         let options = Options::parse(TokenStream::new(), &mut errors);
         let attributes = Attributes::sort(&function, &mut errors);
-        suite::read(&function, &options, &attributes, &Configuration::default(), &Enums::default())
-            .is_ok_and(|suite| plan::plan(&suite).is_ok())
+        suite::read(
+            &function,
+            &options,
+            &attributes,
+            &Configuration::default(),
+            &Domains::default(),
+        )
+        .is_ok_and(|suite| plan::plan(&suite).is_ok())
     }
 
     #[test]

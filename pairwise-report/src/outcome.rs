@@ -125,7 +125,7 @@ impl Failure {
 pub struct ShownValue {
     /// The parameter that the argument belongs to.
     pub parameter: usize,
-    /// The argument's name, which differs from the parameter's in `#[case]` rows.
+    /// The argument's name, which differs from the parameter's in `#[case]` rows. A field has none.
     pub name: String,
     /// Its `Debug` text, cut short.
     pub text: String,

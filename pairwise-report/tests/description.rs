@@ -26,7 +26,7 @@ fn example() -> Description {
         let value =
             |n: usize| Value { source: n.to_string(), label: None, condition: format!("n == {n}") };
         let values = (0..size).map(value).collect();
-        suite.parameters.push(Parameter { name: "n".into(), values, scale });
+        suite.parameters.push(Parameter { name: "n".into(), values, scale, within: None });
     }
     suite.parameters[1].values[1] =
         Value { source: "false".into(), label: Some("a\tb".into()), condition: "!n".into() };

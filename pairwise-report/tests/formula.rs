@@ -23,7 +23,12 @@ fn suite() -> Description {
             };
             Value { source: source.into(), condition, ..Value::default() }
         };
-        Parameter { name: name.into(), values: sources.iter().map(value).collect(), scale }
+        Parameter {
+            name: name.into(),
+            values: sources.iter().map(value).collect(),
+            scale,
+            within: None,
+        }
     };
     let mut suite = Description::new(Model::new([4, 2, 6, 3, 3]));
     suite.parameters = vec![

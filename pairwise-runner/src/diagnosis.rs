@@ -173,7 +173,7 @@ impl Search<'_> {
                 tried.retain(|&value| !self.left_out.contains(&(parameter, value)));
                 match tried[..] {
                     // The run's filter fixed this value, so no run can tell whether it matters.
-                    [only] if listed > 1 => {
+                    [only] if listed > 1 && !values[only].absent => {
                         *cause = cause.clone().and_values(&[(parameter, only)]);
                         tied.retain(|tie| tie.0 != parameter);
                     }

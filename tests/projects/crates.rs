@@ -75,7 +75,7 @@ fn type_errors_are_reported_once_at_their_place() {
     assert!(text.contains("for a fixture `#[values(fixture())]`"), "{text}");
     assert!(text.contains("the macro cannot tell what `Limit::KB` is"), "{text}");
     assert!(text.contains("a suite cannot stand inside a function"), "{text}");
-    assert!(text.contains("the variants came from another enum of this name"), "{text}");
+    assert!(text.contains("the values came from another type of this name"), "{text}");
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn each_condition_selects_its_value_and_each_scale_can_be_used() {
         }
     }
     let mut scales = Vec::new();
-    for Parameter { name, values, scale } in &plain.parameters {
+    for Parameter { name, values, scale, .. } in &plain.parameters {
         let compared = values.iter().map(|value| format!("{name} >= ({})", value.source));
         match scale {
             Scale::None => continue,

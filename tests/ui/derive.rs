@@ -1,7 +1,9 @@
 use pairwise::Domain;
 
 #[derive(Domain)]
-struct NotAnEnum(bool);
+union Neither {
+    a: bool,
+}
 
 #[derive(Domain)]
 enum Empty {}
@@ -14,19 +16,28 @@ enum OnTheEnum {
 
 #[derive(Domain)]
 enum Variants {
-    Unlisted(u8),
     #[values(1)]
     Unit,
     #[values(1)]
     Named { a: u8 },
-    OnAField(#[values(1)] u8),
     #[values(1)]
     #[values(2)]
     Twice(u8),
     #[weight(0)]
     Weightless,
+}
+
+#[derive(Domain)]
+enum Misplaced {
+    Unlisted(u8),
+    #[values(1)]
+    OnAField(#[values(1)] u8),
     #[pairwise(crate = pairwise)]
-    Misplaced,
+    Crate,
+    #[exclude(true)]
+    Ruled,
+    #[range(0..2)]
+    Ranged(bool),
 }
 
 fn main() {}

@@ -16,5 +16,6 @@ mod names;
 mod observe;
 mod options;
 mod rules;
+mod structs;
 mod tables;
 mod values;

@@ -58,10 +58,37 @@ fn run_together(#[values("a", "a b")] _left: &str, #[values("b c", "c")] _right:
 
 #[pairwise_test]
 fn long(
-    #[values("a text that is so very long that no name of a case has the room to hold all of it")]
+    #[values(
+        "a text that is so very long that no name of a case has the room to hold all of it",
+        "a text that is so very long that no name of a case has the room to hold all of that"
+    )]
     _text: &str,
-    _flag: bool,
 ) {
+}
+
+#[pairwise_test]
+#[include(text = "the quick brown fox jumps over the lazy dog", break_long_words = true, trim_each_line = false, initial_indent = None)]
+#[include(text = "the slow green turtle walks under the busy bridge", break_long_words = true, trim_each_line = true, initial_indent = Some(true), subsequent_indent = Some(false))]
+fn wide(
+    #[values(
+        "the quick brown fox jumps over the lazy dog",
+        "the slow green turtle walks under the busy bridge"
+    )]
+    text: &str,
+    break_long_words: bool,
+    trim_each_line: bool,
+    initial_indent: Option<bool>,
+    subsequent_indent: Option<bool>,
+) {
+    let _ = (text, break_long_words, trim_each_line, initial_indent, subsequent_indent);
+}
+
+#[test]
+fn a_name_that_would_not_fit_leaves_out_what_says_least() {
+    let names = names("names::wide");
+    assert!(names[0].starts_with("case_01_the_quick_break_long_words"), "{names:?}");
+    assert!(names.iter().all(|name| name.len() <= 80), "{names:?}");
+    assert!(names.iter().filter(|name| has_hash(name)).count() < names.len() / 2, "{names:?}");
 }
 
 #[test]

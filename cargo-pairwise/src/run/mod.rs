@@ -98,6 +98,7 @@ fn describe(
             name: parameter.name.to_owned(),
             values: (0..parameter.values.len()).map(value).collect(),
             scale: integers.collect::<Option<_>>().map_or(Scale::None, Scale::Integers),
+            within: None,
         });
     }
     for span in &pict.rule_spans {

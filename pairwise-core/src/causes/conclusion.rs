@@ -174,7 +174,7 @@ fn likeliest_values(search: &Search<'_>, failure: usize) -> Option<Formula> {
     loop {
         let (hits, all, mut best) = (failed.count(), rows.count(), (MIN_SURPRISE, None));
         for (p, columns) in table.columns.iter().enumerate() {
-            for (value, column) in columns.iter().enumerate() {
+            for (value, column) in columns[..table.model.present(p)].iter().enumerate() {
                 let (hits_with, all_with) = (failed.count_in(column), rows.count_in(column));
                 let surprise = likelihood(hits_with, all_with)
                     + likelihood(hits - hits_with, all - all_with)

@@ -107,8 +107,10 @@ impl Region {
 
     /// The values that the rules force here, of parameters that have a choice elsewhere.
     pub(super) fn tied(&self, space: &Space<'_>) -> Combination {
-        let is_tied =
-            |&i: &usize| self.values[i].len() == 1 && space.valid[self.others[i]].len() > 1;
+        let is_tied = |&i: &usize| {
+            let (p, values) = (self.others[i], &self.values[i]);
+            values.len() == 1 && space.valid[p].len() > 1 && values[0] < space.model.present(p)
+        };
         (0..self.others.len())
             .filter(is_tied)
             .map(|i| (self.others[i], self.values[i][0]))
@@ -173,13 +175,15 @@ impl Region {
                 let value = self.values[position][index];
                 index += 1;
                 let is_held = rows.meets(&columns[value]);
-                if is_held && count == 1 {
+                if is_held && count == 1 || table.model.parameters[p][value].absent {
                     continue;
                 }
                 cells.push((p, value));
                 if is_held || self.checker.admits(cells).unwrap_or(true) {
                     match count {
                         1 => missing.push(cells.clone()),
+                        // The values that would complete it may all be absent.
+                        _ if !is_held && table.model.has_optional() => missing.push(cells.clone()),
                         _ => self.extend(
                             table,
                             &rows.and(&columns[value]),

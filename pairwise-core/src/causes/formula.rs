@@ -7,7 +7,7 @@ use crate::{Combination, Condition, Model, Scale};
 /// The smallest part of a [`Formula`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Clause {
-    /// The parameter has one of these values, which are in rising order.
+    /// The parameter has one of these values, which are in rising order. None is absent.
     In(usize, Vec<usize>),
     /// The relation is true. [`Clause::related`] adds the numbers that the values stand for.
     Related(Relation, Vec<Vec<i128>>),

@@ -59,10 +59,8 @@ pub fn find(question: &Question<'_>, executor: &mut dyn Executor) -> Result<Vec<
     let Question { model, scales, cases, known } = *question;
     let mut sizes = scales.iter().map(|scale| relation::numbers_of(scale).len());
     if scales.len() != model.parameters.len()
-        || !model
-            .parameters
-            .iter()
-            .all(|all| sizes.next().is_some_and(|size| size == 0 || size == all.len()))
+        || !(0..scales.len())
+            .all(|p| sizes.next().is_some_and(|size| size == 0 || size == model.present(p)))
         || !cases.iter().all(|case| model.has_row(&case.row))
     {
         return Err(Error::Malformed("the scales or the cases do not fit the model".into()));

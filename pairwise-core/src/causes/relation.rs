@@ -55,7 +55,7 @@ pub enum Operand {
     Number(i128),
 }
 
-/// Such as `chunk > len`, `a + b > c` or `size % block != 0`.
+/// Such as `chunk > len`, `a + b > c` or `size % block != 0`. It is false where a value is absent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Relation {
     /// The first parameter.
@@ -82,6 +82,13 @@ pub(super) fn numbers_of(scale: &Scale) -> Vec<i128> {
         }),
     }
     numbers
+}
+
+/// What the row's value of `parameter` is worth, unless it is absent.
+#[inline(always)]
+fn number(numbers: &[Vec<i128>], row: &[usize], parameter: usize) -> Option<i128> {
+    let (all, value) = (&*numbers[parameter], row[parameter]);
+    if value < all.len() { Some(all[value]) } else { None }
 }
 
 impl Relation {
@@ -134,9 +141,9 @@ impl Relation {
 
     /// The worth of the left side, if it has one.
     pub(super) fn left_side(&self, numbers: &[Vec<i128>], row: &[usize]) -> Option<i128> {
-        let left = numbers[self.left][row[self.left]];
+        let left = number(numbers, row, self.left)?;
         let Some((arithmetic, second)) = self.step else { return Some(left) };
-        let second = numbers[second][row[second]];
+        let second = number(numbers, row, second)?;
         match arithmetic {
             Arithmetic::Sum => left.checked_add(second),
             Arithmetic::Difference => left.checked_sub(second),
@@ -148,9 +155,10 @@ impl Relation {
     pub(super) fn is_true(&self, numbers: &[Vec<i128>], row: &[usize]) -> bool {
         let Some(left) = self.left_side(numbers, row) else { return false };
         let right = match self.right {
-            Operand::Parameter(right) => numbers[right][row[right]],
-            Operand::Number(number) => number,
+            Operand::Parameter(right) => number(numbers, row, right),
+            Operand::Number(number) => Some(number),
         };
+        let Some(right) = right else { return false };
         match self.order {
             Order::Equal => left == right,
             Order::Unequal => left != right,

@@ -125,13 +125,15 @@ impl Coverage {
         let sizes: Vec<usize> = set.iter().map(|&p| model.parameters[p].len()).collect();
         let mut values = vec![0; set.len()];
         let mut cells: Combination = set.iter().map(|&parameter| (parameter, 0)).collect();
-        let before = self.feasible;
+        let (before, is_optional) = (self.feasible, set.iter().any(|&p| model.is_optional(p)));
         for &first in first_rows {
             for (cell, &value) in cells.iter_mut().zip(&values) {
                 cell.1 = value;
             }
             advance(&mut values, &sizes);
-            if first == NO_ROW && !checker.feasible(&cells)? {
+            if is_optional && !model.exists(&cells)
+                || first == NO_ROW && !checker.feasible(&cells)?
+            {
                 continue;
             }
             let weight = model.weight_of(&cells);

@@ -159,6 +159,20 @@ impl Table {
         weights
     }
 
+    /// The slots that have an absent value, and so need no row.
+    pub(crate) fn absent_slots(&self, model: &Model) -> Vec<usize> {
+        let (mut slots, mut cells) = (Vec::new(), Combination::new());
+        for set in 0..if model.has_optional() { self.sets } else { 0 } {
+            for slot in self.slots_of(set) {
+                self.decode(set, slot, &mut cells);
+                if !model.exists(&cells) {
+                    slots.push(slot);
+                }
+            }
+        }
+        slots
+    }
+
     pub(crate) fn slots_of(&self, set: usize) -> std::ops::Range<usize> {
         let record = self.record(set);
         record[0] as usize..(record[0] + record[1]) as usize

@@ -6,7 +6,7 @@ use super::part::Part;
 use super::search::{Search, Tables, can_tally, emphasise};
 use super::{bound, construct};
 use crate::sorting::{distinct_rows, sorted_by_key};
-use crate::{Effort, Error, Model, Row};
+use crate::{Effort, Error, Row};
 
 /// What an effort may spend. Work counts slots looked at, each about 5 ns optimised and three
 /// times that inside the macro. A *pass* is the work of looking at each row's slot in each set.
@@ -60,8 +60,10 @@ const MAX_CONTENDERS: usize = 3;
 /// Plans `part`, whose largest set has `at_least` feasible combinations.
 pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<Row>, Error> {
     // The plan is found blind to weights, so that they cannot cost a row.
-    let sizes = part.sizes.iter().copied();
-    let weighted = std::mem::replace(&mut part.model.parameters, Model::new(sizes).parameters);
+    let weighted = part.model.parameters.clone();
+    for values in &mut part.model.parameters {
+        values.iter_mut().for_each(|value| value.weight = 1.0);
+    }
     let mut rows = shortest(part, job, at_least)?;
     part.model.parameters = weighted;
     if part.model.is_weighted() {

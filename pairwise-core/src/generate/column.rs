@@ -40,8 +40,14 @@ impl Column {
         let words = size.div_ceil(64);
         let mut all = vec![u64::MAX; words];
         all[words - 1] >>= words * 64 - size;
+        for (value, about) in part.model.parameters[parameter].iter().enumerate() {
+            all[value / 64] ^= u64::from(about.absent) << (value % 64);
+        }
         let mut unmet = all.repeat(prefixes.slots + 1);
         unmet[prefixes.slots * words..].fill(0);
+        for prefix in prefixes.absent_slots(&part.model) {
+            unmet[prefix * words..][..words].fill(0);
+        }
         let mut column = Self {
             parameter,
             found: prefixes.buffer(),

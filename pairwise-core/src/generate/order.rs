@@ -92,7 +92,8 @@ impl<'a> Gains<'a> {
         rows: &'a [Row],
         invalid: &[Option<usize>],
     ) -> Self {
-        let is_weighted = model.is_weighted();
+        // A combination with an absent value weighs nothing.
+        let is_weighted = model.is_weighted() || model.has_optional();
         // Knowing that a slot has one row saves looking for others, which pays in long plans only.
         let counts_sharers = is_weighted || rows.len() > 1024;
         let mut gains = Self {

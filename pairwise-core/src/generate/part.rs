@@ -73,6 +73,7 @@ impl Part {
             group.parameters.iter_mut().for_each(|parameter| *parameter = columns[*parameter]);
             group.parameters.retain(|&column| column != FREE);
         }
+        add_lower_strengths(&mut model);
         model.rules =
             merged(Condition::all(whole.rules.iter().map(|rule| rule.narrowed(&columns, &kept))));
 
@@ -120,6 +121,17 @@ impl Part {
 
     pub(crate) fn has_rules(&self) -> bool {
         self.checker.solver.has_rules()
+    }
+}
+
+/// A row with too few values for a group's strength is in none of its combinations, as `None` is
+/// when all else is inside `Some`. So what such rows do have is asked for too.
+fn add_lower_strengths(model: &mut Model) {
+    for Group { parameters, strength } in model.demands() {
+        let always = parameters.iter().filter(|&&p| !model.is_optional(p)).count();
+        for lower in always.max(1)..if strength < model.parameters.len() { strength } else { 0 } {
+            model.groups.push(Group { parameters: parameters.clone(), strength: lower });
+        }
     }
 }
 

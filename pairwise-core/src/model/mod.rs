@@ -35,11 +35,14 @@ pub struct Value {
     pub weight: f64,
     /// A row has at most one invalid value, and covers only the combinations that contain it.
     pub invalid: bool,
+    /// It stands for no value, in the rows that lack the parameter, which a rule must say. It is
+    /// the parameter's last value, and no combination with it counts.
+    pub absent: bool,
 }
 
 impl Default for Value {
     fn default() -> Self {
-        Self { weight: 1.0, invalid: false }
+        Self { weight: 1.0, invalid: false, absent: false }
     }
 }
 
@@ -86,12 +89,35 @@ impl Model {
         self.parameters.iter().fold(1, |rows, values| rows.saturating_mul(values.len() as u128))
     }
 
+    /// The number of a parameter's values that are not [absent](Value::absent).
+    pub fn present(&self, parameter: usize) -> usize {
+        let values = &self.parameters[parameter];
+        values.len() - usize::from(values.last().is_some_and(|last| last.absent))
+    }
+
+    /// Whether no value of `combination` is [absent](Value::absent).
+    pub fn exists(&self, combination: &[(usize, usize)]) -> bool {
+        !combination.iter().any(|&(p, v)| self.parameters[p][v].absent)
+    }
+
+    /// Whether some rows lack the parameter.
+    pub(crate) fn is_optional(&self, parameter: usize) -> bool {
+        self.parameters[parameter].iter().any(|value| value.absent)
+    }
+
+    pub(crate) fn has_optional(&self) -> bool {
+        (0..self.parameters.len()).any(|parameter| self.is_optional(parameter))
+    }
+
     pub(crate) fn is_weighted(&self) -> bool {
         self.parameters.iter().any(|values| values.iter().any(|value| value.weight != 1.0))
     }
 
     pub(crate) fn weight_of(&self, combination: &[(usize, usize)]) -> f64 {
-        combination.iter().fold(1.0, |weight, &(p, v)| weight * self.parameters[p][v].weight)
+        combination.iter().fold(1.0, |weight, &(p, v)| match self.parameters[p][v] {
+            Value { absent: true, .. } => 0.0,
+            value => weight * value.weight,
+        })
     }
 
     /// The first parameter that has an invalid value in `row`.
@@ -109,15 +135,16 @@ impl Model {
     /// error path, so it speaks only for the combinations that have that value.
     pub fn covers(&self, row: &[usize], combination: &[(usize, usize)]) -> bool {
         has_values(row, combination)
+            && self.exists(combination)
             && self.invalid_parameter(row).is_none_or(|p| combination.contains(&(p, row[p])))
     }
 
     /// Visits the pairs that `row` [covers](Self::covers), in the order of the parameters. A
-    /// parameter with one value is in every row, so it is in no pair.
+    /// parameter with one value has no choice, so it is in no pair.
     pub fn for_each_pair(&self, row: &[usize], visit: &mut dyn FnMut([(usize, usize); 2])) {
         let invalid = self.invalid_parameter(row);
         let mut varying: Vec<usize> = (0..row.len()).collect();
-        varying.retain(|&parameter| self.parameters[parameter].len() > 1);
+        varying.retain(|&parameter| self.present(parameter) > row[parameter].max(1));
         for (position, &first) in varying.iter().enumerate() {
             for &second in &varying[position + 1..] {
                 if invalid.is_none_or(|p| p == first || p == second) {

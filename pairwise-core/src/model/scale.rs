@@ -1,7 +1,8 @@
 //! What a parameter's values are worth, so that a cause can compare them as a rule would.
 
 /// What a rule can do with one parameter's values, besides naming them. Each list has an item for
-/// each value. Two parameters can be compared if their scales are of the same variant and kind.
+/// each value that is not absent. Two parameters can be compared if their scales are of the same
+/// variant and kind.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Scale {
     /// Nothing.

@@ -199,6 +199,7 @@ impl<'a> Pools<'a> {
             Value {
                 weight: cells().map(|(_, value)| value.weight).sum::<f64>() / row.len() as f64,
                 invalid: cells().any(|(p, value)| value.invalid && self.homes[p].0 == unit),
+                absent: false,
             }
         };
         self.pools[unit].rows.iter().map(value).collect()

@@ -3,13 +3,14 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
-use syn::{Expr, PatIdent, Type};
+use syn::{PatIdent, Type};
 
-use super::body::{generated_at, mention};
-use crate::plan::shows_its_worth;
+use super::body::mention;
+use super::fields::Maker;
+use super::value::{can_be_shown, expression, is_closure, is_worth_showing};
 use crate::suite::{Input, Origin, Source, Suite};
 use crate::syntax::{bound_names, name_of, tokens, types};
-use crate::values::{Constant, Form, Value};
+use crate::values::Value;
 
 pub(super) struct Binding<'a> {
     pub(super) input: &'a Input<'a>,
@@ -127,11 +128,16 @@ impl<'a> Binding<'a> {
             let reference = types::referent(self.declared_type()).map(|_| quote!(&));
             return quote!(let #variable: #ty = #reference #case; #rest);
         }
+        let mutable = self.name().filter(|_| self.is_used_later).and_then(|it| it.mutability);
+        let mutable = mutable.map(|_| quote!(mut));
+        if let Source::Fields(shape) = &self.input.source {
+            let mut maker = Maker { private, call, first: None, next: shape.first };
+            let value = maker.value(shape, self.declared_type().span());
+            return quote!(let #mutable #variable: #ty = #value; #rest);
+        }
         let Some(parameter) = self.parameter.filter(|_| !self.is_inline(choices)) else {
             return rest;
         };
-        let mutable = self.name().filter(|_| self.is_used_later).and_then(|it| it.mutability);
-        let mutable = mutable.map(|_| quote!(mut));
         let index = Literal::usize_unsuffixed(parameter);
         let chosen = quote!(#call.value(#index));
         let show = self.ty.as_ref().and_then(|_| self.show(choices, scope));
@@ -169,19 +175,16 @@ impl<'a> Binding<'a> {
 
     fn expression(&self, value: &Value, scope: &Scope) -> TokenStream {
         let expr = &value.expr;
-        match (&value.form, &self.ty) {
+        match self.input.by_ref {
             // What is referred to lives on, but the temporaries that made it do not.
-            _ if self.input.by_ref && !value.form.is_inert() && !is_closure(expr) => {
+            true if !value.form.is_inert() && !is_closure(expr) => {
                 quote!(&match () { () => (#expr) })
             }
-            _ if self.input.by_ref => quote!(&(#expr)),
-            (Form::Constant(Constant::Text(_)), Some(ty))
-                if !types::is_str(self.declared_type()) =>
-            {
-                convert_text(expr, ty, &scope.private)
+            true => quote!(&(#expr)),
+            false => {
+                let spelled = self.ty.as_ref().map(|ty| ty as &dyn ToTokens);
+                expression(value, self.declared_type(), spelled, &scope.private)
             }
-            (Form::Opaque(_), _) if !is_closure(expr) => quote!((#expr)),
-            _ => expr.to_token_stream(),
         }
     }
 
@@ -197,32 +200,11 @@ impl<'a> Binding<'a> {
     /// Notes the value for a failure's message, if its source text or its row's name hides it.
     pub(super) fn show(&self, choices: &[usize], scope: &Scope) -> Option<TokenStream> {
         let is_cell = matches!(self.input.source, Source::Column { .. });
-        let hides = |&choice: &usize| {
-            !is_closure(&self.values[choice].expr)
-                && (is_cell || !shows_its_worth(&self.values[choice]))
-        };
-        // The `Debug` text of a function is its address.
-        let is_function = matches!(types::ungrouped(self.declared_type()), Type::FnPtr(_));
+        let hides = if is_cell { can_be_shown } else { is_worth_showing };
+        let hides = |&choice: &usize| hides(&self.values[choice], self.declared_type());
         let (Scope { private, call, .. }, variable) = (scope, &self.variable);
         let (index, name) = (self.parameter?, &self.input.name);
-        (choices.iter().any(hides) && !is_function && !self.is_inline(choices))
+        (choices.iter().any(hides) && !self.is_inline(choices))
             .then(|| quote!(#private::Shown(&#variable).note(#call, #index, #name);))
-    }
-}
-
-/// The string `literal` as a `ty`.
-pub(crate) fn convert_text(
-    literal: &Expr,
-    ty: &dyn ToTokens,
-    private: &TokenStream,
-) -> TokenStream {
-    let literal = tokens::ungrouped(literal);
-    quote_spanned!(generated_at(literal.span())=> (#private::Text::<#ty>::NEW).convert(#literal))
-}
-
-fn is_closure(expr: &Expr) -> bool {
-    match tokens::ungrouped(expr) {
-        Expr::Reference(it) => is_closure(&it.expr),
-        other => matches!(other, Expr::Closure(_)),
     }
 }

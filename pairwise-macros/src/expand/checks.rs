@@ -9,10 +9,29 @@ use super::body::generated_at;
 use crate::rules::Assumption;
 use crate::suite::Suite;
 use crate::syntax::text;
+use crate::syntax::tokens::is_word;
 use crate::values::{Fields, Named};
 
-/// Passes `state` through the macros of the enums at `paths`, and then to `resume!`.
-pub(crate) fn ask_enums(paths: &[Path], private: &TokenStream, state: TokenStream) -> TokenStream {
+/// Passes a suite's `state` through the macros of the types at `paths`, and then to `resume!`.
+pub(crate) fn ask_arguments(
+    paths: &[Path],
+    private: &TokenStream,
+    state: &TokenStream,
+) -> TokenStream {
+    ask(paths, private, false, &quote!([#private::resume] #state))
+}
+
+/// The same for the `item` of a derive.
+pub(crate) fn ask_fields(paths: &[Path], private: &TokenStream, item: &TokenStream) -> TokenStream {
+    ask(paths, private, true, &quote!([#private::resume_domain] { #item }))
+}
+
+fn ask(paths: &[Path], private: &TokenStream, of_fields: bool, rest: &TokenStream) -> TokenStream {
+    let (only, what) = if of_fields {
+        (quote!(), quote!(field))
+    } else {
+        (quote!(#[cfg(test)]), quote!(argument))
+    };
     // The compiler's error for a missing macro comes late, and says nothing of use. In a block a
     // macro can have a stand-in, whose error comes first. The compiler gives up on pending macros
     // one by one, from either end, so a copy stands on each side and one of them is reached. The call
@@ -20,31 +39,39 @@ pub(crate) fn ask_enums(paths: &[Path], private: &TokenStream, state: TokenStrea
     let mut checks = TokenStream::new();
     for path in paths {
         checks.extend(quote_spanned! {generated_at(path.span())=>
-            #[cfg(test)]
+            #only
             const _: () = {
                 use #private::no_domain as Asked;
-                { use #path as Asked; { Asked! { #path }; } }
+                { use #path as Asked; { Asked! { #what #path }; } }
             };
         });
     }
     let (first, others) = (&paths[0], &paths[1..]);
-    quote!(#checks #[cfg(test)] #first! { #([#others])* [#private::resume] #state } #checks)
+    quote!(#checks #only #first! { #([#others])* #rest } #checks)
 }
 
-/// The error for an argument whose type is at `path`, and has no macro to ask.
-pub(crate) fn no_domain(path: TokenStream) -> syn::Error {
+/// The error for a type that has no macro to ask. `input` is `argument` or `field`, and the type.
+pub(crate) fn no_domain(input: TokenStream) -> syn::Error {
+    let mut trees = input.into_iter();
+    let (is_field, path) = (is_word(trees.next().as_ref(), "field"), TokenStream::from_iter(trees));
+    let (what, fixture, case) = match is_field {
+        true => ("a field", "", ""),
+        false => (
+            "an argument",
+            ", or for a fixture `#[values(fixture())]`",
+            "\na `pairwise::Case` takes `#[context]`",
+        ),
+    };
     let message = format!(
-        "an argument of type `{}` has no values: put `#[values(a, b)]` before it, \
-         or for a fixture `#[values(fixture())]`\n\
-         an enum of your own can instead have `#[derive(pairwise::Domain)]`, if no `type` alias names it\n\
-         a `pairwise::Case` takes `#[context]`",
+        "{what} of type `{}` has no values: put `#[values(a, b)]` before it{fixture}\n\
+         a type of your own can instead have `#[derive(pairwise::Domain)]`, if no `type` alias names it{case}",
         text(&path)
     );
     syn::Error::new_spanned(path, message)
 }
 
 /// An item that compiles only if the assumption is right.
-pub(super) fn check(suite: &Suite, assumption: &Assumption) -> TokenStream {
+pub(crate) fn check(suite: &Suite, assumption: &Assumption) -> TokenStream {
     let Assumption { value, other, ty } = assumption;
     let ty = ty.as_ref().and_then(|ty| suite.spelled(ty)).unwrap_or_else(|| quote!(_));
     let is_unit = |named: &Named| matches!(named.fields, Fields::None);

@@ -18,11 +18,14 @@ mod binding;
 mod body;
 mod checks;
 mod dispatch;
+mod fields;
 mod module;
+mod value;
 mod wrapped;
 
-pub(crate) use binding::convert_text;
 pub(crate) use body::body;
-pub(crate) use checks::{ask_enums, no_domain};
+pub(crate) use checks::{ask_arguments, ask_fields, check, no_domain};
+pub(crate) use fields::Maker;
 pub(crate) use module::suite;
+pub(crate) use value::convert_text;
 pub(crate) use wrapped::take_marks;

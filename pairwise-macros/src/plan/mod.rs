@@ -10,9 +10,8 @@ use pairwise_report::description::{Description, Parameter, Rule, Value};
 
 use crate::error::Result;
 use crate::invocation;
-use crate::rules::{scales, selecting, Assumption, Rules};
+use crate::rules::{is_pattern, scales, selecting, Assumption, Rules};
 use crate::suite::Suite;
-use crate::syntax::text;
 pub(crate) use names::shows_its_worth;
 
 pub(crate) struct Plan {
@@ -49,14 +48,21 @@ fn model(suite: &Suite) -> Model {
     let mut model = Model { strength: suite.options.strength, ..Model::new([]) };
     for parameter in &suite.parameters {
         let values = parameter.values.present.iter();
-        let values =
-            values.map(|it| pairwise_core::Value { weight: it.weight, invalid: it.invalid });
+        let values = values.map(|it| pairwise_core::Value {
+            weight: it.weight,
+            invalid: it.invalid,
+            absent: false,
+        });
         model.parameters.push(values.collect());
     }
     model
 }
 
 fn request(suite: &Suite, mut model: Model, rules: &Rules) -> SuiteRequest {
+    for (values, parameter) in model.parameters.iter_mut().zip(&suite.parameters) {
+        let absent = pairwise_core::Value { absent: true, ..Default::default() };
+        values.extend(parameter.within.as_ref().map(|_| absent));
+    }
     model.rules = rules.constraints.iter().map(|rule| rule.condition.clone()).collect();
     model.includes = rules.includes.iter().map(|(_, values)| values.clone()).collect();
     model.groups.clone_from(&rules.groups);
@@ -93,15 +99,18 @@ fn describe(
             label: value.label.clone(),
             condition: selecting(parameter, value),
         });
-        parameters.push(Parameter {
-            name: parameter.name.clone(),
-            values: values.collect(),
-            scale,
-        });
+        let (mut values, mut within): (Vec<Value>, _) =
+            (values.collect(), parameter.within.clone());
+        if let Some(within) = &mut within {
+            within.has_patterns =
+                parameter.values.present.iter().all(|it| is_pattern(parameter, it));
+            values.push(Value { source: "-".to_owned(), ..Value::default() });
+        }
+        parameters.push(Parameter { name: parameter.name.clone(), values, scale, within });
     }
     let rules = rules.all().into_iter();
     let mut rules: Vec<Rule> =
-        rules.map(|it| Rule { text: text(it.attribute), expected: it.expected.clone() }).collect();
+        rules.map(|it| Rule { text: it.text.clone(), expected: it.expected.clone() }).collect();
     let uncompiled = "only the combinations of types that the plan uses are compiled";
     rules.resize(plan.model.rules.len(), Rule { text: uncompiled.to_owned(), expected: None });
     Description {

@@ -7,12 +7,14 @@ use pairwise_report::fields::fingerprint;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use syn::Lit;
 
-use crate::suite::{Origin, Parameter, Suite};
+use crate::suite::{short_names, Origin, Parameter, Suite};
 use crate::syntax::tokens;
 use crate::values::{Constant, Form, Value};
 
 /// In bytes, since a name may become that of a file.
 const MAX_LENGTH: usize = 80;
+/// A name says something of each of this many values, even if it must then be cut.
+const FEW: usize = 3;
 const SYMBOLS: &str = " space !bang \"quote #hash $dollar %percent &ampersand 'apostrophe (open )close \
     *star +plus ,comma -dash .dot /slash :colon ;semicolon <less =equals >greater ?question @at \
     [open \\backslash ]close ^caret _underscore `backtick {open |pipe }close ~tilde \ttab \nlf \rcr \0nul";
@@ -25,29 +27,60 @@ struct Slugs {
     overlap: bool,
 }
 
+/// A name takes the first of these that lets it fit.
+#[derive(Clone, Copy, PartialEq)]
+enum Wording {
+    Full,
+    /// Each value has only the words that tell it from the others, and `false` and `None` have none.
+    Brief,
+    /// Nor has the first value of any list.
+    Changes,
+}
+
 pub(super) fn name_cases(suite: &Suite, cases: &[Case]) -> Vec<String> {
-    let mut names = Vec::new();
-    let slugs: Vec<Slugs> = suite.parameters.iter().map(Slugs::new).collect();
-    let overlap = slugs.iter().any(|slugs| slugs.overlap);
+    let (mut names, words) = (Vec::new(), short_names(&suite.parameters));
+    let mut worded: Vec<Vec<Slugs>> = Vec::new();
     let width = cases.len().to_string().len().max(2);
     for (index, case) in cases.iter().enumerate() {
         let mut name = format!("case_{:0width$}", index + 1);
         name.extend(case.known_failure.map(|_| "_known_failure"));
         let start = name.len();
-        for (slugs, &value) in slugs.iter().zip(&case.row) {
-            name.push_str(&slugs.of_values[value]);
+        let mut present: Vec<usize> = (0..case.row.len()).collect();
+        present.retain(|&it| case.row[it] < suite.parameters[it].values.present.len());
+        let (mut slugs, mut is_shortened): (Vec<&Slugs>, _) = (Vec::new(), false);
+        for wording in [Wording::Full, Wording::Brief, Wording::Changes] {
+            if worded.len() == wording as usize {
+                let all = suite.parameters.iter().zip(&words);
+                worded.push(all.map(|(it, name)| Slugs::new(it, name, wording)).collect());
+            }
+            name.truncate(start);
+            for &parameter in &present {
+                name.push_str(&worded[wording as usize][parameter].of_values[case.row[parameter]]);
+            }
+            let last = if present.len() > FEW { Wording::Changes } else { Wording::Brief };
+            if name.len() <= MAX_LENGTH || wording == last {
+                slugs.extend(present.iter().map(|&parameter| &worded[wording as usize][parameter]));
+                break;
+            }
+            is_shortened = true;
         }
+        let overlap = slugs.iter().any(|slugs| slugs.overlap);
         if name.len() > MAX_LENGTH || overlap && readings(&name[start..], &slugs) > 1 {
             let mut values = String::new();
-            for (parameter, &value) in suite.parameters.iter().zip(&case.row) {
-                values.push_str(&parameter.values.present[value].text);
+            for &parameter in &present {
+                values.push_str(
+                    &suite.parameters[parameter].values.present[case.row[parameter]].text,
+                );
                 values.push('\n');
             }
             let hash = format!("_{:08x}", fingerprint(&values) as u32);
             while name.len() + hash.len() > MAX_LENGTH {
-                name.pop();
+                name.truncate(name.rfind('_').unwrap_or(start));
             }
-            name = name.trim_end_matches('_').to_owned() + &hash;
+            name += &hash;
+        }
+        if name.len() == start && is_shortened {
+            name.push_str("_first_values");
         }
         if !name.is_ascii() {
             // The compiler normalises a name, and the runner must know the test's.
@@ -72,7 +105,7 @@ fn is_capitalised(word: &str) -> bool {
 }
 
 /// How many rows of the full product would be called `name`.
-fn readings(name: &str, slugs: &[Slugs]) -> usize {
+fn readings(name: &str, slugs: &[&Slugs]) -> usize {
     // Where a reading has got to, and in how many ways.
     let mut reached = vec![(0, 1usize)];
     for parameter in slugs {
@@ -97,15 +130,28 @@ fn starts_with_words(text: &str, words: &str) -> bool {
 }
 
 impl Slugs {
-    fn new(parameter: &Parameter) -> Slugs {
+    fn new(parameter: &Parameter, name: &str, wording: Wording) -> Slugs {
         let values = parameter.values.present.iter().chain(&parameter.values.removed);
-        let mut of_values: Vec<String> = values.map(|value| slug(parameter, value)).collect();
+        let mut of_values: Vec<String> = values.map(|value| slug(name, value)).collect();
         if let ([only], [value], Origin::Listed) =
             (&mut of_values[..], &parameter.values.present[..], &parameter.origin)
         {
             let is_fixture = value.label.is_none() && !shows_its_worth(value);
             if is_fixture {
                 only.clear();
+            }
+        }
+        if wording != Wording::Full {
+            of_values = (0..of_values.len()).map(|index| brief(&of_values, index)).collect();
+            for (index, value) in parameter.values.present.iter().enumerate() {
+                let is_plain = value.label.is_none() && matches!(&*value.text, "false" | "None");
+                let is_usual = match wording {
+                    Wording::Changes => index == 0,
+                    _ => is_plain || of_values.len() == 1,
+                };
+                if is_usual {
+                    of_values[index].clear();
+                }
             }
         }
         // In order, a slug comes just before those that start with its words.
@@ -119,9 +165,19 @@ impl Slugs {
     }
 }
 
-fn slug(parameter: &Parameter, value: &Value) -> String {
+/// A long slug without the words after those that tell it from the others.
+fn brief(slugs: &[String], index: usize) -> String {
+    const SHORT: usize = 20;
+    let slug = &slugs[index];
+    let is_own =
+        |words: &&str| slugs.iter().filter(|other| starts_with_words(other, words)).count() == 1;
+    let mut starts = slug.match_indices('_').skip(2).map(|(end, _)| &slug[..end]);
+    starts.find(|words| slug.len() > SHORT && is_own(words)).unwrap_or(slug).to_owned()
+}
+
+/// `name` is the parameter's, for the values that say too little alone.
+fn slug(name: &str, value: &Value) -> String {
     let mut slug = String::new();
-    let name = parameter.name.trim_start_matches("r#");
     match (&value.label, value.literal()) {
         (Some(label), _) => push_text(label, &mut slug),
         (_, Some(Constant::Bool(truth))) => {

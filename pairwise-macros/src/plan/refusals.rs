@@ -6,7 +6,6 @@ use pairwise_core::Error;
 use crate::error::{error, Errors};
 use crate::rules::{selecting, Rule, Rules};
 use crate::suite::{Suite, STRENGTH_VARIABLE};
-use crate::syntax::text;
 use crate::values::MAX_CASES;
 
 pub(super) fn word(suite: &Suite, rules: &Rules, refusals: &[SuiteError]) -> syn::Error {
@@ -18,13 +17,12 @@ pub(super) fn word(suite: &Suite, rules: &Rules, refusals: &[SuiteError]) -> syn
 fn word_one(suite: &Suite, rules: &Rules, refusal: &SuiteError) -> syn::Error {
     let (all, name) = (rules.all(), &suite.function.signature.ident);
     let quote = |rules: &[usize]| {
-        let quoted: Vec<_> =
-            rules.iter().map(|&it| format!("`{}`", text(all[it].attribute))).collect();
-        quoted.join(" and ")
+        let written = rules.iter().filter(|&&it| !all[it].at.is_empty());
+        written.map(|&it| format!("`{}`", all[it].text)).collect::<Vec<_>>().join(" and ")
     };
     // The last of several rules is blamed, and the others are quoted.
     let blame = |rules: &[usize], message: &dyn Fn(String) -> String| match rules.split_last() {
-        Some((&last, others)) => error(all[last].attribute, &message(quote(others))),
+        Some((&last, others)) => error(&all[last].at, &message(quote(others))),
         None => error(name, &message(String::new())),
     };
     match refusal {
@@ -44,19 +42,22 @@ fn word_one(suite: &Suite, rules: &Rules, refusal: &SuiteError) -> syn::Error {
         }),
         SuiteError::UnreachableFailure(rule) => {
             let message = "no case that the rules allow satisfies this: correct it, or remove it";
-            error(all[*rule].attribute, message)
+            error(&all[*rule].at, message)
         }
         SuiteError::NoOrdinaryCase => {
             let message = "every case is known to fail, so the suite tests nothing: narrow a \
                 `#[known_failure]`, or replace them all with `#[should_panic]` or `#[ignore]`";
-            error(all[all.len() - 1].attribute, message)
+            error(&all[all.len() - 1].at, message)
         }
         SuiteError::Model(Error::ForbiddenInclude { include, rules: broken }) => {
-            let message = match broken[..] {
-                [] => "a case holds at most one `#[invalid]` value: split this in two".to_owned(),
-                _ => format!("this breaks {}: change one of them", quote(broken)),
+            let message = match &*quote(broken) {
+                "" if broken.is_empty() => {
+                    "a case holds at most one `#[invalid]` value: split this in two".to_owned()
+                }
+                "" => "a field exists only in its own variant: split this in two".to_owned(),
+                quoted => format!("this breaks {quoted}: change one of them"),
             };
-            error(rules.includes[*include].0, &message)
+            error(&rules.includes[*include].0, &message)
         }
         SuiteError::Model(Error::Unsatisfiable { rules }) => {
             blame(rules, &|others| match &*others {

@@ -7,12 +7,14 @@ use syn::parse::ParseStream;
 use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Pat, Stmt, Token, UnOp};
 
 use super::comparison;
-use super::matching::{pair_up, Matcher};
+use super::matching::Matcher;
+use super::names::{is_path, Place};
 use super::parse::{self, Alternative};
-use super::subject::{word, Subject};
+use super::patterns::{both, cannot_tell, same_value, united, Match};
+use super::subject::Subject;
 use crate::error::{error, Result};
-use crate::syntax::text;
 use crate::syntax::tokens::{self, ungrouped};
+use crate::syntax::{pair_up, text, Piece};
 use crate::values::{Constant, Form, Term};
 
 /// A comparison whose arithmetic has no result for some values.
@@ -26,14 +28,12 @@ pub(super) struct Reader<'a, 'b> {
     pub(super) matcher: &'b mut Matcher<'a>,
     pub(super) model: &'a Model,
     pub(super) undefined: Vec<Undefined>,
-    /// Whether the rule names a value that `#[cfg]` removed.
-    pub(super) is_partial: bool,
 }
 
 const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run this: \
                           use `==`, `!=`, `<`, `&&`, `||`, `!` and `matches!` on the listed values";
 
-impl Reader<'_, '_> {
+impl<'a> Reader<'a, '_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> Result<Condition> {
         use BinOp::{And, BitAnd, BitOr, BitXor, Eq, Ge, Gt, Le, Lt, Ne, Or};
         match ungrouped(expr) {
@@ -51,15 +51,13 @@ impl Reader<'_, '_> {
                 Ok(Condition::constant(it.value))
             }
             Expr::Assign(it) => Err(error(&it.eq_token, "compare with `==`")),
-            other => match word(other) {
-                Some(name) => truth(self.matcher.subjects.get(name)?, other),
-                None => Err(error(other, CANNOT_RUN)),
-            },
+            other if is_path(other) => truth(self.matcher.subjects.get(other)?, other),
+            other => Err(error(other, CANNOT_RUN)),
         }
     }
 
     /// Reads a part that Rust evaluates only when `guard` is true.
-    fn guarded(
+    pub(super) fn guarded(
         &mut self,
         guard: &dyn Fn() -> Condition,
         read: &dyn Fn(&mut Self) -> Result<Condition>,
@@ -126,95 +124,67 @@ impl Reader<'_, '_> {
                 let of_types = self.matcher.subjects.find(&scrutinee).is_some_and(Subject::is_type);
                 Ok((scrutinee, parse::alternatives(input, of_types)?))
             })?;
-        let mut conditions = Vec::new();
+        let (used, mut ways) = (tokens::used_names(&guard), Vec::new());
         for alternative in &alternatives {
-            conditions.push(match (alternative, word(&scrutinee)) {
-                (Alternative::Pattern(pattern), _) => self.pattern(&scrutinee, pattern)?,
-                (Alternative::Value(value), Some(name)) => {
-                    let subject = self.matcher.subjects.get(name)?;
-                    let values = subject.lookup(value);
-                    self.one_of(
-                        subject,
-                        values.ok_or_else(|| subject.not_listed(&parse::written(value)))?,
-                    )
+            ways.append(&mut match alternative {
+                Alternative::Pattern(pattern) => self.pattern(&scrutinee, pattern, &used)?,
+                Alternative::Value(value) if is_path(&scrutinee) => {
+                    let place = self.matcher.subjects.place(&scrutinee, false)?;
+                    self.matcher.ways(place, Piece::Value(value), &[])?
                 }
-                (Alternative::Value(value), _) => {
-                    return Err(error(value, "this is not a pattern"))
-                }
+                Alternative::Value(value) => return Err(error(value, "this is not a pattern")),
             });
         }
-        let matched = Condition::any(conditions);
-        let Some(guard) = guard else { return Ok(matched) };
-        let guard = self.guarded(&|| matched.clone(), &|this| this.condition(&guard))?;
-        Ok(Condition::all([matched, guard]))
+        let (mut conditions, outside) = (Vec::new(), self.matcher.subjects.names.len());
+        for Match { condition, mut variables } in united(ways) {
+            self.matcher.subjects.names.append(&mut variables);
+            let read = |guard| self.guarded(&|| condition.clone(), &|this| this.condition(guard));
+            let guard = guard.as_ref().map(read).transpose();
+            self.matcher.subjects.names.truncate(outside);
+            conditions.push(Condition::all([condition].into_iter().chain(guard?)));
+        }
+        Ok(Condition::any(conditions))
     }
 
-    /// When `scrutinee`, an argument or a tuple of them, matches `pattern`.
-    fn pattern(&mut self, scrutinee: &Expr, pattern: &Pat) -> Result<Condition> {
-        match (ungrouped(scrutinee), word(scrutinee), pattern) {
-            (_, _, Pat::Paren(it)) => self.pattern(scrutinee, &it.pat),
-            (_, _, Pat::Or(it)) => {
-                let cases = it.cases.iter().map(|case| self.pattern(scrutinee, case));
-                Ok(Condition::any(cases.collect::<Result<Vec<_>>>()?))
+    /// The ways in which `scrutinee`, a path or a tuple of them, matches `pattern`.
+    fn pattern(
+        &mut self,
+        scrutinee: &Expr,
+        pattern: &Pat,
+        used: &[String],
+    ) -> Result<Vec<Match<'a>>> {
+        let mut ways = vec![Match { condition: Condition::constant(true), variables: Vec::new() }];
+        match (ungrouped(scrutinee), pattern) {
+            (Expr::Reference(it), _) => return self.pattern(&it.expr, pattern, used),
+            _ if is_path(scrutinee) => {
+                let place = self.matcher.subjects.place(scrutinee, false)?;
+                return self.matcher.ways(place, Piece::Pattern(pattern), used);
             }
-            (_, Some(name), _) => {
-                let subject = self.matcher.subjects.get(name)?;
-                let values = self.matching_values(subject, pattern)?;
-                Ok(self.one_of(subject, values))
+            (_, Pat::Paren(it)) => return self.pattern(scrutinee, &it.pat, used),
+            (_, Pat::Or(it)) => {
+                ways.clear();
+                for case in &it.cases {
+                    ways.append(&mut self.pattern(scrutinee, case, used)?);
+                }
             }
-            (Expr::Tuple(_), _, Pat::Wild(_)) => Ok(Condition::constant(true)),
-            (Expr::Tuple(names), _, Pat::Tuple(it)) => {
+            (Expr::Tuple(_), Pat::Wild(_)) => {}
+            (Expr::Tuple(names), Pat::Tuple(it)) => {
                 let rest = it.elems.iter().position(|pattern| matches!(pattern, Pat::Rest(_)));
                 let pairs = pair_up(it.elems.len(), rest, names.elems.len())
                     .ok_or_else(|| error(pattern, "give one pattern for each argument"))?;
-                let parts =
-                    pairs.iter().map(|&(p, name)| self.pattern(&names.elems[name], &it.elems[p]));
-                Ok(Condition::all(parts.collect::<Result<Vec<_>>>()?))
+                for (part, name) in pairs {
+                    let part = self.pattern(&names.elems[name], &it.elems[part], used)?;
+                    ways = both(&ways, &part, pattern)?;
+                }
             }
-            _ => Err(error(scrutinee, "match an argument, or a tuple of arguments against tuples")),
-        }
-    }
-
-    fn matching_values(&mut self, subject: &Subject, pattern: &Pat) -> Result<Vec<usize>> {
-        let form = match pattern {
-            Pat::Wild(_) => return Ok((0..subject.values.len()).collect()),
-            _ if subject.is_nominal() => Form::Opaque(text(pattern)),
-            _ => Form::of_pattern(pattern, subject.context),
-        };
-        let is_open = form.any(&|part| match part {
-            Form::Named(it) => matches!(it.fields, crate::values::Fields::ByName(_, true)),
-            other => {
-                matches!(other, Form::Any | Form::Rest | Form::Alternatives(_) | Form::Range(..))
-            }
-        });
-        let spelled = || subject.lookup_form(&Form::Opaque(text(pattern)));
-        if let Some(values) = subject.lookup_form(&form).or_else(spelled) {
-            return Ok(values);
-        } else if !is_open {
-            return Err(subject.not_listed(pattern));
-        }
-        let is_range = matches!(form, Form::Range(..));
-        if is_range {
-            subject.constants(pattern)?;
-        }
-        let mut values = Vec::new();
-        for (index, value) in subject.values.iter().enumerate() {
-            let matched = self.matcher.matches(subject, &form, &value.form, subject.ty);
-            if matched
-                .ok_or_else(|| cannot_tell(pattern, &format!("`{}` matches this", value.text)))?
-            {
-                values.push(index);
+            _ => {
+                return Err(error(
+                    scrutinee,
+                    "match an argument, or a tuple of arguments against tuples",
+                ))
             }
         }
-        if values.is_empty() && !is_range && subject.removed.is_empty() {
-            return Err(subject.not_listed(pattern));
-        }
-        Ok(values)
-    }
-
-    fn one_of(&mut self, subject: &Subject, values: Vec<usize>) -> Condition {
-        self.is_partial |= values.is_empty();
-        Condition::one_of(subject.parameter, values)
+        Ok(united(ways))
     }
 
     fn comparison(&mut self, comparison: &ExprBinary) -> Result<Condition> {
@@ -235,12 +205,15 @@ impl Reader<'_, '_> {
 
     /// Equality that needs no arithmetic: with a listed value, between conditions, or between variants.
     fn equality(&mut self, it: &ExprBinary) -> Result<Option<Condition>> {
-        let subjects = self.matcher.subjects;
+        if let Some(equal) = self.equal_fields(it)? {
+            return Ok(Some(equal));
+        }
+        let subjects = &self.matcher.subjects;
         let (first, second) = (subjects.find(&it.left), subjects.find(&it.right));
         let sides = [(first, &*it.right), (second, &*it.left)];
         for (subject, other) in sides {
             if let Some((subject, values)) = subject.and_then(|s| Some((s, s.lookup(other)?))) {
-                return Ok(Some(self.one_of(subject, values)));
+                return Ok(Some(self.matcher.one_of(subject, values)));
             }
         }
         for (subject, other) in sides {
@@ -261,6 +234,24 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// Equality where a side has several parameters.
+    fn equal_fields(&mut self, it: &ExprBinary) -> Result<Option<Condition>> {
+        let place =
+            |side: &Expr| is_path(side).then(|| self.matcher.subjects.place(side, false).ok())?;
+        let (shape, other) = match (place(&it.left), place(&it.right)) {
+            (Some(Place::Several(a)), Some(Place::Several(b))) if a.kind == b.kind => {
+                return Ok(Some(same_value(a, b)));
+            }
+            (Some(Place::Several(_)), Some(_)) | (Some(_), Some(Place::Several(_))) => {
+                return Err(of_two_types(it, &text(&it.left), &text(&it.right)));
+            }
+            (Some(shape @ Place::Several(_)), _) => (shape, &it.right),
+            (_, Some(shape @ Place::Several(_))) => (shape, &it.left),
+            _ => return Ok(None),
+        };
+        Ok(self.matcher.ways(shape, Piece::Value(other), &[])?.pop().map(|way| way.condition))
+    }
+
     fn equivalence(&mut self, it: &ExprBinary) -> Result<Condition> {
         let (left, right) = (self.condition(&it.left)?, self.condition(&it.right)?);
         Ok(Condition::all([left.clone().implies(right.clone()), right.implies(left)]))
@@ -269,11 +260,7 @@ impl Reader<'_, '_> {
     fn same_variant(&mut self, a: &Subject, b: &Subject, at: &ExprBinary) -> Result<Condition> {
         let domains = a.domain().zip(b.domain());
         if domains.as_ref().is_some_and(|(a, b)| a != b) {
-            let names = format!("`{}` and `{}`", a.name, b.name);
-            return Err(error(
-                at,
-                &format!("{names} are not of one type: compare each with a value"),
-            ));
+            return Err(of_two_types(at, a.name, b.name));
         }
         // A derive's word on the variants spares the compiler's checks.
         let judge = if a.domain().is_some() { a } else { b };
@@ -295,7 +282,7 @@ impl Reader<'_, '_> {
 
     /// One side of a comparison. A value of the argument `opposite` is worth what it is in the list.
     fn term(&mut self, expr: &Expr, opposite: &Expr) -> Result<Term> {
-        let (subjects, context) = (self.matcher.subjects, self.matcher.suite.context);
+        let (subjects, context) = (&self.matcher.subjects, self.matcher.suite.context);
         if let Some(subject) = subjects.find(opposite) {
             let is_listed =
                 |it: &Constant| subject.lookup_form(&Form::Constant(it.clone())).is_some();
@@ -303,22 +290,21 @@ impl Reader<'_, '_> {
                 return Ok(Term::Constant(constant));
             }
         }
-        context.read(expr, &mut |part| match word(part) {
-            Some(name) => {
-                let subject = subjects.get(name)?;
+        context.read(expr, &mut |part| match is_path(part) {
+            true => {
+                let subject = self.matcher.subjects.get(part)?;
                 Ok(Some(Term::Argument(subject.parameter, subject.constants(part)?)))
             }
-            None if is_logical(part) && !matches!(part, Expr::Unary(_)) => {
+            false if is_logical(part) && !matches!(part, Expr::Unary(_)) => {
                 self.condition(part).map(Term::Truth).map(Some)
             }
-            None => Ok(None),
+            false => Ok(None),
         })
     }
 }
 
-fn cannot_tell(at: &dyn ToTokens, question: &str) -> syn::Error {
-    let remedy = "name the values that you mean, with `==`";
-    error(at, &format!("whether {question} is not known while compiling: {remedy}"))
+fn of_two_types(at: &ExprBinary, a: &str, b: &str) -> syn::Error {
+    error(at, &format!("`{a}` and `{b}` are not of one type: compare each with a value"))
 }
 
 /// A bare argument, which must be a `bool`.

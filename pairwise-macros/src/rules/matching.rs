@@ -5,9 +5,10 @@
 
 use syn::Type;
 
-use super::subject::{Subject, Subjects};
+use super::names::Subjects;
+use super::subject::Subject;
 use crate::suite::Suite;
-use crate::syntax::{name_of, types};
+use crate::syntax::{name_of, pair_up, types};
 use crate::values::{Constant, Fields, Form, Named};
 
 /// That `value` is a variant or a struct, or a constant that is not made as `other` is.
@@ -21,8 +22,10 @@ pub(crate) struct Assumption {
 
 pub(super) struct Matcher<'a> {
     pub(super) suite: &'a Suite<'a>,
-    pub(super) subjects: &'a Subjects<'a>,
+    pub(super) subjects: Subjects<'a>,
     pub(super) assumptions: Vec<Assumption>,
+    /// Whether the rule that is being read names a value that `#[cfg]` removed.
+    pub(super) is_partial: bool,
 }
 
 impl Matcher<'_> {
@@ -113,7 +116,8 @@ impl Matcher<'_> {
             if is_bare_call || is_namesake || self.is_local(value) || self.is_local(pattern) {
                 return None;
             }
-            self.assume(value, (!is_same).then_some(pattern), ty);
+            // The type of a field may not be in scope here.
+            self.assume(value, (!is_same).then_some(pattern), ty.filter(|_| !subject.is_field));
         }
         match (&pattern.fields, &value.fields) {
             _ if !is_same => Some(false),
@@ -157,19 +161,4 @@ impl Matcher<'_> {
             self.assumptions.push(Assumption { value, other, ty });
         }
     }
-}
-
-/// The index of each pattern with that of its element. The pattern at `rest` stands for any number.
-pub(super) fn pair_up(
-    patterns: usize,
-    rest: Option<usize>,
-    elements: usize,
-) -> Option<Vec<(usize, usize)>> {
-    let fits = if rest.is_some() { patterns <= elements + 1 } else { patterns == elements };
-    let element = |pattern: usize| match rest {
-        Some(rest) if pattern > rest => elements - (patterns - pattern),
-        _ => pattern,
-    };
-    let named = (0..patterns).filter(|&pattern| Some(pattern) != rest);
-    fits.then(|| named.map(|pattern| (pattern, element(pattern))).collect())
 }

@@ -4,10 +4,12 @@
 mod comparison;
 mod condition;
 mod matching;
+mod names;
 mod parse;
+mod patterns;
 mod read;
 mod subject;
 
 pub(crate) use matching::Assumption;
 pub(crate) use read::{Rule, Rules};
-pub(crate) use subject::{scales, selecting};
+pub(crate) use subject::{is_pattern, scales, selecting};

@@ -1,89 +1,252 @@
-//! Reads each of a suite's rules.
+//! Reads each of a suite's rules: its own, those on its types, and those that tie a field to its variant.
 
 use pairwise_core::{Combination, Condition, Group, Model};
-use proc_macro2::{Ident, TokenTree};
-use syn::ext::IdentExt;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Token};
 
 use super::condition::{Reader, Undefined};
 use super::matching::{Assumption, Matcher};
+use super::names::{is_path, Place, Subjects};
 use super::parse;
-use super::subject::Subjects;
+use super::subject::subjects;
+use crate::domains::Shape;
 use crate::error::{error, given_twice, Errors, Result};
-use crate::suite::{strength, Suite};
-use crate::syntax::{list, AttributeExt};
+use crate::suite::{strength, Source, Suite};
+use crate::syntax::{list, text, AttributeExt};
 
 /// What one `exclude`, `require` or `known_failure` says.
-pub(crate) struct Rule<'a> {
-    pub(crate) attribute: &'a Attribute,
+pub(crate) struct Rule {
+    /// Its attribute. Empty for a rule that ties a field to its variant.
+    pub(crate) at: TokenStream,
+    pub(crate) text: String,
     /// What every ordinary case satisfies.
     pub(crate) condition: Condition,
     /// What a known failure's message must contain.
     pub(crate) expected: Option<String>,
     pub(crate) undefined: Vec<Undefined>,
-    /// Whether it names a value that `#[cfg]` removed.
+    /// Whether it was written for more values than the suite has: it names one that `#[cfg]`
+    /// removed, or holds in every suite that takes its type.
     pub(crate) is_partial: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Rules<'a> {
-    /// `exclude` and `require`.
-    pub(crate) constraints: Vec<Rule<'a>>,
-    pub(crate) known_failures: Vec<Rule<'a>>,
-    pub(crate) includes: Vec<(&'a Attribute, Combination)>,
+pub(crate) struct Rules {
+    /// All but the known failures.
+    pub(crate) constraints: Vec<Rule>,
+    pub(crate) known_failures: Vec<Rule>,
+    /// Each with its attribute.
+    pub(crate) includes: Vec<(TokenStream, Combination)>,
     pub(crate) groups: Vec<Group>,
     /// What the compiler must check, for the rules to mean what they were read as.
     pub(crate) assumptions: Vec<Assumption>,
 }
 
-impl<'a> Rules<'a> {
-    /// `model` holds the suite's parameters.
-    pub(crate) fn read(suite: &Suite<'a>, model: &Model) -> Result<Self> {
-        let (mut rules, mut errors) = (Rules::default(), Errors::default());
-        let subjects = &Subjects::new(suite);
-        let mut matcher = Matcher { suite, subjects, assumptions: Vec::new() };
-        for attribute in &suite.attributes.rules {
-            match attribute.name().as_str() {
-                "include" => {
-                    let values = errors.keep(include(attribute, subjects)).flatten();
-                    rules.includes.extend(values.map(|values| (attribute, values)));
-                }
-                "strength" => rules.groups.extend(errors.keep(group(attribute, subjects))),
-                "known_failure" => {
-                    rules.known_failures.extend(errors.keep(rule(attribute, &mut matcher, model)));
-                }
-                _ => rules.constraints.extend(errors.keep(rule(attribute, &mut matcher, model))),
+struct Collector<'a> {
+    rules: Rules,
+    errors: Errors,
+    matcher: Matcher<'a>,
+    model: &'a Model,
+}
+
+/// The value whose type a rule stands on.
+struct Owner<'a> {
+    name: &'a str,
+    /// The variant that it, or the fields that the rule names, must be in to exist.
+    variant: Option<(usize, usize)>,
+}
+
+impl Rules {
+    /// `model` holds the suite's parameters, without their absent values.
+    pub(crate) fn read(suite: &Suite, model: &Model) -> Result<Self> {
+        let all = subjects(suite);
+        let subjects = Subjects::of_suite(suite, &all);
+        let matcher = Matcher {
+            suite,
+            subjects: subjects.clone(),
+            assumptions: Vec::new(),
+            is_partial: false,
+        };
+        let (rules, errors) =
+            (Rules { constraints: ties(suite), ..Rules::default() }, Errors::default());
+        let mut collector = Collector { rules, errors, matcher, model };
+        for input in &suite.inputs {
+            if let Source::Fields(shape) = &input.source {
+                collector.add_type(shape, None);
             }
         }
+        collector.matcher.subjects = subjects;
+        collector.add(&suite.attributes.rules, None);
+        let Collector { rules, mut errors, matcher, .. } = collector;
         errors.check().map(|()| Rules { assumptions: matcher.assumptions, ..rules })
     }
 
     /// In the order of the plan's rules.
-    pub(crate) fn all(&self) -> Vec<&Rule<'a>> {
+    pub(crate) fn all(&self) -> Vec<&Rule> {
         self.constraints.iter().chain(&self.known_failures).collect()
     }
 }
 
-fn rule<'a, 'b>(
-    attribute: &'a Attribute,
-    matcher: &mut Matcher<'b>,
-    model: &'b Model,
-) -> Result<Rule<'a>> {
-    let name = attribute.name();
-    let tokens = attribute.arguments(&format!("{name}(a == 1 && !b)"))?;
-    let (expr, expected) = parse::rule(tokens, &matcher.subjects.type_names())?;
-    let mut reader = Reader { matcher, model, undefined: Vec::new(), is_partial: false };
-    let written = reader.condition(&expr);
-    dismantle(expr);
-    if expected.is_some() && name != "known_failure" {
-        return Err(error(
-            attribute,
-            "only a `#[known_failure]` expects a message: remove `expected`",
-        ));
+/// For each field inside a variant, the rule that it is absent from the other rows, and from no more.
+fn ties(suite: &Suite) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    for (index, parameter) in suite.parameters.iter().enumerate() {
+        let Some((parent, value)) = parameter.within.as_ref().map(|it| it.parent) else { continue };
+        let is_absent = Condition::is(index, parameter.values.present.len());
+        let (in_variant, parent) = (Condition::is(parent, value), &suite.parameters[parent]);
+        rules.push(Rule {
+            at: TokenStream::new(),
+            text: format!("{} exists with {}", parameter.name, parent.values.present[value].text),
+            condition: Condition::all([
+                in_variant.clone().implies(!is_absent.clone()),
+                Condition::any([in_variant, is_absent]),
+            ]),
+            expected: None,
+            undefined: Vec::new(),
+            is_partial: true,
+        });
     }
-    let condition = if name == "require" { written? } else { !written? };
-    let Reader { undefined, is_partial, .. } = reader;
-    Ok(Rule { attribute, condition, expected, undefined, is_partial })
+    rules
+}
+
+impl<'a> Collector<'a> {
+    /// Adds the rules on the type of `shape`, which exists in `variant`, and on the types inside it.
+    fn add_type(&mut self, shape: &'a Shape, variant: Option<(usize, usize)>) {
+        self.matcher.subjects = self.matcher.subjects.inside(shape, None);
+        self.add(&shape.rules, Some(&Owner { name: &shape.name, variant }));
+        for record in &shape.records {
+            let variant = record.value.map(|value| (shape.first, value)).or(variant);
+            record.fields.iter().for_each(|field| self.add_type(&field.shape, variant));
+            self.matcher.subjects = self.matcher.subjects.inside(shape, Some(record));
+            self.add(&record.rules, Some(&Owner { name: &shape.name, variant }));
+        }
+    }
+
+    fn add(&mut self, attributes: &[Attribute], owner: Option<&Owner>) {
+        // A derive checks its rules as the argument `self`, where their names are in scope.
+        let is_checked = owner.is_some_and(|owner| owner.name != "self");
+        let assumptions = self.matcher.assumptions.len();
+        for attribute in attributes {
+            self.matcher.is_partial = false;
+            let added = match attribute.name().as_str() {
+                "include" => self.include(attribute, owner),
+                "strength" => self.group(attribute),
+                _ => self.rule(attribute, owner, is_checked),
+            };
+            self.errors.keep(added);
+        }
+        if is_checked {
+            self.matcher.assumptions.truncate(assumptions);
+        }
+    }
+
+    fn rule(
+        &mut self,
+        attribute: &Attribute,
+        owner: Option<&Owner>,
+        is_shared: bool,
+    ) -> Result<()> {
+        let name = attribute.name();
+        let tokens = attribute.arguments(&format!("{name}(a == 1 && !b)"))?;
+        let (expr, expected) = parse::rule(tokens, &self.matcher.subjects.type_names())?;
+        let exists = Condition::has_values(owner.and_then(|owner| owner.variant).as_slice());
+        let mut reader =
+            Reader { matcher: &mut self.matcher, model: self.model, undefined: Vec::new() };
+        let written = reader.guarded(&|| exists.clone(), &|reader| reader.condition(&expr));
+        dismantle(expr);
+        if expected.is_some() && name != "known_failure" {
+            return Err(error(
+                attribute,
+                "only a `#[known_failure]` expects a message: remove `expected`",
+            ));
+        }
+        let rule = Rule {
+            at: attribute.to_token_stream(),
+            text: text(attribute),
+            condition: exists.implies(if name == "require" { written? } else { !written? }),
+            expected,
+            undefined: reader.undefined,
+            is_partial: self.matcher.is_partial || is_shared,
+        };
+        let Rules { known_failures, constraints, .. } = &mut self.rules;
+        if name == "known_failure" { known_failures } else { constraints }.push(rule);
+        Ok(())
+    }
+
+    /// One that names a value that `#[cfg]` removed is left out.
+    fn include(&mut self, attribute: &Attribute, owner: Option<&Owner>) -> Result<()> {
+        let mut values: Combination = owner.and_then(|owner| owner.variant).into_iter().collect();
+        list(attribute.arguments("include(a = 1, b = true)")?, &mut |input| {
+            let usage = input.error("write this as `name = value`");
+            let path =
+                path(input).ok().filter(|_| input.peek(Token![=]) && !input.peek(Token![==]));
+            let (path, _): (Expr, Token![=]) = (path.ok_or(usage)?, input.parse()?);
+            let place = self.matcher.subjects.parameters(&path)?;
+            let is_type = matches!(place, Place::One(subject) if subject.is_type());
+            let value = if is_type { parse::carried(input)? } else { input.parse()? };
+            let mut cells = Vec::new();
+            self.matcher.cells(place, &value, &mut cells)?;
+            for cell in cells {
+                let position = values.partition_point(|earlier| earlier.0 < cell.0);
+                if values.get(position).is_some_and(|earlier| earlier.0 == cell.0) {
+                    return Err(given_twice(&path, self.matcher.subjects.all[cell.0].name));
+                }
+                values.insert(position, cell);
+            }
+            Ok(())
+        })?;
+        self.rules
+            .includes
+            .extend((!self.matcher.is_partial).then(|| (attribute.to_token_stream(), values)));
+        Ok(())
+    }
+
+    fn group(&mut self, attribute: &Attribute) -> Result<()> {
+        const USAGE: &str = "strength(3, a, b, c, d)";
+        let (mut asked, mut parameters) = (None, Vec::new());
+        list(attribute.arguments(USAGE)?, &mut |input| {
+            if asked.is_none() {
+                let written: TokenTree = input.parse()?;
+                let message = "the strength comes first, and is 1 to 6, or `all`";
+                asked =
+                    Some(strength(&written.to_string()).ok_or_else(|| error(&written, message))?);
+                return Ok(());
+            }
+            let path = path(input)?;
+            let members = match self.matcher.subjects.parameters(&path)? {
+                Place::One(subject) => subject.parameter..subject.parameter + 1,
+                Place::Several(shape) => shape.first..shape.first + shape.width,
+            };
+            for member in members {
+                if parameters.contains(&member) {
+                    return Err(given_twice(&path, self.matcher.subjects.all[member].name));
+                }
+                parameters.push(member);
+            }
+            Ok(())
+        })?;
+        let Some(strength) = asked.filter(|_| !parameters.is_empty()) else {
+            let remedy = "or raise the whole suite with `#[pairwise_test(strength = 3)]`";
+            return Err(error(
+                attribute,
+                &format!("name the arguments, as in `#[{USAGE}]`, {remedy}"),
+            ));
+        };
+        parameters.sort_unstable();
+        self.rules.groups.push(Group { strength: strength.min(parameters.len()), parameters });
+        Ok(())
+    }
+}
+
+/// Reads the name of an argument or the path of a field, up to a `=` or a comma.
+fn path(input: ParseStream<'_>) -> Result<Expr> {
+    let mut tokens = TokenStream::new();
+    while !input.is_empty() && !input.peek(Token![=]) && !input.peek(Token![,]) {
+        input.parse::<TokenTree>()?.to_tokens(&mut tokens);
+    }
+    let path = syn::parse2(tokens.clone()).ok().filter(is_path);
+    path.ok_or_else(|| error(&tokens, "write the name of an argument, or the path of a field"))
 }
 
 /// Dropping a long chain of `||` at once would overflow the stack.
@@ -91,52 +254,4 @@ fn dismantle(mut expr: Expr) {
     while let Expr::Binary(binary) = expr {
         expr = *binary.left;
     }
-}
-
-/// `None` when it names a value that `#[cfg]` removed.
-fn include(attribute: &Attribute, subjects: &Subjects) -> Result<Option<Combination>> {
-    let mut values: Vec<(usize, Option<usize>)> = Vec::new();
-    list(attribute.arguments("include(a = 1, b = true)")?, &mut |input| {
-        if !input.peek2(Token![=]) || input.peek2(Token![==]) {
-            return Err(input.error("write this as `name = value`"));
-        }
-        let (name, _): (Ident, Token![=]) = (input.call(Ident::parse_any)?, input.parse()?);
-        let subject = subjects.parameter(&name)?;
-        if values.iter().any(|(parameter, _)| *parameter == subject.parameter) {
-            return Err(given_twice(&name, subject.name));
-        }
-        let value = if subject.is_type() { parse::carried(input)? } else { input.parse()? };
-        let found =
-            subject.lookup(&value).ok_or_else(|| subject.not_listed(&parse::written(&value)))?;
-        let place = values.partition_point(|(earlier, _)| *earlier < subject.parameter);
-        values.insert(place, (subject.parameter, found.first().copied()));
-        Ok(())
-    })?;
-    Ok(values.into_iter().map(|(parameter, value)| Some((parameter, value?))).collect())
-}
-
-fn group(attribute: &Attribute, subjects: &Subjects) -> Result<Group> {
-    const USAGE: &str = "strength(3, a, b, c, d)";
-    let (mut asked, mut parameters) = (None, Vec::new());
-    list(attribute.arguments(USAGE)?, &mut |input| {
-        if asked.is_none() {
-            let written: TokenTree = input.parse()?;
-            let message = "the strength comes first, and is 1 to 6, or `all`";
-            asked = Some(strength(&written.to_string()).ok_or_else(|| error(&written, message))?);
-            return Ok(());
-        }
-        let name = input.call(Ident::parse_any)?;
-        let subject = subjects.parameter(&name)?;
-        if parameters.contains(&subject.parameter) {
-            return Err(given_twice(&name, subject.name));
-        }
-        parameters.push(subject.parameter);
-        Ok(())
-    })?;
-    let Some(strength) = asked.filter(|_| !parameters.is_empty()) else {
-        let remedy = "or raise the whole suite with `#[pairwise_test(strength = 3)]`";
-        return Err(error(attribute, &format!("name the arguments, as in `#[{USAGE}]`, {remedy}")));
-    };
-    parameters.sort_unstable();
-    Ok(Group { strength: strength.min(parameters.len()), parameters })
 }

@@ -1,16 +1,14 @@
-//! The names that a rule may use, and which listed value a piece of a rule stands for.
+//! What a rule speaks of, and which listed value a piece of a rule stands for.
 
 use pairwise_core::Scale;
-use proc_macro2::Ident;
 use quote::ToTokens;
-use syn::ext::IdentExt;
 use syn::{Expr, Type};
 
 use super::parse::written;
+use crate::domains::Derived;
 use crate::error::{error, suggest, Result};
 use crate::suite::{Origin, Parameter, Source, Suite};
 use crate::syntax::{text, tokens, types};
-use crate::values::domain::Enum;
 use crate::values::{Constant, Context, Form, Named, Value};
 
 /// A parameter, or one `#[case]` argument.
@@ -22,23 +20,48 @@ pub(super) struct Subject<'a> {
     pub(super) removed: &'a [Value],
     pub(super) ty: Option<&'a Type>,
     /// `None` for a `#[case]` argument.
-    origin: Option<&'a Origin>,
+    pub(super) origin: Option<&'a Origin>,
     pub(super) context: Context,
+    /// Whether it is not an argument itself.
+    pub(super) is_field: bool,
 }
 
-pub(super) struct Subjects<'a>(Vec<Subject<'a>>);
-
-/// The condition, as source text, that is true of `value` alone.
+/// The condition, as source text, that is true of `value` alone. A field inside a variant goes by
+/// its variable.
 pub(crate) fn selecting(parameter: &Parameter, value: &Value) -> String {
-    let name = &parameter.name;
+    let name = parameter.within.as_ref().map_or(&parameter.name, |within| &within.variable);
     let is_bool = |value: &Value| matches!(value.form, Form::Constant(Constant::Bool(_)));
     match value.form {
         Form::Constant(Constant::Bool(truth)) if parameter.values.present.iter().all(is_bool) => {
             format!("{}{name}", if truth { "" } else { "!" })
         }
+        _ if is_open(parameter, value) => {
+            format!("matches!({name}, {})", value.text)
+        }
         _ if value.is_loose() => format!("{name} == ({})", value.text),
         _ => format!("{name} == {}", value.text),
     }
+}
+
+/// Whether the text of `value` is a pattern that matches it alone.
+pub(crate) fn is_pattern(parameter: &Parameter, value: &Value) -> bool {
+    match (&parameter.origin, value.literal()) {
+        (Origin::Domain(_) | Origin::Variants(_), _) => {
+            // A listed instance may hold any expression.
+            let inner = value.text.trim_start_matches("Some(");
+            !inner.contains(['(', '{']) || is_open(parameter, value)
+        }
+        (_, Some(Constant::Text(_))) => parameter.ty.as_ref().is_some_and(types::is_str),
+        (_, literal) => {
+            matches!(literal, Some(Constant::Integer(..) | Constant::Char(_) | Constant::Bool(_)))
+        }
+    }
+}
+
+/// Whether `value` stands for a variant whose fields are parameters.
+fn is_open(parameter: &Parameter, value: &Value) -> bool {
+    matches!(parameter.origin, Origin::Variants(_))
+        && value.text.trim_end_matches([' ', '}', ')']).ends_with("..")
 }
 
 /// What a rule can do with each parameter, besides naming its values.
@@ -81,62 +104,33 @@ pub(crate) fn scales(suite: &Suite) -> Vec<Scale> {
             _ => Scale::None,
         }
     };
-    Subjects::new(suite).0[..suite.parameters.len()].iter().map(scale).collect()
+    subjects(suite)[..suite.parameters.len()].iter().map(scale).collect()
 }
 
-impl<'a> Subjects<'a> {
-    pub(super) fn new(suite: &'a Suite) -> Self {
-        let mut subjects = Vec::new();
-        let mut add = |name, parameter, values, removed, ty, origin| {
-            let context = suite.context.of_type(ty);
-            subjects.push(Subject { name, parameter, values, removed, ty, origin, context });
-        };
-        for (index, it) in suite.parameters.iter().enumerate() {
-            add(&it.name, index, &it.values.present, &it.values.removed, it.ty, Some(&it.origin));
+/// One for each parameter, and then one for each `#[case]` argument.
+pub(super) fn subjects<'a>(suite: &'a Suite) -> Vec<Subject<'a>> {
+    let mut subjects = Vec::new();
+    let mut add = |name: &'a str, parameter, values, removed, ty, origin| {
+        let context = suite.context.of_type(ty);
+        let is_field = !suite.inputs.iter().any(|input| input.name == name);
+        subjects.push(Subject { name, parameter, values, removed, ty, origin, context, is_field });
+    };
+    for (index, it) in suite.parameters.iter().enumerate() {
+        add(
+            &it.name,
+            index,
+            &it.values.present,
+            &it.values.removed,
+            it.ty.as_ref(),
+            Some(&it.origin),
+        );
+    }
+    for input in &suite.inputs {
+        if let Source::Column { parameter, cells } = &input.source {
+            add(&input.name, *parameter, cells, &[], Some(&input.argument.ty), None);
         }
-        for input in &suite.inputs {
-            if let Source::Column { parameter, cells } = &input.source {
-                add(&input.name, *parameter, cells, &[], Some(&input.argument.ty), None);
-            }
-        }
-        Subjects(subjects)
     }
-
-    /// The subject that `expr` is the name of.
-    pub(super) fn find(&self, expr: &Expr) -> Option<&Subject<'a>> {
-        self.named(word(expr)?)
-    }
-
-    pub(super) fn named(&self, name: &Ident) -> Option<&Subject<'a>> {
-        let name = name.unraw().to_string();
-        self.0
-            .iter()
-            .find(|subject| subject.name.strip_prefix("r#").unwrap_or(subject.name) == name)
-    }
-
-    pub(super) fn get(&self, name: &Ident) -> Result<&Subject<'a>> {
-        self.named(name).ok_or_else(|| {
-            let names: Vec<&str> = self.0.iter().map(|subject| subject.name).collect();
-            let remedy = suggest(&name.to_string(), &names);
-            error(name, &format!("`{name}` is not an argument with values: {remedy}"))
-        })
-    }
-
-    /// As `get`, but not one cell of a row.
-    pub(super) fn parameter(&self, name: &Ident) -> Result<&Subject<'a>> {
-        let message = "`#[case]` arguments vary together, as the parameter `case`: name that";
-        Some(self.get(name)?).filter(|it| it.origin.is_some()).ok_or_else(|| error(name, message))
-    }
-
-    pub(super) fn type_names(&self) -> Vec<&str> {
-        self.0.iter().filter(|subject| subject.is_type()).map(|subject| subject.name).collect()
-    }
-}
-
-/// The one word that `expr` is.
-pub(super) fn word(expr: &Expr) -> Option<&Ident> {
-    let Expr::Path(it) = tokens::ungrouped(expr) else { return None };
-    it.path.get_ident()
+    subjects
 }
 
 impl Subject<'_> {
@@ -149,8 +143,10 @@ impl Subject<'_> {
         matches!(self.origin, Some(Origin::Type | Origin::Table))
     }
 
-    fn derived(&self) -> Option<&Enum> {
-        let Some(Origin::Domain(derived)) = self.origin else { return None };
+    fn derived(&self) -> Option<&Derived> {
+        let Some(Origin::Domain(derived) | Origin::Variants(derived)) = self.origin else {
+            return None;
+        };
         derived.as_ref()
     }
 
@@ -175,7 +171,7 @@ impl Subject<'_> {
             "Ok" | "Err" if owner.is_none_or(|owner| owner == "Result") => true,
             name => self.derived().is_some_and(|derived| {
                 derived.variants.iter().any(|variant| variant == name)
-                    && owner.is_none_or(|owner| derived.names.contains(owner))
+                    && owner.is_none_or(|owner| derived.names.contains(owner) || owner == "Self")
             }),
         }
     }

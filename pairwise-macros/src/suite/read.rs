@@ -1,21 +1,21 @@
 //! Finds where each generic parameter and each argument gets its values.
 
-use quote::ToTokens;
 use syn::{Attribute, GenericParam, PatType};
 
 use super::attributes::{Attributes, TableRow, FUTURE_REMEDY, RULES};
+use super::fields;
 use super::options::Options;
 use super::types::{Input, Origin, Parameter, Source, Suite};
 use crate::configuration::Configuration;
+use crate::domains::Domains;
 use crate::error::{error, suggest, Errors, Result};
 use crate::syntax::{name_of, tokens, AttributeExt, Function, Generic};
-use crate::values::domain::{DomainType, Enums};
 use crate::values::{Context, Value, Values};
 
 struct Reader<'a, 'b> {
     suite: Suite<'a>,
     configuration: &'b Configuration,
-    enums: &'b Enums,
+    domains: &'b Domains,
     /// The `#[case]` arguments so far.
     columns: usize,
 }
@@ -25,12 +25,12 @@ pub(crate) fn read<'a>(
     options: &'a Options,
     attributes: &'a Attributes,
     configuration: &Configuration,
-    enums: &Enums,
+    domains: &Domains,
 ) -> Result<Suite<'a>> {
     let context = Context { ty: None, pointer_width: configuration.pointer_width() };
     let (parameters, inputs) = (Vec::new(), Vec::new());
     let suite = Suite { function, options, attributes, context, parameters, inputs };
-    let mut reader = Reader { suite, configuration, enums, columns: 0 };
+    let mut reader = Reader { suite, configuration, domains, columns: 0 };
     let mut errors = Errors::default();
     for generic in &function.generics {
         errors.keep(reader.add_generic(generic));
@@ -40,6 +40,8 @@ pub(crate) fn read<'a>(
     }
     errors.check()?;
     reader.check_table(&mut errors);
+    let arguments = reader.suite.inputs.iter().map(|input| input.name.clone()).collect();
+    fields::name_variables(&mut reader.suite.parameters, arguments);
     let parameters = &reader.suite.parameters;
     for (index, parameter) in parameters.iter().enumerate() {
         errors.keep(parameter.values.check_usable(&parameter.at));
@@ -71,8 +73,7 @@ impl<'a> Reader<'a, '_> {
                 return Err(error(&generic.name, &message));
             }
         };
-        let at = generic.name.to_token_stream();
-        self.suite.parameters.push(Parameter { name, at, origin, ty, values });
+        self.suite.parameters.push(Parameter::new(name, &generic.name, origin, ty, values));
         Ok(())
     }
 
@@ -85,10 +86,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn values(&self, attribute: &Attribute, context: Context) -> Result<Values> {
-        match attribute.path().is_ident("range") {
-            true => Values::range(attribute, context),
-            false => Values::listed(attribute, context, self.configuration),
-        }
+        Values::of(attribute, context, self.configuration)
     }
 
     fn add_argument(&mut self, index: usize, argument: &'a PatType) -> Result<()> {
@@ -96,11 +94,18 @@ impl<'a> Reader<'a, '_> {
         let by_ref = argument.attrs.iter().any(|attribute| attribute.path().is_ident("by_ref"));
         let context = self.suite.context.of_type(Some(&argument.ty));
         let known = ["values", "range", "case", "context", "ignore"];
-        let mut listed = None;
         let mut source = Source::Parameter(self.suite.parameters.len());
         match source_attribute(&argument.attrs, &known)? {
             Some(attribute) if matches!(&*attribute.name(), "values" | "range") => {
-                listed = Some((self.values(attribute, context)?, Origin::Listed));
+                let (at, ty, values) =
+                    (&argument.pat, &*argument.ty, self.values(attribute, context)?);
+                self.suite.parameters.push(Parameter::new(
+                    name.clone(),
+                    at,
+                    Origin::Listed,
+                    Some(ty),
+                    values,
+                ));
             }
             Some(attribute) => {
                 attribute.expect_bare()?;
@@ -115,16 +120,18 @@ impl<'a> Reader<'a, '_> {
                     _ => Source::Supplied,
                 };
             }
-            None => {
-                let domain = DomainType::of(&argument.ty, self.suite.function).filter(|_| !by_ref);
-                let domain = domain.ok_or_else(|| no_values(argument, &name))?;
-                let (values, described) = domain.values(self.enums, context)?;
-                listed = Some((values, Origin::Domain(described)));
+            None if by_ref || !self.domains.may_be_domain(&argument.ty) => {
+                return Err(no_values(argument, &name));
             }
-        }
-        if let Some((values, origin)) = listed {
-            let (at, ty) = (argument.pat.to_token_stream(), Some(&*argument.ty));
-            self.suite.parameters.push(Parameter { name: name.clone(), at, origin, ty, values });
+            None => {
+                let Suite { context, parameters, .. } = &mut self.suite;
+                let (mut shape, pattern) =
+                    (self.domains.shape(&argument.ty, context)?, &*argument.pat);
+                fields::place(&mut shape, name.clone(), Some(pattern), pattern, None, parameters);
+                if !shape.is_flat() {
+                    source = Source::Fields(Box::new(shape));
+                }
+            }
         }
         self.suite.inputs.push(Input { argument, name, source, by_ref });
         Ok(())
@@ -148,13 +155,14 @@ impl<'a> Reader<'a, '_> {
                 invalid: row.value.invalid || some_run && !runs(row),
                 ..row.value.clone()
             };
-            self.suite.parameters.push(Parameter {
-                name: "case".to_owned(),
-                at: attribute.to_token_stream(),
-                origin: Origin::Table,
-                ty: None,
-                values: Values { present: rows.iter().map(value).collect(), removed: Vec::new() },
-            });
+            let values = Values { present: rows.iter().map(value).collect(), removed: Vec::new() };
+            self.suite.parameters.push(Parameter::new(
+                "case".to_owned(),
+                attribute,
+                Origin::Table,
+                None,
+                values,
+            ));
         }
         let cells = rows.iter().filter_map(|row| row.cells.get(self.columns));
         let cells = cells.map(|cell| Value::new(cell.clone(), context)).collect();

@@ -1,14 +1,15 @@
 //! The parts of a checked suite.
 
+use pairwise_report::description::Within;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Attribute, PatType, Type};
 
 use super::attributes::{Attributes, Expectation};
 use super::options::Options;
+use crate::domains::{Derived, Shape};
 use crate::syntax::tokens::{self, is_separator};
 use crate::syntax::{types, AttributeExt, Function};
-use crate::values::domain::Enum;
 use crate::values::{Context, Value, Values};
 
 pub(crate) struct Suite<'a> {
@@ -17,26 +18,31 @@ pub(crate) struct Suite<'a> {
     pub(crate) attributes: &'a Attributes,
     pub(crate) context: Context,
     /// The types and constants, and then the arguments.
-    pub(crate) parameters: Vec<Parameter<'a>>,
+    pub(crate) parameters: Vec<Parameter>,
     /// One for each argument.
     pub(crate) inputs: Vec<Input<'a>>,
 }
 
 /// A column of the plan.
-pub(crate) struct Parameter<'a> {
+pub(crate) struct Parameter {
     /// As rules spell it.
     pub(crate) name: String,
     /// Where errors about it are shown. For a type or a constant, its name.
     pub(crate) at: TokenStream,
     pub(crate) origin: Origin,
-    pub(crate) ty: Option<&'a Type>,
+    pub(crate) ty: Option<Type>,
+    /// Without the absent one.
     pub(crate) values: Values,
+    /// Its place, if it is a field that exists only in some rows.
+    pub(crate) within: Option<Within>,
 }
 
 pub(crate) enum Origin {
     Listed,
     /// All values of `bool`, of an enum, or of an `Option` of these.
-    Domain(Option<Enum>),
+    Domain(Option<Derived>),
+    /// The variants of an enum or an `Option`, some of which have parameters inside them.
+    Variants(Option<Derived>),
     Type,
     Const,
     /// The `#[case(...)]` rows.
@@ -53,6 +59,8 @@ pub(crate) struct Input<'a> {
 
 pub(crate) enum Source {
     Parameter(usize),
+    /// A type that is made from the parameters of its fields, or that has rules.
+    Fields(Box<Shape>),
     /// What each row of the table holds for it.
     Column {
         parameter: usize,
@@ -63,7 +71,17 @@ pub(crate) enum Source {
     Supplied,
 }
 
-impl Parameter<'_> {
+impl Parameter {
+    pub(crate) fn new(
+        name: String,
+        at: &dyn ToTokens,
+        origin: Origin,
+        ty: Option<&Type>,
+        values: Values,
+    ) -> Self {
+        Parameter { name, at: at.to_token_stream(), origin, ty: ty.cloned(), values, within: None }
+    }
+
     /// Whether it is a type or a constant in the function's generics.
     pub(crate) fn is_generic(&self) -> bool {
         matches!(self.origin, Origin::Type | Origin::Const)
@@ -76,7 +94,7 @@ impl Suite<'_> {
         match &input.source {
             Source::Parameter(index) => Some((*index, &self.parameters[*index].values.present)),
             Source::Column { parameter, cells } => Some((*parameter, cells)),
-            Source::Context | Source::Supplied => None,
+            Source::Fields(_) | Source::Context | Source::Supplied => None,
         }
     }
 

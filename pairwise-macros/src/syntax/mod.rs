@@ -2,10 +2,12 @@
 
 mod attribute;
 mod function;
+mod outline;
 mod text;
 pub(crate) mod tokens;
 pub(crate) mod types;
 
 pub(crate) use attribute::{list, AttributeExt};
 pub(crate) use function::{bound_names, name_of, Function, Generic};
+pub(crate) use outline::{pair_up, Piece};
 pub(crate) use text::text;

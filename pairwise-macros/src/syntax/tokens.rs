@@ -108,7 +108,7 @@ pub(crate) fn is_among(name: &Ident, names: &[String]) -> bool {
 
 /// The compiler forgets a `$fragment`'s invisible brackets once a macro has handled them, so
 /// `$sum * 2` needs real ones. Any other fragment is opened.
-pub(super) fn close_fragments(tokens: &TokenStream) -> TokenStream {
+pub(crate) fn close_fragments(tokens: &TokenStream) -> TokenStream {
     rewrite(tokens, &|trees, _| {
         let mut changed = false;
         for index in (0..trees.len()).rev() {

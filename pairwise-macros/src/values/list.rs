@@ -136,12 +136,15 @@ impl Value {
 }
 
 impl Values {
-    /// Reads `#[values(...)]` or `#[types(...)]`.
-    pub(crate) fn listed(
+    /// Reads `#[values(...)]`, `#[types(...)]` or `#[range(...)]`.
+    pub(crate) fn of(
         attribute: &Attribute,
         context: Context,
         configuration: &Configuration,
     ) -> Result<Values> {
+        if attribute.path().is_ident("range") {
+            return Values::range(attribute, context);
+        }
         let of_types = attribute.path().is_ident("types");
         let tokens =
             attribute.arguments(if of_types { "types(u8, u64)" } else { "values(1, 2)" })?;
@@ -178,7 +181,7 @@ impl Values {
     }
 
     /// Reads `#[range(a..b)]` or `#[range(a..=b)]`.
-    pub(crate) fn range(attribute: &Attribute, context: Context) -> Result<Values> {
+    fn range(attribute: &Attribute, context: Context) -> Result<Values> {
         let unknown = || {
             let message = "a range needs two integer or char literals, as in `0..4` or \
                            `'a'..='c'`: list anything else with `#[values(...)]`";

@@ -1,12 +1,11 @@
 //! The values of one parameter, and what the macro can know of each.
 
 mod constant;
-pub(crate) mod domain;
 mod form;
 mod list;
 mod term;
 
-pub(crate) use constant::Constant;
+pub(crate) use constant::{Constant, Number};
 pub(crate) use form::{Fields, Form, Named};
 pub(crate) use list::{Value, Values, MAX_CASES};
 pub(crate) use term::{Context, Term};

@@ -2,10 +2,10 @@
 //! added, at its end.
 
 use pairwise_core::suite::Case;
-use pairwise_core::{Effort, Method, Row, Scale};
+use pairwise_core::{Effort, MAX_PARAMETERS, Method, Row, Scale};
 
 use super::model;
-use super::types::{Description, Parameter, Rule, Value};
+use super::types::{Description, Parameter, Rule, Step, Value, Within};
 use crate::fields::{Reader, Writer, fingerprint};
 
 impl Description {
@@ -37,16 +37,36 @@ impl Description {
             body.optional(rule.expected.as_deref());
         }
         for parameter in &self.parameters {
-            write_scale(&mut body, &parameter.scale);
+            write_scale(
+                &mut body,
+                if parameter.within.is_some() { &Scale::None } else { &parameter.scale },
+            );
         }
         // Features that leave the plan as it is leave the stamp too.
         let (mut start, mut end) = (Writer::default(), Writer::default());
         start.large(fingerprint(body.line())).texts(&self.features.enabled);
         end.flag(self.features.default_is_off);
-        if !self.commands.is_empty() {
+        let is_nested = self.parameters.iter().any(|parameter| parameter.within.is_some());
+        if is_nested || !self.commands.is_empty() {
             end.texts(&self.commands);
         }
+        if is_nested {
+            self.encode_nesting(&mut end);
+        }
         [start.line(), body.line(), end.line()].concat()
+    }
+
+    fn encode_nesting(&self, out: &mut Writer) {
+        for Parameter { within, scale, .. } in &self.parameters {
+            out.flag(within.is_some());
+            let Some(Within { parent, steps, variable, has_patterns }) = within else { continue };
+            out.number(parent.0).number(parent.1).text(variable).flag(*has_patterns);
+            out.number(steps.len());
+            for Step { opening, field, index, count } in steps {
+                out.text(opening).text(field).number(*index).number(*count);
+            }
+            write_scale(out, scale);
+        }
     }
 
     /// Writes the rows in cells of one width, so that a case finds its own without a search.
@@ -122,7 +142,31 @@ impl Description {
         }
         self.features.default_is_off = fields.flag()?;
         if !fields.rest().is_empty() {
-            self.commands = fields.texts().filter(|all| all.len() == self.case_names.len())?;
+            let sizes = [0, self.case_names.len()];
+            self.commands = fields.texts().filter(|all| sizes.contains(&all.len()))?;
+        }
+        if !fields.rest().is_empty() {
+            self.decode_nesting(fields)?;
+        }
+        Some(())
+    }
+
+    fn decode_nesting(&mut self, fields: &mut Reader<'_>) -> Option<()> {
+        for (position, parameter) in self.parameters.iter_mut().enumerate() {
+            if !fields.flag()? {
+                continue;
+            }
+            let (model, parent) = (&mut self.plan.model, (fields.number()?, fields.number()?));
+            model.parameters[..position].get(parent.0)?.get(parent.1)?;
+            model.parameters[position].last_mut()?.absent = true;
+            let (variable, has_patterns, mut steps) = (fields.text()?, fields.flag()?, Vec::new());
+            for _ in 0..fields.number().filter(|&steps| steps > 0)? {
+                let (opening, field, index) = (fields.text()?, fields.text()?, fields.number()?);
+                let count = fields.number().filter(|&count| count <= MAX_PARAMETERS)?;
+                steps.push(Step { opening, field, index, count });
+            }
+            parameter.scale = read_scale(fields, model.present(position))?;
+            parameter.within = Some(Within { parent, steps, variable, has_patterns });
         }
         Some(())
     }

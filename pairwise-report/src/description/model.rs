@@ -61,7 +61,7 @@ pub(super) fn decode(text: &str) -> Option<Model> {
         let mut values = vec![Value::default(); input.number().filter(|&size| size <= MAX_VALUES)?];
         for _ in 0..input.number()? {
             let value = values.get_mut(input.number()?)?;
-            *value = Value { weight: f64::from_bits(input.large()?), invalid: input.flag()? };
+            (value.weight, value.invalid) = (f64::from_bits(input.large()?), input.flag()?);
         }
         model.parameters.push(values);
     }

@@ -29,7 +29,7 @@ pub struct Description {
     pub commands: Vec<String>,
 }
 
-/// An argument, a generic parameter, or the `#[case]` rows.
+/// An argument, a field of one, a generic parameter, or the `#[case]` rows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Parameter {
     /// What rules call it.
@@ -39,6 +39,35 @@ pub struct Parameter {
     /// What a rule can do with it. Whatever this allows compiles in a rule, with the parameter's
     /// name for the parameter and a value's `source` for the value.
     pub scale: Scale,
+    /// Where it stands, if it exists only in some rows. Its last value is then the absent one, and
+    /// its `scale` and its values' conditions are in terms of its variable.
+    pub within: Option<Within>,
+}
+
+/// The place of a field inside a variant or a `Some`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Within {
+    /// The earlier parameter, and its value, in whose rows the field exists.
+    pub parent: (usize, usize),
+    /// The way from that value down to the field.
+    pub steps: Vec<Step>,
+    /// What a pattern calls the field. No other parameter has this name.
+    pub variable: String,
+    /// Whether the source of each of its values is a pattern too.
+    pub has_patterns: bool,
+}
+
+/// One level of a pattern: a field of a variant, a struct, a tuple or an array.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Step {
+    /// What stands before the fields, up to the bracket: `Codec::Zstd {`, `Some(` or `[`.
+    pub opening: String,
+    /// The field's name, which is shown between braces only.
+    pub field: String,
+    /// Its position.
+    pub index: usize,
+    /// How many fields there are.
+    pub count: usize,
 }
 
 /// The ways in which one value is written. Each is a single line.
@@ -71,6 +100,12 @@ pub struct Features {
 }
 
 impl Description {
+    /// Whether `inner` exists only with a value of `outer`, at any depth.
+    pub fn is_inside(&self, inner: usize, outer: usize) -> bool {
+        let parent = self.parameters[inner].within.as_ref().map(|within| within.parent.0);
+        parent.is_some_and(|parent| parent == outer || self.is_inside(parent, outer))
+    }
+
     /// A description of `model` with no names, no cases and the default options.
     pub fn new(model: Model) -> Self {
         Description {

@@ -72,7 +72,8 @@ fn read_clauses(input: &mut Reader<'_>, suite: &Description) -> Option<Vec<Claus
     for _ in 0..input.number()? {
         clauses.push(match (input.number()?, input.number()?, input.numbers()?) {
             (0, parameter, values) => {
-                let size = suite.parameters.get(parameter)?.values.len();
+                let size =
+                    suite.parameters.get(parameter).map(|_| suite.plan.model.present(parameter))?;
                 let rises = values.is_sorted_by(|a, b| a < b);
                 (rises && values.last().is_none_or(|&last| last < size))
                     .then_some(Clause::In(parameter, values))?

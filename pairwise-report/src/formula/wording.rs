@@ -2,6 +2,7 @@
 
 use pairwise_core::causes::{Arithmetic, Clause, Form, Formula, Operand, Relation};
 
+use super::patterns::{pattern, root};
 use crate::description::{Description, Parameter};
 
 /// The most branches that are spelled out. More are only counted.
@@ -10,10 +11,15 @@ const MAX_SPELLED_BRANCHES: usize = 2;
 /// The formula as a person would say it. The values' sources are not escaped.
 pub fn text(suite: &Description, formula: &Formula) -> String {
     let say = |clauses: &[Clause], joint: &str| {
-        join(clauses.len(), joint, &|index| match &clauses[index] {
-            Clause::In(parameter, values) => values_text(&suite.parameters[*parameter], values),
+        let mut parts = Parts::of(suite, clauses, false, &|clause| match clause {
+            Clause::In(parameter, values) => values_text(suite, *parameter, values),
             Clause::Related(relation, _) => relation_text(suite, relation, "="),
-        })
+        });
+        for (position, name, pattern) in parts.roots {
+            parts.all[position] = format!("{name} = {pattern}");
+        }
+        parts.all.append(&mut parts.guards);
+        parts.all.join(joint)
     };
     let Formula { all, unless, either, share } = formula;
     let mut parts = Vec::new();
@@ -52,16 +58,29 @@ pub fn rust(suite: &Description, formula: &Formula) -> String {
     let Formula { all, unless, either, .. } = formula;
     let is_alone = unless.is_empty() && all.len() + usize::from(!either.is_empty()) == 1;
     let enclose = |code: String, needed: bool| if needed { format!("({code})") } else { code };
-    let conjunction = |clauses: &[Clause], is_alone: bool| match clauses.len() {
-        0 => "true".to_owned(),
-        count => join(count, " && ", &|index| match &clauses[index] {
+    let conjunction = |clauses: &[Clause], is_alone: bool| {
+        let mut parts = Parts::of(suite, clauses, true, &|clause| match clause {
             Clause::In(parameter, values) => {
-                let code = values_rust(&suite.parameters[*parameter], values);
+                let code = values_rust(suite, *parameter, values);
                 let needed = !is_alone && code.contains("||");
                 enclose(code, needed)
             }
             Clause::Related(relation, _) => relation_rust(suite, relation),
-        }),
+        });
+        // A guard may use the variables of several patterns, so those go inside each other.
+        let mut guard = parts.guards.join(" && ");
+        while let Some((position, name, pattern)) = parts.roots.pop() {
+            if guard.is_empty() {
+                parts.all[position] = format!("matches!({name}, {pattern})");
+                continue;
+            }
+            guard = format!("matches!({name}, {pattern} if {guard})");
+            match parts.roots.is_empty() {
+                true => parts.all[position] = guard.clone(),
+                false => _ = parts.all.remove(position),
+            }
+        }
+        if clauses.is_empty() { "true".to_owned() } else { parts.all.join(" && ") }
     };
     let mut parts = Vec::new();
     if !all.is_empty() || (unless.is_empty() && either.is_empty()) {
@@ -77,27 +96,107 @@ pub fn rust(suite: &Description, formula: &Formula) -> String {
     parts.join(" && ")
 }
 
+/// Clauses that are all true, with those about fields inside variants gathered into patterns.
+#[derive(Default)]
+struct Parts<'a> {
+    /// The other clauses in order, with an empty place for each pattern.
+    all: Vec<String>,
+    /// Each pattern, after its place and the name of what it matches.
+    roots: Vec<(usize, &'a str, String)>,
+    /// The clauses that use the patterns' variables.
+    guards: Vec<String>,
+}
+
+impl<'a> Parts<'a> {
+    fn of(
+        suite: &'a Description,
+        clauses: &[Clause],
+        is_code: bool,
+        say: &dyn Fn(&Clause) -> String,
+    ) -> Self {
+        let (mut parts, mut fields, mut roots) = (Parts::default(), Vec::new(), Vec::new());
+        let mut named = Vec::new();
+        clauses.iter().for_each(|clause| named.append(&mut clause.parameters()));
+        for clause in clauses {
+            let mut inner = clause.parameters();
+            // A field's pattern says which variant it is in.
+            if named.iter().any(|&other| suite.is_inside(other, inner[0])) {
+                continue;
+            }
+            inner.retain(|&parameter| suite.parameters[parameter].within.is_some());
+            for &parameter in &inner {
+                let root = root(suite, parameter);
+                if !roots.iter().any(|&(_, known)| known == root) {
+                    roots.push((parts.all.len(), root));
+                    parts.all.push(String::new());
+                }
+            }
+            if inner.is_empty() {
+                parts.all.push(say(clause));
+            } else if let Clause::In(parameter, values) = clause
+                && named.iter().filter(|&other| other == parameter).count() == 1
+                && let Some(text) = values_pattern(suite, *parameter, values, is_code)
+            {
+                fields.push((*parameter, text));
+            } else {
+                fields.extend(inner.iter().map(|&p| (p, variable(suite, p).to_owned())));
+                parts.guards.push(say(clause));
+            }
+        }
+        for (position, root) in roots {
+            let pattern = pattern(suite, root, &fields).unwrap_or_default();
+            parts.roots.push((position, &suite.parameters[root].name, pattern));
+        }
+        parts
+    }
+}
+
+/// What a condition calls `parameter`.
+fn variable(suite: &Description, parameter: usize) -> &str {
+    let Parameter { name, within, .. } = &suite.parameters[parameter];
+    within.as_ref().map_or(name, |within| &within.variable)
+}
+
+/// A field's `values` as a pattern, if they can be one and no other form is shorter.
+fn values_pattern(
+    suite: &Description,
+    parameter: usize,
+    values: &[usize],
+    is_code: bool,
+) -> Option<String> {
+    let Parameter { values: all, scale, within, .. } = &suite.parameters[parameter];
+    if values.len() + 1 == all.len() {
+        return Some("_".to_owned());
+    }
+    let is_short =
+        matches!(values.len(), 1 | 2) || Form::of(scale, all.len() - 1, values) == Form::OneOf;
+    (is_short && (!is_code || within.as_ref()?.has_patterns))
+        .then(|| join(values.len(), " | ", &|index| all[values[index]].source.clone()))
+}
+
 fn join(count: usize, joint: &str, part: &dyn Fn(usize) -> String) -> String {
     (0..count).map(part).collect::<Vec<_>>().join(joint)
 }
 
-fn values_text(parameter: &Parameter, values: &[usize]) -> String {
-    let (name, source) = (&parameter.name, |value: usize| &parameter.values[value].source);
+fn values_text(suite: &Description, index: usize, values: &[usize]) -> String {
+    let (name, parameter) = (variable(suite, index), &suite.parameters[index]);
+    let source = |value: usize| &parameter.values[value].source;
     let list = |values: &[usize]| join(values.len(), " | ", &|i| source(values[i]).clone());
-    match Form::of(&parameter.scale, parameter.values.len(), values) {
+    match Form::of(&parameter.scale, suite.plan.model.present(index), values) {
         Form::OneOf => format!("{name} = {}", list(values)),
         Form::NoneOf(others) => format!("{name} != {}", list(&others)),
         Form::Range(Some(low), Some(high)) => {
             format!("{} <= {name} <= {}", source(low), source(high))
         }
         Form::Multiples(divisor, true) => format!("{name} % {divisor} = 0"),
-        Form::Range(..) | Form::Multiples(..) => values_rust(parameter, values),
+        Form::Range(..) | Form::Multiples(..) => values_rust(suite, index, values),
     }
 }
 
-fn values_rust(parameter: &Parameter, values: &[usize]) -> String {
-    let (name, all) = (&parameter.name, &parameter.values);
-    match Form::of(&parameter.scale, all.len(), values) {
+fn values_rust(suite: &Description, index: usize, values: &[usize]) -> String {
+    let (name, Parameter { values: all, scale, .. }) =
+        (variable(suite, index), &suite.parameters[index]);
+    match Form::of(scale, suite.plan.model.present(index), values) {
         Form::OneOf if values.is_empty() => "false".into(),
         Form::OneOf => join(values.len(), " || ", &|i| all[values[i]].condition.clone()),
         Form::NoneOf(others) => join(others.len(), " && ", &|index| {
@@ -119,13 +218,13 @@ fn values_rust(parameter: &Parameter, values: &[usize]) -> String {
 }
 
 fn relation_text(suite: &Description, relation: &Relation, equals: &str) -> String {
-    let name = |parameter: usize| &suite.parameters[parameter].name;
+    let name = |parameter: usize| variable(suite, parameter);
     let step = relation.step.map_or(String::new(), |(arithmetic, second)| {
         format!(" {} {}", ["+", "-", "*", "%"][arithmetic as usize], name(second))
     });
     let order = [equals, "!=", ">", ">=", "<", "<="][relation.order as usize];
     let right = match relation.right {
-        Operand::Parameter(right) => name(right).clone(),
+        Operand::Parameter(right) => name(right).to_owned(),
         Operand::Number(number) => number.to_string(),
     };
     format!("{}{step} {order} {right}", name(relation.left))
@@ -134,7 +233,8 @@ fn relation_text(suite: &Description, relation: &Relation, equals: &str) -> Stri
 fn relation_rust(suite: &Description, relation: &Relation) -> String {
     let code = relation_text(suite, relation, "==");
     if let Some((Arithmetic::Remainder, divisor)) = relation.step {
-        let Parameter { name, scale, values } = &suite.parameters[divisor];
+        let (name, Parameter { scale, values, .. }) =
+            (variable(suite, divisor), &suite.parameters[divisor]);
         if let pairwise_core::Scale::Integers(numbers) = scale
             && let Some(zero) = numbers.iter().position(|&number| number == 0)
         {

@@ -28,14 +28,17 @@ impl CasesByValue {
     }
 }
 
-/// One line for each argument.
+/// One line for each value that the row has.
 pub fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> String {
     let mut width = 0;
-    for parameter in &suite.parameters {
-        width = width.max(parameter.name.chars().count());
+    let mut present: Vec<usize> = (0..row.len()).collect();
+    present.retain(|&index| row[index] < suite.plan.model.present(index));
+    for &index in &present {
+        width = width.max(suite.parameters[index].name.chars().count());
     }
     let mut text = String::new();
-    for (index, parameter) in suite.parameters.iter().enumerate() {
+    for index in present {
+        let parameter = &suite.parameters[index];
         let value = &parameter.values[row[index]];
         let mut notes = Vec::new();
         if let Some(label) = value.label.as_ref().filter(|label| **label != value.source) {
@@ -45,7 +48,7 @@ pub fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> Strin
             notes.push("invalid".to_owned());
         }
         for hidden in shown {
-            if hidden.parameter == index && hidden.name != parameter.name {
+            if hidden.parameter == index && !["", &parameter.name].contains(&&*hidden.name) {
                 notes.push(format!("{} = {}", hidden.name, hidden.text));
             } else if hidden.parameter == index && !value.source.ends_with(&hidden.text) {
                 notes.push(format!("= {}", hidden.text));

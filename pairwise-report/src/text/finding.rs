@@ -51,8 +51,12 @@ pub fn finding(record: &SuiteRecord, finding: &Finding) -> String {
     lines.extend(formulas.map(|other| format!("or: {other}")));
     lines.push(failure_line(&finding.failure));
     lines.push(evidence(suite, finding));
-    if !finding.tied.is_empty() {
-        let tied = combination(suite, &finding.tied);
+    // That a field is tied to its variant goes without saying.
+    let named = finding.formulas.first().map_or(Vec::new(), Formula::parameters);
+    let mut tied = finding.tied.clone();
+    tied.retain(|cell| !named.iter().any(|&field| suite.is_inside(field, cell.0)));
+    if !tied.is_empty() {
+        let tied = combination(suite, &tied);
         lines.push(format!("the rules tie {tied} to this cause, so no run can tell them apart"));
     }
     lines.extend(untried(suite, finding));
@@ -86,7 +90,8 @@ fn untried(suite: &Description, finding: &Finding) -> Option<String> {
             .iter()
             .chain([&cell])
             .for_each(|&(parameter, value)| row[parameter] = value);
-        values.extend(cause.contains(&row).then(|| combination(suite, &[cell])));
+        let is_claimed = cause.contains(&row) && suite.plan.model.exists(&[cell]);
+        values.extend(is_claimed.then(|| combination(suite, &[cell])));
     }
     let values = (!values.is_empty()).then(|| list(&values))?;
     Some(format!("this run selected no case with {values}, so no such row was tried"))

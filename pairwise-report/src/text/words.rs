@@ -6,11 +6,7 @@ use crate::outcome::{Failure, Outcome};
 
 /// `name = source text` for each value, joined by commas, or `any values`.
 pub fn combination(suite: &Description, cells: &[(usize, usize)]) -> String {
-    let mut texts = Vec::new();
-    for &(parameter, value) in cells {
-        let parameter = &suite.parameters[parameter];
-        texts.push(format!("{} = {}", parameter.name, parameter.values[value].source));
-    }
+    let texts = crate::formula::assignments(suite, cells);
     if texts.is_empty() { "any values".to_owned() } else { plain(&texts.join(", ")) }
 }
 

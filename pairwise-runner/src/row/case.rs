@@ -47,7 +47,9 @@ impl Case {
         let mut labels = Vec::new();
         for (index, parameter) in self.suite.parameters.iter().enumerate() {
             let value = &parameter.values[self.row[index]];
-            labels.push((&*parameter.name, &**value.label.as_ref().unwrap_or(&value.source)));
+            if self.row[index] < self.suite.plan.model.present(index) {
+                labels.push((&*parameter.name, &**value.label.as_ref().unwrap_or(&value.source)));
+            }
         }
         labels
     }

@@ -94,6 +94,7 @@ fn show(subject: &Subject, findings: &[Finding]) {
             name: format!("p{p}"),
             values,
             scale: subject.scales[p].clone(),
+            within: None,
         });
     }
     for Finding { formula, standing, .. } in findings {

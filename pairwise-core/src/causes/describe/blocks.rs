@@ -49,7 +49,8 @@ impl Split<'_> {
             parameters.iter().fold(self.barred.clone(), |barred, &p| barred.and(column(p)))
         };
         let mut candidates: Vec<usize> = (0..seed.len()).collect();
-        keep(&mut candidates, &mut |&p| Some(p) != banned);
+        // Where a value is absent, the value that makes it so tells as much.
+        keep(&mut candidates, &mut |&p| Some(p) != banned && seed[p] < self.table.model.present(p));
         // One fault is likelier than several, so values that all the rows share come first.
         let (mut shared, count) = (candidates.clone(), open.count());
         keep(&mut shared, &mut |&p| open.count_in(column(p)) == count);
@@ -95,7 +96,8 @@ impl Split<'_> {
                 if pass > 0 {
                     let barred = self.table.values_in(&slice.and(&self.barred), p);
                     let mut needed = self.table.values_in(&slice.and(&self.wanted), p);
-                    keep(&mut needed, &mut |value| barred.binary_search(value).is_err());
+                    let size = self.table.model.present(p);
+                    keep(&mut needed, &mut |v| *v < size && barred.binary_search(v).is_err());
                     values = if pass == 1 { needed } else { self.shortest_set(p, needed, &barred) };
                 }
                 block.insert(position, Clause::In(p, values));
@@ -107,7 +109,8 @@ impl Split<'_> {
     /// The set that is shortest to say, of those with each `needed` value and no `barred` one.
     fn shortest_set(&self, p: usize, needed: Vec<usize>, barred: &[usize]) -> Vec<usize> {
         let (values, numbers) = (&self.table.model.parameters[p], &self.numbers[p]);
-        let mut allowed: Vec<usize> = (0..values.len()).collect();
+        let size = self.table.model.present(p);
+        let mut allowed: Vec<usize> = (0..size).collect();
         keep(&mut allowed, &mut |&v| {
             values[v].invalid == values[needed[0]].invalid && barred.binary_search(&v).is_err()
         });
@@ -124,8 +127,7 @@ impl Split<'_> {
                 sets.push(set);
             }
         }
-        let length =
-            |set: &[usize]| length::of_form(&Form::of(&self.scales[p], values.len(), set), set);
+        let length = |set: &[usize]| length::of_form(&Form::of(&self.scales[p], size, set), set);
         sets.into_iter()
             .fold(needed, |best, set| if length(&set) < length(&best) { set } else { best })
     }
@@ -146,9 +148,16 @@ impl Split<'_> {
             }
         }
         let mut parameters = distinct(parameters);
+        // No block can name an absent value, so rows with one are told by other values.
+        let mut partial = table.none();
+        for &p in &parameters {
+            let absent = &table.columns[p][table.model.present(p)..];
+            absent.iter().for_each(|rows| partial.add(rows));
+        }
+        let mut blocks =
+            self.with(self.wanted.and(&partial), self.barred.clone()).cover(usize::MAX).0;
         let last = parameters.pop().expect("one is always kept");
-        let mut blocks = Vec::new();
-        table.for_each_group(self.wanted.list(), &parameters, &mut |group| {
+        table.for_each_group(self.wanted.without(&partial).list(), &parameters, &mut |group| {
             let cells: Vec<_> = parameters.iter().map(|&p| (p, table.rows[group[0]][p])).collect();
             let mut block = Formula::of_values(&cells);
             block.narrow(last, &distinct(group.iter().map(|&row| table.rows[row][last]).collect()));

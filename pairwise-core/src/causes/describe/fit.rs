@@ -26,7 +26,10 @@ impl Split<'_> {
     pub(super) fn fit(&self, parameters: &[usize], may_except: bool) -> Option<Formula> {
         let mut hull = Formula::default();
         for &p in parameters {
-            hull.narrow(p, &self.table.values_in(&self.wanted, p));
+            let values = self.table.values_in(&self.wanted, p);
+            if !values.contains(&self.table.model.present(p)) {
+                hull.narrow(p, &values);
+            }
         }
         let mut strays = self.table.satisfying(&self.barred, &hull.all);
         let mut compared = parameters.to_vec();

@@ -29,7 +29,7 @@ pub(super) fn of_formula(model: &Model, scales: &[Scale], formula: &Formula) -> 
     let of_clauses = |clauses: &[Clause], negative: usize| {
         clauses.iter().fold(0, |length, clause| match clause {
             Clause::In(p, values) => {
-                let size = model.parameters[*p].len();
+                let size = model.present(*p);
                 let form = Form::of(&scales[*p], size, values);
                 let is_negative = values.len() > 1 && values.len() + 1 == size;
                 length + of_form(&form, values) + if is_negative { negative } else { 0 }

@@ -62,7 +62,9 @@ impl Slots {
                 // Each single value of a part is feasible.
                 let constrained =
                     cells.iter().filter(|cell| part.checker.solver.constrained[cell.0]);
-                if constrained.count() < 2 || part.checker.admits(&cells)? {
+                if part.model.exists(&cells)
+                    && (constrained.count() < 2 || part.checker.admits(&cells)?)
+                {
                     slots.is_open[slot] = true;
                     slots.open_in_set[set] += 1;
                     slots.open_in_all += 1;

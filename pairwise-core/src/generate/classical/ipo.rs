@@ -97,6 +97,7 @@ fn reduce(part: &Part, mut rows: Vec<Row>) -> Vec<Row> {
             *weight += slot_weights[slot as usize];
         }
     }
+    table.absent_slots(&part.model).into_iter().for_each(|slot| counts[slot] += 1);
     for index in sorted_by_key(part.includes.len()..rows.len(), &|index| row_weights[index]) {
         table.locate(&rows[index], &mut found);
         if found.iter().all(|&slot| counts[slot as usize] > 1) {

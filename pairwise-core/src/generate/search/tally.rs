@@ -25,12 +25,14 @@ pub(crate) fn can_tally(part: &Part, rows: usize) -> bool {
 pub(crate) struct Tables {
     all: Table,
     by_parameter: Vec<Table>,
+    absent: Vec<usize>,
 }
 
 impl Tables {
     pub(crate) fn new(part: &Part) -> Self {
         let all = Table::new(&part.sizes, &part.demands);
-        Self { by_parameter: all.by_parameter(part.sizes.len()), all }
+        let absent = all.absent_slots(&part.model);
+        Self { by_parameter: all.by_parameter(part.sizes.len()), absent, all }
     }
 }
 
@@ -97,6 +99,8 @@ impl<'a> Tally<'a> {
             found: table.buffer(),
             work: (rows.len() * table.sets) as u64,
         };
+        // Two rows that no move reaches keep these from ever being missed.
+        tables.absent.iter().for_each(|&slot| tally.slots[slot].count = 2);
         for (index, row) in rows.iter().enumerate() {
             table.locate(row, &mut tally.found);
             let (slots, found, mut set) = (&mut *tally.slots, &*tally.found, 0);

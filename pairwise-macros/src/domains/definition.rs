@@ -1,0 +1,233 @@
+//! A type that derives `Domain`, as its derive reads it and as each suite reads it again.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, ToTokens};
+use syn::parse::ParseStream;
+use syn::{
+    token, Attribute, Expr, Fields, Generics, ItemEnum, ItemStruct, Meta, Variant, Visibility,
+};
+
+use crate::configuration::Configuration;
+use crate::error::{error, given_twice, Errors, Result};
+use crate::syntax::{tokens, AttributeExt};
+use crate::values::{Context, Value, Values};
+
+const RULES: [&str; 4] = ["exclude", "require", "include", "strength"];
+const OTHERS: [&str; 5] = ["values", "range", "weight", "invalid", "pairwise"];
+
+/// Of all its attributes, it keeps only ours.
+pub(crate) struct Definition {
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) visibility: Visibility,
+    pub(crate) name: Ident,
+    pub(crate) generics: Generics,
+    pub(crate) is_enum: bool,
+    /// A struct has one, of its own name.
+    pub(crate) variants: Vec<Variant>,
+    pub(super) configuration: Configuration,
+    /// The attributes that the configuration was read from.
+    markers: Vec<Attribute>,
+}
+
+impl Definition {
+    pub(crate) fn parse(item: TokenStream) -> Result<Definition> {
+        let (mut attributes, visibility, name, generics, is_enum, mut variants);
+        if let Ok(it) = syn::parse2::<ItemStruct>(item.clone()) {
+            (attributes, visibility, name, generics) = (it.attrs, it.vis, it.ident, it.generics);
+            let (attrs, ident, fields) = (Vec::new(), name.clone(), it.fields);
+            (is_enum, variants) =
+                (false, vec![Variant { attrs, ident, fields, discriminant: None }]);
+        } else {
+            let message = "only a struct or an enum can derive `Domain`: \
+                           list the values of other types with `#[values(...)]`";
+            let it: ItemEnum = syn::parse2(item)
+                .map_err(|_| syn::Error::new(proc_macro2::Span::call_site(), message))?;
+            (attributes, visibility, name, generics) = (it.attrs, it.vis, it.ident, it.generics);
+            (is_enum, variants) = (true, it.variants.into_iter().collect());
+        }
+        let mut markers = attributes.clone();
+        let configuration = Configuration::from_markers(&mut attributes);
+        markers.retain(|attribute| attribute.name().starts_with("__pairwise"));
+        keep_ours(&mut attributes);
+        for variant in &mut variants {
+            variant.discriminant = None;
+            keep_ours(&mut variant.attrs);
+            variant.fields.iter_mut().for_each(|field| keep_ours(&mut field.attrs));
+        }
+        Ok(Definition {
+            attributes,
+            visibility,
+            name,
+            generics,
+            is_enum,
+            variants,
+            configuration,
+            markers,
+        })
+    }
+
+    /// Refuses the attributes that stand in the wrong place.
+    pub(crate) fn check(&self) -> Result<()> {
+        let mut errors = Errors::default();
+        let mut refuse = |attributes: &[Attribute], remedy: &dyn Fn(&str) -> &'static str| {
+            for attribute in attributes {
+                let name = attribute.name();
+                let remedy = remedy(if RULES.contains(&&*name) { "rule" } else { &name });
+                if !remedy.is_empty() {
+                    errors.push(error(attribute, remedy));
+                }
+            }
+        };
+        refuse(&self.attributes, &|name| match name {
+            "rule" | "pairwise" => "",
+            _ if self.is_enum => "this belongs on a variant",
+            _ => "this belongs on a field, or on one of its values",
+        });
+        for variant in &self.variants {
+            refuse(&variant.attrs, &|name| match name {
+                "range" => "this belongs on a field",
+                "pairwise" => "this belongs on the enum",
+                "rule" if !self.is_open(variant) => "this belongs on the enum",
+                _ => "",
+            });
+            for field in &variant.fields {
+                refuse(&field.attrs, &|name| match name {
+                    "rule" | "pairwise" => "this belongs on the type, not on its field",
+                    _ if !self.is_open(variant) => {
+                        "the variant lists its instances: keep one of the two lists"
+                    }
+                    "weight" | "invalid" => {
+                        "this belongs before one value, inside a `#[values(...)]`"
+                    }
+                    _ => "",
+                });
+            }
+        }
+        if self.variants.is_empty() {
+            errors.push(error(&self.name, "a domain needs a value: add a variant"));
+        }
+        errors.check()
+    }
+
+    /// Whether the fields of `variant` are parameters.
+    pub(crate) fn is_open(&self, variant: &Variant) -> bool {
+        let is_listed = variant.attrs.iter().any(|it| it.path().is_ident("values"));
+        !self.is_enum || !is_listed && !variant.fields.is_empty()
+    }
+
+    /// The fields that are parameters.
+    pub(crate) fn fields(&self) -> Vec<&syn::Field> {
+        self.variants.iter().filter(|it| self.is_open(it)).flat_map(|it| &it.fields).collect()
+    }
+
+    /// The tokens on which a `#[cfg]` or the width of `usize` has a bearing.
+    pub(crate) fn configurable(&self) -> TokenStream {
+        let attributes = self.variants.iter().flat_map(|it| &it.attrs).chain(&self.attributes);
+        let (markers, fields) = (&self.markers, self.fields());
+        quote!(#(#markers)* #(#attributes)* #(#fields)*)
+    }
+
+    /// The values that `variant` gives its enum, each written from the variant's name on.
+    pub(crate) fn instances(&self, variant: &Variant) -> Result<Values> {
+        let Variant { ident, fields, .. } = variant;
+        let whole = match fields {
+            Fields::Named(_) if !fields.is_empty() => quote!(#ident { .. }),
+            Fields::Unnamed(_) if !fields.is_empty() => quote!(#ident(..)),
+            _ => quote!(#ident #fields),
+        };
+        let (mut marks, mut list) = (Value::verbatim(&whole), None);
+        for attribute in &variant.attrs {
+            if attribute.path().is_ident("values") && list.replace(attribute).is_some() {
+                return Err(given_twice(attribute, "#[values]"));
+            }
+            marks.mark(attribute)?;
+        }
+        let list = match list {
+            None => return Ok(Values { present: vec![marks], removed: Vec::new() }),
+            Some(list) if fields.is_empty() => {
+                return Err(error(list, "a variant without fields is one value: remove this"))
+            }
+            Some(list) => list.arguments("values(1, 2)")?,
+        };
+        let read = |input: ParseStream<'_>| self.instance(variant, input);
+        let mut listed = Values::parse(list, &self.configuration, &read)?;
+        for value in listed.present.iter_mut().chain(&mut listed.removed) {
+            value.weight *= marks.weight;
+            value.invalid |= marks.invalid;
+        }
+        Ok(listed)
+    }
+
+    /// Reads a whole instance, as in `Self::Fixed(1)` or `Fixed(1)`, or just its fields.
+    fn instance(&self, variant: &Variant, input: ParseStream<'_>) -> Result<Value> {
+        let (name, fields) = (&variant.ident, &variant.fields);
+        let value = |tokens| Ok(Value::new(syn::parse2(tokens)?, Context::default()));
+        if matches!(fields, Fields::Named(_)) && input.peek(token::Brace) {
+            let fields: proc_macro2::TokenTree = input.parse()?;
+            return value(quote!(#name #fields));
+        }
+        let mut expr: Expr = input.parse()?;
+        while let Expr::Paren(inner) = expr {
+            expr = *inner.expr;
+        }
+        let is_positional = matches!(fields, Fields::Unnamed(_));
+        if self.strip_enum(&mut expr, name) {
+            value(expr.into_token_stream())
+        } else if is_positional && fields.len() == 1 {
+            value(quote!(#name(#expr)))
+        } else if is_positional && matches!(expr, Expr::Tuple(_)) {
+            value(quote!(#name #expr))
+        } else {
+            Err(error(&expr, &format!("write the whole instance, starting with `Self::{name}`")))
+        }
+    }
+
+    /// If `expr` is a whole instance, takes the path to the enum off its start.
+    fn strip_enum(&self, expr: &mut Expr, variant: &Ident) -> bool {
+        let (path, has_fields) = match expr {
+            Expr::Path(it) => (&mut it.path, false),
+            Expr::Struct(it) => (&mut it.path, true),
+            Expr::MethodCall(it) => return self.strip_enum(&mut it.receiver, variant),
+            Expr::Call(it) => match &mut *it.func {
+                Expr::Path(it) => (&mut it.path, true),
+                _ => return false,
+            },
+            _ => return false,
+        };
+        let Some(last) = path.segments.last().cloned() else { return false };
+        let is_whole = match path.segments.iter().nth_back(1) {
+            Some(owner) => owner.ident == "Self" || owner.ident == self.name,
+            None => has_fields && last.ident == *variant,
+        };
+        if is_whole {
+            *path = last.into();
+        }
+        is_whole
+    }
+}
+
+/// As much of the item as `parse` needs to give the same again.
+impl ToTokens for Definition {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Definition { attributes, markers, name, variants, .. } = self;
+        tokens.extend(quote!(#(#markers)* #(#attributes)*));
+        tokens.extend(match variants.first().map(|only| &only.fields) {
+            _ if self.is_enum => quote!(enum #name { #(#variants),* }),
+            Some(Fields::Named(fields)) => quote!(struct #name #fields),
+            fields => quote!(struct #name #fields;),
+        });
+    }
+}
+
+pub(super) fn rules(attributes: &[Attribute]) -> Vec<Attribute> {
+    attributes.iter().filter(|it| RULES.contains(&&*it.name())).cloned().collect()
+}
+
+fn keep_ours(attributes: &mut Vec<Attribute>) {
+    attributes.retain(|it| RULES.iter().chain(&OTHERS).any(|name| it.path().is_ident(name)));
+    for attribute in attributes {
+        if let Meta::List(list) = &mut attribute.meta {
+            list.tokens = tokens::close_fragments(&list.tokens);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The code that makes a value from several parameters of a row.
+
+use proc_macro2::{Group, Ident, Literal, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::body::generated_at;
+use super::value::{expression, is_worth_showing};
+use crate::domains::{Column, Record, Shape};
+use crate::syntax::tokens;
+use crate::values::Value;
+
+/// Goes through shapes in the order of their parameters.
+pub(crate) struct Maker<'a> {
+    pub(crate) private: &'a TokenStream,
+    pub(crate) call: &'a Ident,
+    /// The variable that is added to each parameter's number, if there is one.
+    pub(crate) first: Option<&'a Ident>,
+    pub(crate) next: usize,
+}
+
+impl Maker<'_> {
+    /// A struct or a variant at `path`. As with arguments, a field's values may use earlier fields.
+    pub(crate) fn fields(
+        &mut self,
+        path: &TokenStream,
+        record: &Record,
+        fields: &syn::Fields,
+    ) -> TokenStream {
+        let (mut statements, mut members) = (TokenStream::new(), TokenStream::new());
+        let mut used = Vec::new();
+        fields
+            .iter()
+            .for_each(|it| used.extend(it.attrs.iter().flat_map(|it| tokens::used_names(it))));
+        for (index, (field, member)) in fields.iter().zip(fields.members()).enumerate() {
+            let variable = match &field.ident {
+                Some(name) if tokens::is_among(name, &used) => name.clone(),
+                _ => Ident::new(&format!("__pairwise_{index}"), Span::mixed_site()),
+            };
+            let (ty, value) = (&field.ty, self.value(&record.fields[index].shape, field.ty.span()));
+            statements.extend(quote!(let #variable: #ty = #value;));
+            members.extend(quote_spanned!(generated_at(ty.span())=> #member: #variable,));
+        }
+        quote!({ #statements #path { #members } })
+    }
+
+    /// The expression for a value of `shape`. Errors in it are shown at `place`.
+    pub(crate) fn value(&mut self, shape: &Shape, place: Span) -> TokenStream {
+        let (Maker { private, call, first, .. }, number) =
+            (&*self, Literal::usize_unsuffixed(self.next));
+        let index = first.map_or(quote!(#number), |first| quote!(#first + #number));
+        let chosen = quote!(#call.value(#index));
+        let value = match (&shape.column, &shape.derived, shape.records.first()) {
+            (Some(column @ Column { is_listed: true, .. }), ..) => self.listed(column, &chosen),
+            (_, None, Some(record)) => {
+                self.next += usize::from(shape.column.is_some());
+                let parts: Vec<_> =
+                    record.fields.iter().map(|it| self.value(&it.shape, place)).collect();
+                let parts = Group::new(record.delimiter, quote!(#(#parts,)*));
+                return match record.value {
+                    Some(_) => quote!(match #chosen {
+                        0 => ::core::option::Option::None,
+                        _ => ::core::option::Option::Some #parts,
+                    }),
+                    None => quote!(#parts),
+                };
+            }
+            (Some(column), None, _) if column.values.present.len() == 2 => quote!(#chosen == 1),
+            (_, derived, _) => {
+                let none = Literal::u64_suffixed(0);
+                let fingerprint = derived.as_ref().map_or(&none, |it| &it.fingerprint);
+                quote_spanned!(generated_at(place)=> #private::from_row::<_, #fingerprint>(#call, #index))
+            }
+        };
+        let column = shape.column.as_ref().filter(|_| shape.records.is_empty());
+        let shown = column
+            .filter(|it| it.values.present.iter().any(|value| is_worth_showing(value, &it.ty)));
+        let value = match shown {
+            Some(Column { ty, .. }) => {
+                let made = Ident::new("__pairwise_made", Span::mixed_site());
+                quote!({ let #made: #ty = #value; #private::Shown(&#made).note(#call, #index, ""); #made })
+            }
+            None => value,
+        };
+        self.next += shape.width;
+        value
+    }
+
+    fn listed(&self, Column { values, ty, .. }: &Column, chosen: &TokenStream) -> TokenStream {
+        let (last, others) = values.present.split_last().expect("a list has a value");
+        let code = |value: &Value| expression(value, ty, Some(ty), self.private);
+        let (numbers, others, last) = (0..others.len(), others.iter().map(code), code(last));
+        quote!(match #chosen { #(#numbers => #others,)* _ => #last })
+    }
+}

@@ -1,0 +1,248 @@
+//! Tries a pattern, or a value that is written out, on a parameter or on the fields of a shape.
+
+use pairwise_core::{Combination, Condition};
+use quote::ToTokens;
+use syn::{Expr, Pat};
+
+use super::matching::Matcher;
+use super::names::{no_field, Place};
+use super::parse::written;
+use super::subject::Subject;
+use crate::domains::Shape;
+use crate::error::{error, Result};
+use crate::syntax::{text, tokens, Piece};
+use crate::values::Form;
+
+/// The most ways in which alternatives may bind a pattern's variables.
+const MAX_MATCHES: usize = 256;
+
+/// One way for a pattern to match.
+#[derive(Clone)]
+pub(super) struct Match<'a> {
+    pub(super) condition: Condition,
+    pub(super) variables: Vec<(String, Place<'a>)>,
+}
+
+/// The variant that a piece asks for, as a cell, and the pieces for its fields.
+type Parts<'a, 'p> = (Option<(usize, usize)>, Vec<(Place<'a>, Piece<'p>)>);
+
+impl<'a> Matcher<'a> {
+    /// The ways in which `piece` matches `place`. `guarded` are the names that its guard uses.
+    pub(super) fn ways(
+        &mut self,
+        place: Place<'a>,
+        piece: Piece,
+        guarded: &[String],
+    ) -> Result<Vec<Match<'a>>> {
+        let only = |condition| Ok(vec![Match { condition, variables: Vec::new() }]);
+        match piece {
+            Piece::Pattern(Pat::Wild(_)) | Piece::Value(Expr::Infer(_)) => {
+                return only(Condition::constant(true))
+            }
+            Piece::Pattern(Pat::Paren(it)) => {
+                return self.ways(place, Piece::Pattern(&it.pat), guarded)
+            }
+            Piece::Pattern(Pat::Or(it)) => {
+                let mut ways = Vec::new();
+                for case in &it.cases {
+                    ways.append(&mut self.ways(place, Piece::Pattern(case), guarded)?);
+                }
+                return Ok(united(ways));
+            }
+            // A bare name may be a constant. So it is a variable only if something uses it as one.
+            Piece::Pattern(Pat::Ident(it))
+                if it.subpat.is_some()
+                    || tokens::is_among(&it.ident, guarded) && !self.is_value(place, &it.ident) =>
+            {
+                let mut ways = match &it.subpat {
+                    Some((_, inner)) => self.ways(place, Piece::Pattern(inner), guarded)?,
+                    None => only(Condition::constant(true))?,
+                };
+                ways.iter_mut().for_each(|way| way.variables.push((it.ident.to_string(), place)));
+                return Ok(ways);
+            }
+            _ => {}
+        }
+        let Some((cell, fields)) = self.take_apart(place, piece)? else {
+            let subject = self.subject(place);
+            let values = match piece {
+                Piece::Pattern(pattern) => self.matching_values(subject, pattern)?,
+                Piece::Value(value) => listed(subject, value)?,
+            };
+            return only(self.one_of(subject, values));
+        };
+        let mut ways = only(Condition::has_values(cell.as_slice()))?;
+        for (field, piece) in fields {
+            ways = both(&ways, &self.ways(field, piece, guarded)?, piece.tokens())?;
+        }
+        Ok(ways)
+    }
+
+    /// Adds the cells that an `include` asks of `place`. A value that `#[cfg]` removed has none.
+    pub(super) fn cells(
+        &mut self,
+        place: Place<'a>,
+        value: &Expr,
+        cells: &mut Combination,
+    ) -> Result<()> {
+        if let Some((cell, fields)) = self.take_apart(place, Piece::Value(value))? {
+            cells.extend(cell);
+            for (field, piece) in fields {
+                match piece {
+                    Piece::Value(Expr::Infer(_)) | Piece::Pattern(_) => {}
+                    Piece::Value(value) => self.cells(field, value, cells)?,
+                }
+            }
+            return Ok(());
+        }
+        let subject = self.subject(place);
+        let found = listed(subject, value)?;
+        self.is_partial |= found.is_empty();
+        cells.extend(found.first().map(|&value| (subject.parameter, value)));
+        Ok(())
+    }
+
+    pub(super) fn one_of(&mut self, subject: &Subject, values: Vec<usize>) -> Condition {
+        self.is_partial |= values.is_empty();
+        Condition::one_of(subject.parameter, values)
+    }
+
+    /// The own parameter of a place that [`take_apart`](Self::take_apart) left whole.
+    fn subject(&self, place: Place<'a>) -> &'a Subject<'a> {
+        match place {
+            Place::One(subject) => subject,
+            Place::Several(shape) => &self.subjects.all[shape.first],
+        }
+    }
+
+    fn is_value(&self, place: Place<'a>, name: &syn::Ident) -> bool {
+        let is_struct = matches!(place, Place::Several(shape) if shape.column.is_none());
+        let name =
+            Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: name.clone().into() });
+        !is_struct && self.subject(place).lookup(&name).is_some()
+    }
+
+    /// `None` when `piece` is for the place's own parameter alone.
+    fn take_apart<'p>(&self, place: Place<'a>, piece: Piece<'p>) -> Result<Option<Parts<'a, 'p>>> {
+        let Place::Several(shape) = place else { return Ok(None) };
+        let outline = piece.outline();
+        let path = outline.as_ref().and_then(|it| it.path);
+        let names: Vec<String> =
+            path.iter().flat_map(|it| &it.segments).map(|it| it.ident.to_string()).collect();
+        let is_own = |name: &String| match &shape.derived {
+            Some(derived) => derived.names.contains(name) || name == "Self",
+            None => name == "Option",
+        };
+        let record = shape.records.iter().find(|record| match (record.value, &names[..]) {
+            (None, []) => record.path.is_empty(),
+            (None, [.., name]) => !record.path.is_empty() && is_own(name),
+            (Some(_), [owners @ .., name]) => {
+                name == record.name() && owners.last().is_none_or(is_own)
+            }
+            (Some(_), []) => false,
+        });
+        let refuse =
+            |message: String| error(piece.tokens(), &format!("`{}` {message}", shape.name));
+        let (Some(record), Some(outline)) = (record, outline) else {
+            let remedy = "is made of fields: write them out, and `..` for those that do not matter";
+            return if shape.column.is_some() { Ok(None) } else { Err(refuse(remedy.to_owned())) };
+        };
+        let count = record.fields.len();
+        let miscounted =
+            || refuse(format!("has {count} here: give each field once, or `..` for the rest"));
+        let mut fields = Vec::new();
+        for (name, piece) in outline.fields(count).ok_or_else(miscounted)? {
+            let field = record.field(&name).ok_or_else(|| refuse(no_field(record, &name)))?;
+            fields.push((self.subjects.place_of(field), piece));
+        }
+        Ok(Some((record.value.map(|value| (shape.first, value)), fields)))
+    }
+
+    fn matching_values(&mut self, subject: &Subject, pattern: &Pat) -> Result<Vec<usize>> {
+        let form = match subject.is_nominal() {
+            true => Form::Opaque(text(pattern)),
+            false => Form::of_pattern(pattern, subject.context),
+        };
+        let is_open = form.any(&|part| match part {
+            Form::Named(it) => matches!(it.fields, crate::values::Fields::ByName(_, true)),
+            other => {
+                matches!(other, Form::Any | Form::Rest | Form::Alternatives(_) | Form::Range(..))
+            }
+        });
+        let spelled = || subject.lookup_form(&Form::Opaque(text(pattern)));
+        if let Some(values) = subject.lookup_form(&form).or_else(spelled) {
+            return Ok(values);
+        } else if !is_open {
+            return Err(subject.not_listed(pattern));
+        }
+        let is_range = matches!(form, Form::Range(..));
+        if is_range {
+            subject.constants(pattern)?;
+        }
+        let mut values = Vec::new();
+        for (index, value) in subject.values.iter().enumerate() {
+            let matched = self.matches(subject, &form, &value.form, subject.ty);
+            if matched
+                .ok_or_else(|| cannot_tell(pattern, &format!("`{}` matches this", value.text)))?
+            {
+                values.push(index);
+            }
+        }
+        if values.is_empty() && !is_range && subject.removed.is_empty() {
+            return Err(subject.not_listed(pattern));
+        }
+        Ok(values)
+    }
+}
+
+fn listed(subject: &Subject, value: &Expr) -> Result<Vec<usize>> {
+    subject.lookup(value).ok_or_else(|| subject.not_listed(&written(value)))
+}
+
+/// Alternatives, as one way if they bind nothing.
+pub(super) fn united(ways: Vec<Match<'_>>) -> Vec<Match<'_>> {
+    if ways.iter().any(|way| !way.variables.is_empty()) {
+        return ways;
+    }
+    let condition = Condition::any(ways.into_iter().map(|way| way.condition));
+    vec![Match { condition, variables: Vec::new() }]
+}
+
+/// The ways in which two parts of a pattern match together.
+pub(super) fn both<'a>(
+    first: &[Match<'a>],
+    second: &[Match<'a>],
+    at: &dyn ToTokens,
+) -> Result<Vec<Match<'a>>> {
+    if first.len() * second.len() > MAX_MATCHES {
+        return Err(error(
+            at,
+            "this pattern has too many alternatives with variables: split the rule",
+        ));
+    }
+    let mut ways = Vec::new();
+    for (a, b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
+        let condition = Condition::all([a.condition.clone(), b.condition.clone()]);
+        ways.push(Match { condition, variables: [&a.variables[..], &b.variables].concat() });
+    }
+    Ok(ways)
+}
+
+/// Whether two shapes of one kind have one value.
+pub(super) fn same_value(a: &Shape, b: &Shape) -> Condition {
+    let fields = |index: usize| {
+        let pairs = a.records[index].fields.iter().zip(&b.records[index].fields);
+        Condition::all(pairs.map(|(a, b)| same_value(&a.shape, &b.shape)))
+    };
+    let Some(column) = &a.column else { return fields(0) };
+    Condition::any((0..column.values.present.len()).map(|value| {
+        let record = a.records.iter().position(|record| record.value == Some(value));
+        let cells = [Condition::is(a.first, value), Condition::is(b.first, value)];
+        Condition::all(cells.into_iter().chain(record.map(fields)))
+    }))
+}
+
+pub(super) fn cannot_tell(at: &dyn ToTokens, question: &str) -> syn::Error {
+    let remedy = "name the values that you mean, with `==`";
+    error(at, &format!("whether {question} is not known while compiling: {remedy}"))
+}
