@@ -72,6 +72,10 @@ impl<'a> Builds<'a> {
         let (mut command, started) = (cargo::cargo(), Instant::now());
         command.args(self.invocation.arguments(&self.space.spell(row)));
         command.env("CARGO_TERM_COLOR", "never").envs([self.scratch.variable()]);
+        // No set can use another's incremental data, and writing it is a fifth of the work.
+        if std::env::var_os("CARGO_INCREMENTAL").is_none() {
+            command.env("CARGO_INCREMENTAL", "0");
+        }
         let output = cargo::output(&mut command)?;
         let mut errors = Vec::new();
         if !output.status.success() {

@@ -260,14 +260,13 @@ fn switches(
     for name in combined.iter().filter(|name| **name != DEFAULT) {
         switches.push(switch(vec![(*name).clone()], true));
     }
-    // A dependency that a feature turns on comes and goes with that feature.
+    // As in cargo-hack, whoever excludes anything gets no build with every optional dependency.
+    let wants_all = exclude_features.is_empty() && !settings.exclude_all_features;
     let by_default = resolve(package, &[DEFAULT.to_owned()]);
-    let excluded: Vec<String> =
-        exclude_features.iter().filter(|name| *name != DEFAULT).cloned().collect();
-    let by_excluded = resolve(package, &excluded);
     for name in optional {
-        let is_left_out = by_excluded.contains(name) && !by_default.contains(name);
-        if !is_left_out && !switches.iter().any(|switch| switch.resolved.contains(name)) {
+        let is_wanted = wants_all || (has_default && by_default.contains(name));
+        // A dependency that a feature turns on comes and goes with that feature.
+        if is_wanted && !switches.iter().any(|switch| switch.resolved.contains(name)) {
             switches.push(switch(vec![name.clone()], false));
         }
     }

@@ -92,6 +92,7 @@ fn the_plan_has_each_triple_that_cargo_can_resolve_and_no_set_twice() {
         let with_log = plan.iter().filter(|set| set.contains("log")).count();
         assert_eq!(with_log == 1, option.is_empty());
     }
+    assert!(sets(&folder, "--skip io-util").iter().all(|set| !set.contains("log")));
 }
 
 #[test]
