@@ -98,6 +98,15 @@ pub fn extreme(
     value: usize,
     near: &[usize],
 ) -> Result<Option<Row>, Error> {
+    // Under implications alone there is just one such row, which few questions find.
+    let Some(row) = checker.complete(fixed, &vec![value; near.len()])? else { return Ok(None) };
+    let mut has_choice = false;
+    for switch in (0..row.len()).filter(|&switch| row[switch] != value) {
+        has_choice = has_choice || checker.feasible(&[fixed, &[(switch, value)]].concat())?;
+    }
+    if !has_choice {
+        return Ok(Some(row));
+    }
     let (first, rest): (Vec<usize>, Vec<usize>) = (0..near.len()).partition(|&p| near[p] == value);
     let mut cells = fixed.to_vec();
     for switch in first.into_iter().chain(rest) {
