@@ -104,7 +104,8 @@ pub use pairwise_runner::{Case, skip};
 /// | `explore`, `explore = N` | Adds a test that runs the plan and rows beyond it, at most N in all (2,000). |
 /// | `crate` | The path to this crate, if it is renamed or re-exported. |
 ///
-/// At build time, `PAIRWISE_STRENGTH` raises every suite's strength and `PAIRWISE_SEED` replaces its seed.
+/// At build time, `PAIRWISE_STRENGTH` adds the cases of a higher strength to every suite, and `PAIRWISE_SEED` asks
+/// for another plan. `cargo pairwise lock` writes a file that keeps the cases when values change.
 pub use pairwise_macros::pairwise_test;
 
 /// Lets an enum be an argument with no list of values. A new variant then extends every suite.

@@ -5,9 +5,10 @@ use std::error::Error;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use cargo_config2::Config;
+use pairwise_report::record::{LIST_VARIABLE, SuiteRecord, read_list};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -18,6 +19,10 @@ pub(crate) struct TestBinary {
     pub(crate) executable: PathBuf,
     /// Its package's folder, in which cargo would run it.
     pub(crate) folder: PathBuf,
+    /// Its crate's first source file.
+    pub(crate) root: PathBuf,
+    /// What its features, its profile and its build script add to the platform's `cfg`s.
+    pub(crate) cfgs: Vec<String>,
     /// A later one replaces an earlier one of the same name.
     variables: Vec<(OsString, OsString)>,
 }
@@ -28,6 +33,28 @@ impl TestBinary {
         let mut command = Command::new(&self.executable);
         command.current_dir(&self.folder).envs(self.variables.clone());
         command
+    }
+
+    /// Its suites, of which none has run.
+    pub(crate) fn suites(&self) -> Result<Vec<SuiteRecord>> {
+        self.list().map_err(|error| {
+            failure(format!("cannot list the suites of {}: {error}", self.executable.display()))
+        })
+    }
+
+    fn list(&self) -> io::Result<Vec<SuiteRecord>> {
+        let folder = tempfile::tempdir()?;
+        let file = folder.path().join("suites");
+        let output = self.command().arg("--list").env(LIST_VARIABLE, &file).output()?;
+        if !output.status.success() {
+            let said = String::from_utf8_lossy(&output.stderr);
+            return Err(io::Error::other(format!(
+                "it ended with {}: {}",
+                output.status,
+                said.trim()
+            )));
+        }
+        if file.exists() { read_list(&file) } else { Ok(Vec::new()) }
     }
 }
 
@@ -44,6 +71,7 @@ struct Artifact {
     manifest_path: PathBuf,
     target: Target,
     profile: Profile,
+    features: Vec<String>,
     filenames: Vec<PathBuf>,
     executable: Option<PathBuf>,
 }
@@ -52,17 +80,20 @@ struct Artifact {
 struct Target {
     kind: Vec<String>,
     name: String,
+    src_path: PathBuf,
 }
 
 #[derive(Deserialize)]
 struct Profile {
     test: bool,
+    debug_assertions: bool,
 }
 
 #[derive(Deserialize)]
 struct BuildScript {
     package_id: String,
     linked_paths: Vec<String>,
+    cfgs: Vec<String>,
     env: Vec<(String, String)>,
     out_dir: PathBuf,
 }
@@ -110,7 +141,23 @@ pub(crate) fn output(command: &mut Command) -> Result<Output> {
 /// Builds the tests that `options` select, as `cargo test` would, and runs none. A target with
 /// `harness = false` is left out: it has no suites that run, and may ignore its arguments.
 pub(crate) fn test_binaries(options: &[OsString]) -> Result<Vec<TestBinary>> {
-    let mut command = cargo();
+    test_binaries_without(&[], options)
+}
+
+/// [`test_binaries`], built as if the `unset` variables were not set.
+pub(crate) fn test_binaries_without(
+    unset: &[&str],
+    options: &[OsString],
+) -> Result<Vec<TestBinary>> {
+    let (mut command, configured) = (cargo(), configuration()?.env);
+    for &name in unset {
+        // Only a variable that is set takes the place of the one in cargo's configuration.
+        if configured.contains_key(name) {
+            command.env(name, "")
+        } else {
+            command.env_remove(name)
+        };
+    }
     command.args(["test", "--no-run", "--message-format=json-render-diagnostics"]).args(options);
     let output = output(command.stderr(Stdio::inherit()))?;
     if !output.status.success() {
@@ -132,15 +179,41 @@ pub(crate) fn test_binaries(options: &[OsString]) -> Result<Vec<TestBinary>> {
             continue;
         }
         let (folder, mut variables) = (artifact.manifest_path.with_file_name(""), shared.clone());
+        let mut cfgs: Vec<String> =
+            artifact.features.iter().map(|name| format!("feature={name:?}")).collect();
+        cfgs.extend(artifact.profile.debug_assertions.then(|| "debug_assertions".to_owned()));
         for script in scripts.iter().filter(|script| script.package_id == artifact.package_id) {
+            cfgs.extend_from_slice(&script.cfgs);
             variables.extend(script.env.iter().map(|(name, value)| (name.into(), value.into())));
             variables.push(("OUT_DIR".into(), script.out_dir.clone().into()));
         }
         variables.push(("CARGO_MANIFEST_DIR".into(), folder.components().as_path().into()));
         variables.push(("CARGO_MANIFEST_PATH".into(), artifact.manifest_path.into()));
-        binaries.push(TestBinary { executable, folder, variables });
+        let root = artifact.target.src_path;
+        binaries.push(TestBinary { executable, folder, root, cfgs, variables });
     }
     Ok(binaries)
+}
+
+/// The `cfg`s of the platform that `options` build for, and those of the compiler's flags.
+pub(crate) fn platform_cfgs(options: &[OsString]) -> Result<Vec<String>> {
+    let words: Vec<_> = options.iter().map(|word| word.to_string_lossy()).collect();
+    let named =
+        words.iter().enumerate().find_map(|(at, word)| match word.strip_prefix("--target")? {
+            "" => words.get(at + 1).map(|next| &**next),
+            rest => rest.strip_prefix('='),
+        });
+    let ask = |configuration: Config| -> std::result::Result<_, Box<dyn Error>> {
+        let platform = configuration.build_target_for_cli(named)?.into_iter().next();
+        let platform =
+            platform.map_or_else(|| configuration.host_triple().map(String::from), Ok)?;
+        let flags = configuration.rustflags(&*platform)?.unwrap_or_default().flags;
+        let mut rustc = Command::from(configuration.rustc());
+        Ok(rustc.args(["--print=cfg", "-O", "--target", &platform]).args(flags).output()?.stdout)
+    };
+    let printed = ask(configuration()?)
+        .map_err(|error| failure(format!("cannot ask rustc for its cfgs: {error}")))?;
+    Ok(String::from_utf8_lossy(&printed).lines().map(String::from).collect())
 }
 
 /// What the `[env]` of cargo's configuration adds to our variables when cargo starts a test.

@@ -27,6 +27,9 @@ pub(crate) enum Command {
     /// Show each suite's size and plan; build the tests, and run none
     #[command(override_usage = "cargo pairwise list [OPTIONS] [CARGO_OPTIONS]...")]
     List(ListOptions),
+    /// Write the suites' plans to pairwise.lock, so that their cases outlast changes
+    #[command(override_usage = "cargo pairwise lock [OPTIONS] [CARGO_OPTIONS]...")]
+    Lock(LockOptions),
     /// Show the last run's causes, failed cases and pairs, across binaries and shards
     Report(ReportOptions),
     /// Find the causes of the last run's failed and crashed cases, by running more rows
@@ -102,6 +105,30 @@ pub(crate) struct ListOptions {
     pub(crate) cargo: Vec<OsString>,
 }
 
+#[derive(Args)]
+pub(crate) struct LockOptions {
+    /// Write nothing, and exit with 1 if the file would change
+    #[arg(long)]
+    pub(crate) check: bool,
+    /// Plan the suites anew, and give up their locked rows
+    #[arg(long)]
+    pub(crate) fresh: bool,
+    /// Let --fresh take only the suites with TEXT in their name
+    #[arg(long, value_name = "TEXT", requires = "fresh")]
+    pub(crate) suite: Option<String>,
+    /// How long to search for what is planned now [default: each suite's own]
+    #[arg(long, value_parser = effort())]
+    pub(crate) effort: Option<Effort>,
+    /// Options of `cargo test` that choose what to build, such as `--workspace` or `--all-features`
+    #[arg(value_name = "CARGO_OPTIONS")]
+    pub(crate) cargo: Vec<OsString>,
+}
+
+fn effort() -> impl TypedValueParser<Value = Effort> {
+    PossibleValuesParser::new(Effort::ALL.map(Effort::name))
+        .try_map(|name| Effort::from_name(&name).ok_or("unknown effort"))
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum ReportFormat {
     Text,
@@ -138,8 +165,7 @@ pub(crate) struct PlanOptions {
     #[arg(long, value_name = "N", value_parser = strength)]
     strength: Option<usize>,
     /// How long to search for a smaller plan [default: normal]
-    #[arg(long, value_parser = PossibleValuesParser::new(Effort::ALL.map(Effort::name))
-        .try_map(|name| Effort::from_name(&name).ok_or("unknown effort")))]
+    #[arg(long, value_parser = effort())]
     effort: Option<Effort>,
     /// How to build the plan [default: auto]
     #[arg(long, value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name))
@@ -190,7 +216,14 @@ impl Command {
                 after_help = Exit::Usage;
             }
             Some("generate" | "measure") => shield_dashed_flags(&mut arguments),
-            Some("list") => shield_cargo_options(&mut arguments),
+            Some("list") => {
+                shield_cargo_options(&mut arguments, &["--plan", "--plans"], &["--suite"])
+            }
+            Some("lock") => shield_cargo_options(
+                &mut arguments,
+                &["--check", "--fresh"],
+                &["--suite", "--effort"],
+            ),
             _ => {}
         }
         Self::try_parse_from([OsString::new()].into_iter().chain(arguments)).map_err(|error| {
@@ -215,14 +248,14 @@ fn shield_dashed_flags(arguments: &mut Vec<OsString>) {
     arguments.extend(dashed);
 }
 
-/// Moves all but `list`'s own options behind `--`, so that the two kinds may come in any order.
-fn shield_cargo_options(arguments: &mut Vec<OsString>) {
+/// Moves all but the command's own options behind `--`, so that the two kinds may come in any order.
+fn shield_cargo_options(arguments: &mut Vec<OsString>, flags: &[&str], with_value: &[&str]) {
     let mut is_value = false;
     let is_cargos = |argument: &mut OsString| {
         let name = argument.to_str().and_then(|text| text.split('=').next());
-        let is_ours =
-            is_value || matches!(name, Some("--plan" | "--plans" | "--suite" | "--help" | "-h"));
-        is_value = argument == "--suite";
+        let own = [flags, with_value, &["--help", "-h"]].concat();
+        let is_ours = is_value || name.is_some_and(|name| own.contains(&name));
+        is_value = with_value.iter().any(|option| argument == option);
         !is_ours
     };
     let cargos: Vec<OsString> = arguments.extract_if(1.., is_cargos).collect();

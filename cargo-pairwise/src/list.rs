@@ -1,26 +1,22 @@
 //! `cargo pairwise list`: every suite of a project, from the registry in its test binaries.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use pairwise_core::suite::SuitePlan;
 use pairwise_core::{Model, Row, is_cheap_to_measure};
 use pairwise_report::description::Description;
-use pairwise_report::record::{LIST_VARIABLE, SuiteRecord, read_list};
+use pairwise_report::record::SuiteRecord;
 use pairwise_report::text::plain;
 
-use crate::cargo::{self, TestBinary};
+use crate::cargo;
 use crate::cli::ListOptions;
-use crate::problem::{Exit, Problem, Result};
+use crate::problem::{Exit, Result};
 use crate::text::{aligned, counted, percent};
 
 pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
     let mut suites = Vec::new();
     for binary in cargo::test_binaries(&options.cargo)? {
-        suites.extend(suites_of(&binary).map_err(|error| {
-            let message =
-                format!("cannot list the suites of {}: {error}", binary.executable.display());
-            Problem::new(message).fail(Exit::Generation)
-        })?);
+        suites.extend(binary.suites()?);
     }
     suites
         .retain(|suite| options.suite.as_ref().is_none_or(|part| suite.header.path.contains(part)));
@@ -56,17 +52,6 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
     let cases = suites.iter().map(|suite| suite.description.plan.cases.len()).sum();
     writeln!(out, "{}, {}", counted(suites.len(), "suite"), counted(cases, "case"))?;
     Ok(Exit::Success)
-}
-
-fn suites_of(binary: &TestBinary) -> io::Result<Vec<SuiteRecord>> {
-    let folder = tempfile::tempdir()?;
-    let file = folder.path().join("suites");
-    let output = binary.command().arg("--list").env(LIST_VARIABLE, &file).output()?;
-    if !output.status.success() {
-        let said = String::from_utf8_lossy(&output.stderr);
-        return Err(io::Error::other(format!("it ended with {}: {}", output.status, said.trim())));
-    }
-    if file.exists() { read_list(&file) } else { Ok(Vec::new()) }
 }
 
 fn sizes(suite: &SuiteRecord) -> Vec<String> {
@@ -106,7 +91,7 @@ fn plan(suite: &Description) -> Vec<Vec<String>> {
     let names = suite.parameters.iter().map(|parameter| parameter.name.clone());
     let mut table = vec![std::iter::once("#".to_owned()).chain(names).collect()];
     for (index, case) in suite.plan.cases.iter().enumerate() {
-        let mut line = vec![(index + 1).to_string()];
+        let mut line = vec![suite.case_number(index).to_string()];
         line.extend(
             suite.parameters.iter().zip(&case.row).map(|(p, &v)| p.values[v].source.clone()),
         );

@@ -7,6 +7,7 @@ mod features;
 mod flags;
 mod generate;
 mod list;
+mod lock;
 mod measure;
 mod pict;
 mod planning;
@@ -47,6 +48,7 @@ fn run(command: &Command, warnings: &mut Warnings) -> Result<Exit> {
             measure::run(&options.request(warnings)?, options, out, warnings)?
         }
         Command::List(options) => list::run(options, out)?,
+        Command::Lock(options) => lock::run(options, out)?,
         Command::Diagnose(options) => diagnose::run(options, out, warnings)?,
         Command::Report(options) => report::run(options, out, warnings)?,
         Command::Features(options) => features::run(options, out)?,

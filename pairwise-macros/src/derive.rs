@@ -136,7 +136,8 @@ fn check_rules(name: &Ident, shape: &Shape, description: &TokenStream) -> Result
         argument.ident = Ident::new("self", name.span());
     }
     let mut options = Options::parse(quote!(effort = quick), &mut Errors::default());
-    (options.strength, options.is_raised) = (1, false);
+    // With a seed of its own, this plan heeds neither the variables nor a lock file.
+    (options.strength, options.raised_strength, options.other_seed) = (1, None, Some(0));
     let (mut domains, attributes) = (Domains::of(&function), Attributes::default());
     domains.answers.push(description.clone());
     let suite = suite::read(&function, &options, &attributes, &Configuration::default(), &domains)?;

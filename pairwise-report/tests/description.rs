@@ -2,7 +2,7 @@
 
 use pairwise_core::suite::Case;
 use pairwise_core::{Condition, Effort, Group, Model, Scale};
-use pairwise_report::description::{Description, Head, Parameter, Rule, Value};
+use pairwise_report::description::{Description, Head, Locking, Parameter, Rule, Value};
 
 fn example() -> Description {
     let mut model = Model::new([300, 2, 2, 2, 2]);
@@ -48,6 +48,16 @@ fn decoding_gives_back_what_was_encoded() {
     let text = example().encode();
     assert_eq!(Description::decode(&text), Some(example()));
     assert_eq!(Head::decode(&text).unwrap().case(1), Some((vec![16, 1, 1, 0, 1], Some(0))));
+}
+
+#[test]
+fn a_locked_suite_keeps_its_key_and_its_numbers() {
+    let mut suite = example();
+    let (key, includes) = ("tests/a b.rs fits".to_owned(), vec![vec![(0, 7)]]);
+    suite.locking = Some(Locking { key, model: 1, file: 2, known_failures: 0..1, includes });
+    suite.case_names[1] = "case_017_known_failure_3".into();
+    assert_eq!(Description::decode(&suite.encode()).as_ref(), Some(&suite));
+    assert_eq!([0, 1].map(|index| suite.case_number(index)), [1, 17]);
 }
 
 #[test]

@@ -7,11 +7,11 @@ const FILE: &str = r#"# A comment
 version = 1
 
 [src/lib.rs tests::fits]
-02: text = "a || b = c" | n = 1
-100: text = "" | n = 2
+case_02_a_b_c_n_1: text = "a || b = c" | n = 1
+case_100: text = "" | n = 2
 
 [src/lib.rs other]
-01: n = 1
+case_01_n_1: n = 1
 "#;
 
 fn parameters(lists: &[(&str, &[&str])]) -> Vec<Parameter> {
@@ -66,7 +66,7 @@ fn a_corrupt_line_is_named() {
     for (old, new, line, problem) in [
         ("version = 1", "", 4, "must come first"),
         ("version = 1", "version = 2", 2, "update pairwise"),
-        ("100:", "=======\n100:", 6, "merge conflict"),
+        ("case_100:", "=======\ncase_100:", 6, "merge conflict"),
         ("# A comment", "<<<<<<< HEAD", 1, "merge conflict"),
         ("100:", "100", 6, "neither"),
         ("100:", "12345678901234567890:", 6, "neither"),
@@ -83,8 +83,7 @@ fn a_corrupt_line_is_named() {
 
 #[test]
 fn among_namesakes_only_the_same_model_is_taken() {
-    let file =
-        "version = 1\n[k]\nsuite = a\nmodel = a\n1: n = 1\n[k]\nsuite = b\nmodel = b\n2: n = 2";
+    let file = "version = 1\n[k]\nsuite = a\nmodel = a\ncase_1: n = 1\n[k]\nsuite = b\nmodel = b\ncase_2: n = 2";
     let parameters = parameters(&[("n", &["2", "3"])]);
     let chosen = |file: &str, model| {
         let lock = Lock::parse(file.as_bytes()).unwrap();

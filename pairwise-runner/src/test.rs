@@ -183,12 +183,10 @@ impl Test {
             let Test { suite, index, .. } = self;
             let cases = &suite.compiled.description().plan.cases;
             let text = suite.describe(&cases[index].row, Some(index), &record.shown);
-            eprint!(
-                "\n{}, case {} of {}\n{text}",
-                suite.compiled.site.path(),
-                index + 1,
-                cases.len()
-            );
+            let (number, count) = (suite.compiled.description().case_number(index), cases.len());
+            // A locked suite's numbers may have gaps.
+            let of = if number <= count { format!(" of {count}") } else { String::new() };
+            eprint!("\n{}, case {number}{of}\n{text}", suite.compiled.site.path());
         }
     }
 }

@@ -38,6 +38,8 @@ enum Part {
     Wide,
     /// One suite of 12 arguments at normal and at quick effort, after an edit.
     Effort,
+    /// A file of 40 suites of 12 arguments with and without a lock file, after an edit.
+    Locked,
 }
 
 /// How a crate writes its tests.
@@ -134,6 +136,23 @@ fn main() {
         );
         compare(&efforts.map(|(name, _)| name), &times);
     }
+    if wanted(Part::Locked) {
+        for most in [3, 6] {
+            let mut suite = || (0..12).map(|_| random.random_range(2..=most)).collect();
+            let suites: Vec<Suite> = (0..40).map(|_| suite()).collect();
+            let names = ["locked", "unlocked"];
+            let mut projects =
+                names.map(|name| Project::new(root, &format!("{name}-{most}"), PAIRWISE, &suites));
+            projects[0].lock();
+            let cases = projects.each_mut().map(Project::count_tests);
+            let times = in_turns(&mut projects, runs, Project::rebuild);
+            println!(
+                "rebuild of 40 suites of 12 arguments of 2 to {most} values ({} cases)",
+                cases[0]
+            );
+            compare(&names, &times);
+        }
+    }
 }
 
 /// The median time of each project. They take turns, so that other work on the machine slows all alike.
@@ -201,6 +220,13 @@ impl Project {
     fn rebuild(&mut self) -> f64 {
         self.edit();
         self.run(self.cargo().args(["test", "--lib", "--no-run", "--offline"])).1
+    }
+
+    fn lock(&self) {
+        let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("Cargo.toml");
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["run", "--package=cargo-pairwise", "--manifest-path"]).arg(manifest);
+        self.run(cargo.args(["--", "lock"]).current_dir(&self.folder));
     }
 
     fn count_tests(&mut self) -> usize {

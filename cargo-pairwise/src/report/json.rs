@@ -108,7 +108,7 @@ fn finding(suite: &Suite, finding: &Finding) -> Value {
         "doubt_kind": finding.doubt().map(|doubt| doubt.name()),
         "place": finding.failure.place,
         "message": finding.failure.message,
-        "cases": finding.cases.iter().map(|case| case + 1).collect::<Vec<_>>(),
+        "cases": finding.cases.iter().map(|&case| description.case_number(case)).collect::<Vec<_>>(),
         "extra_runs": finding.extra_runs,
         "indifferent": finding.indifferent,
         "tied": finding.tied,
@@ -168,7 +168,7 @@ fn case(suite: &Suite, index: usize) -> Case<'_> {
         touched(description, index).into_iter().map(|pair| table.index(pair)).collect()
     };
     Case {
-        number: index + 1,
+        number: description.case_number(index),
         name: &description.case_names[index],
         outcome: OUTCOMES[outcome.rank()].1,
         values: &planned.row,

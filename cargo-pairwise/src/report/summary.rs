@@ -186,7 +186,11 @@ impl Suite {
     /// `case 7 failed: case_07_…`.
     pub(super) fn case_title(&self, case: usize) -> String {
         let name = plain(&self.description().case_names[case]);
-        format!("case {} {}: {name}", case + 1, text::outcome(self.record.outcome(case)))
+        format!(
+            "case {} {}: {name}",
+            self.description().case_number(case),
+            text::outcome(self.record.outcome(case))
+        )
     }
 
     /// A case's values, its failure and the command that runs it again.

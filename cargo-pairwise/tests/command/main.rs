@@ -9,6 +9,7 @@ mod flags;
 mod language;
 mod last_run;
 mod list;
+mod lock;
 mod measure;
 mod project;
 mod properties;

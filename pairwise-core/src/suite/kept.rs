@@ -22,6 +22,10 @@ pub(super) fn extend(
         let plan = generate(model, options)?;
         return Ok((plan.rows.into_iter().map(|row| (None, row)).collect(), plan.lower_bound));
     }
+    if options.method != Method::Auto {
+        // What the method refuses, it refuses with kept rows too.
+        generate(model, options)?;
+    }
     let mut checker = Checker::new(model)?;
     let (mut valid, mut mended) = (Vec::new(), Vec::new());
     for &row in kept {

@@ -10,7 +10,7 @@ use super::body::{expectation_allowed, generated_at};
 use super::wrapped::{moved_inwards, Wrapped};
 use super::{checks, dispatch};
 use crate::invocation;
-use crate::plan::{reason_to_ignore, Plan};
+use crate::plan::{reason_to_ignore, track_the_lock, Plan};
 use crate::suite::{Source, Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
 use crate::syntax::{text, AttributeExt};
 
@@ -57,6 +57,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     if suite.options.explore.is_some() && !is_editor {
         inside.extend(explore_test(suite));
     }
+    inside.extend(track_the_lock());
     let description = plan.description.encode();
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
     let (call, variables) = (&scope.call, [STRENGTH_VARIABLE, SEED_VARIABLE]);

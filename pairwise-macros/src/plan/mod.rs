@@ -1,17 +1,22 @@
 //! From a checked suite to its description. The core plans the cases; this asks, and adds the names.
 
 mod axes;
+mod locked;
+mod modules;
 mod names;
 mod refusals;
 
-use pairwise_core::suite::{plan_suite, Instance, SuiteError, SuitePlan, SuiteRequest};
-use pairwise_core::{measure, Error, Method, Model};
+use pairwise_core::suite::{plan_suite, Instance, SuitePlan, SuiteRequest};
+use pairwise_core::{measure, Method, Model};
 use pairwise_report::description::{Description, Parameter, Rule, Value};
+use pairwise_report::lock;
 
 use crate::error::Result;
 use crate::invocation;
 use crate::rules::{is_pattern, scales, selecting, Assumption, Rules};
-use crate::suite::Suite;
+use crate::suite::{Options, Suite};
+pub(crate) use locked::track_the_lock;
+use locked::Locked;
 pub(crate) use names::shows_its_worth;
 
 pub(crate) struct Plan {
@@ -27,17 +32,32 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     let model = model(suite);
     let rules = Rules::read(suite, &model)?;
     let mut request = request(suite, model, &rules);
-    let mut planned = plan_suite(&request);
-    let is_unsupported =
-        |errors: &Vec<_>| matches!(errors[..], [SuiteError::Model(Error::Unsupported { .. })]);
-    if suite.options.is_raised && planned.as_ref().is_err_and(is_unsupported) {
-        // The variable is for every suite, whatever method each has chosen.
-        request.options.method = Method::Auto;
-        planned = plan_suite(&request);
+    let parameters = parameters(suite);
+    let Options { raised_strength, other_seed, .. } = *suite.options;
+    let mut locked = None;
+    match other_seed {
+        Some(seed) if raised_strength.is_none() => request.options.seed = seed,
+        _ => locked = Locked::start(suite, &rules, &parameters, &mut request)?,
     }
-    let planned = planned.map_err(|errors| refusals::word(suite, &rules, &errors))?;
+    let refuse = |errors: Vec<_>| refusals::word(suite, &rules, &errors);
+    let mut planned = plan_suite(&request).map_err(refuse)?;
+    let width = locked.as_ref().and_then(Locked::width);
+    let width = width.unwrap_or(lock::usual_width(planned.numbers.len()));
+    if let Some(strength) = raised_strength {
+        // The usual cases stay, so that this run cannot pass while the usual one fails.
+        (request.kept, request.model.strength) = (planned.to_kept(), strength);
+        request.options.seed = other_seed.unwrap_or(request.options.seed);
+        request.options.method = Method::Auto;
+        planned = plan_suite(&request).map_err(refuse)?;
+    }
+    let mut case_names = names::name_cases(suite, &planned.plan.cases, &planned.numbers, width);
+    if let Some(locked) = &locked {
+        locked.restore(suite, &planned, &mut case_names);
+    }
+    let locking = locked.map(|it| it.locking).filter(|_| raised_strength.is_none());
+    let description = describe(suite, &rules, planned.plan, request.options);
     Ok(Plan {
-        description: describe(suite, &rules, planned.plan, request.options),
+        description: Description { parameters, case_names, locking, ..description },
         axes: request.axes.iter().map(|axis| axis.parameter).collect(),
         instances: planned.instances,
         assumptions: rules.assumptions,
@@ -86,12 +106,7 @@ fn request(suite: &Suite, mut model: Model, rules: &Rules) -> SuiteRequest {
     request
 }
 
-fn describe(
-    suite: &Suite,
-    rules: &Rules,
-    plan: SuitePlan,
-    options: pairwise_core::Options,
-) -> Description {
+fn parameters(suite: &Suite) -> Vec<Parameter> {
     let mut parameters = Vec::new();
     for (parameter, scale) in suite.parameters.iter().zip(scales(suite)) {
         let values = parameter.values.present.iter().map(|value| Value {
@@ -108,22 +123,29 @@ fn describe(
         }
         parameters.push(Parameter { name: parameter.name.clone(), values, scale, within });
     }
+    parameters
+}
+
+fn describe(
+    suite: &Suite,
+    rules: &Rules,
+    plan: SuitePlan,
+    options: pairwise_core::Options,
+) -> Description {
     let rules = rules.all().into_iter();
     let mut rules: Vec<Rule> =
         rules.map(|it| Rule { text: it.text.clone(), expected: it.expected.clone() }).collect();
     let uncompiled = "only the combinations of types that the plan uses are compiled";
     rules.resize(plan.model.rules.len(), Rule { text: uncompiled.to_owned(), expected: None });
     Description {
-        case_names: names::name_cases(suite, &plan.cases),
         plan,
-        parameters,
         rules,
         options,
         diagnose: suite.options.diagnose,
         explore: suite.options.explore,
         serial: suite.attributes.foreign.may_be_serial(),
         features: invocation::features(),
-        commands: Vec::new(),
+        ..Description::new(Model::new([]))
     }
 }
 

@@ -37,12 +37,16 @@ enum Wording {
     Changes,
 }
 
-pub(super) fn name_cases(suite: &Suite, cases: &[Case]) -> Vec<String> {
+pub(super) fn name_cases(
+    suite: &Suite,
+    cases: &[Case],
+    numbers: &[usize],
+    width: usize,
+) -> Vec<String> {
     let (mut names, words) = (Vec::new(), short_names(&suite.parameters));
     let mut worded: Vec<Vec<Slugs>> = Vec::new();
-    let width = cases.len().to_string().len().max(2);
-    for (index, case) in cases.iter().enumerate() {
-        let mut name = format!("case_{:0width$}", index + 1);
+    for (case, number) in cases.iter().zip(numbers) {
+        let mut name = format!("case_{number:0width$}");
         name.extend(case.known_failure.map(|_| "_known_failure"));
         let start = name.len();
         let mut present: Vec<usize> = (0..case.row.len()).collect();
@@ -89,6 +93,29 @@ pub(super) fn name_cases(suite: &Suite, cases: &[Case]) -> Vec<String> {
         names.push(name);
     }
     names
+}
+
+/// Whether a locked case may keep its `old` name. What is shortened, hashed or left out as a fixture
+/// depends on the other values, so the `new` name may differ for no reason of the case's own.
+pub(super) fn can_stay(suite: &Suite, row: &[usize], old: &str, new: &str) -> bool {
+    const MARK: &str = "_known_failure";
+    let (mut is_true, mut in_full) = (old.contains(MARK) == new.contains(MARK), String::new());
+    let mut may_be_a_fixture = false;
+    for ((parameter, name), &value) in
+        suite.parameters.iter().zip(short_names(&suite.parameters)).zip(row)
+    {
+        let Some(value) = parameter.values.present.get(value) else { continue };
+        let words = slug(&name, value);
+        is_true &= value.label.is_none() || old.contains(&words) || !new.contains(&words);
+        may_be_a_fixture |= value.label.is_none() && !shows_its_worth(value);
+        in_full += &words;
+    }
+    // The file may have been written by hand.
+    is_true
+        && (may_be_a_fixture || !new.ends_with(&in_full))
+        && old.len() <= MAX_LENGTH
+        && old.chars().all(unicode_ident::is_xid_continue)
+        && (old.is_ascii() || Ident::new(old, Span::call_site()) == old)
 }
 
 /// Whether a reader can tell what `value` is from its text: it seems to be literals and variants.

@@ -71,7 +71,8 @@ fn word_one(suite: &Suite, rules: &Rules, refusal: &SuiteError) -> syn::Error {
         SuiteError::Model(
             Error::TooManyRows { at_least: rows, .. } | Error::TooManyCombinations { rows, .. },
         ) if *rows > MAX_CASES as u128 => {
-            let strength = if suite.options.is_raised { STRENGTH_VARIABLE } else { "the strength" };
+            let is_raised = suite.options.raised_strength.is_some();
+            let strength = if is_raised { STRENGTH_VARIABLE } else { "the strength" };
             let remedy = format!("lower {strength}, or list fewer values");
             error(
                 name,

@@ -21,8 +21,10 @@ const EXPLORE_RUNS: usize = 2000;
 pub(crate) struct Options {
     /// `usize::MAX` for `all`.
     pub(crate) strength: usize,
-    /// Whether `PAIRWISE_STRENGTH` asks for more than the suite does.
-    pub(crate) is_raised: bool,
+    /// What `PAIRWISE_STRENGTH` asks for, if that is more.
+    pub(crate) raised_strength: Option<usize>,
+    /// What `PAIRWISE_SEED` asks for.
+    pub(crate) other_seed: Option<u64>,
     pub(crate) planning: pairwise_core::Options,
     /// Where the method was chosen.
     pub(crate) method_tokens: TokenStream,
@@ -37,7 +39,8 @@ impl Options {
     pub(crate) fn parse(tokens: TokenStream, errors: &mut Errors) -> Options {
         let mut options = Options {
             strength: 2,
-            is_raised: false,
+            raised_strength: None,
+            other_seed: None,
             planning: pairwise_core::Options { max_rows: MAX_CASES, ..Default::default() },
             method_tokens: TokenStream::new(),
             first: None,
@@ -138,11 +141,12 @@ impl Options {
         if let Some(value) = variable(STRENGTH_VARIABLE) {
             let asked = strength(&value.to_lowercase())
                 .ok_or_else(|| wrong(STRENGTH_VARIABLE, &value, "1 to 6, or `all`"))?;
-            (self.is_raised, self.strength) = (asked > self.strength, asked.max(self.strength));
+            self.raised_strength = (asked > self.strength).then_some(asked);
         }
         if let Some(value) = variable(SEED_VARIABLE) {
-            self.planning.seed = (value.parse().ok().and_then(seed))
-                .ok_or_else(|| wrong(SEED_VARIABLE, &value, "a 64-bit integer"))?;
+            let asked = value.parse().ok().and_then(seed);
+            self.other_seed =
+                Some(asked.ok_or_else(|| wrong(SEED_VARIABLE, &value, "a 64-bit integer"))?);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use pairwise_core::suite::Case;
 use pairwise_core::{Effort, MAX_PARAMETERS, Method, Row, Scale};
 
 use super::model;
-use super::types::{Description, Parameter, Rule, Step, Value, Within};
+use super::types::{Description, Locking, Parameter, Rule, Step, Value, Within};
 use crate::fields::{Reader, Writer, fingerprint};
 
 impl Description {
@@ -46,12 +46,21 @@ impl Description {
         let (mut start, mut end) = (Writer::default(), Writer::default());
         start.large(fingerprint(body.line())).texts(&self.features.enabled);
         end.flag(self.features.default_is_off);
-        let is_nested = self.parameters.iter().any(|parameter| parameter.within.is_some());
-        if is_nested || !self.commands.is_empty() {
+        // A field is written if it says something, or a later one does.
+        let has_nesting = self.locking.is_some()
+            || self.parameters.iter().any(|parameter| parameter.within.is_some());
+        if has_nesting || !self.commands.is_empty() {
             end.texts(&self.commands);
         }
-        if is_nested {
+        if has_nesting {
             self.encode_nesting(&mut end);
+        }
+        if let Some(Locking { key, model, file, known_failures, includes }) = &self.locking {
+            end.text(key).large(*model).large(*file);
+            end.number(known_failures.start).number(known_failures.end).number(includes.len());
+            for include in includes {
+                end.cells(include);
+            }
         }
         [start.line(), body.line(), end.line()].concat()
     }
@@ -147,6 +156,17 @@ impl Description {
         }
         if !fields.rest().is_empty() {
             self.decode_nesting(fields)?;
+        }
+        // An empty key stands for none, where later fields follow.
+        if let Some(key) = fields.text().filter(|key| !key.is_empty()) {
+            let (model, file) = (fields.large()?, fields.large()?);
+            let known_failures = fields.number()?..fields.number()?;
+            self.plan.model.rules.get(known_failures.clone())?;
+            let mut includes = Vec::new();
+            for _ in 0..fields.number()? {
+                includes.push(fields.cells(&self.plan.model)?);
+            }
+            self.locking = Some(Locking { key, model, file, known_failures, includes });
         }
         Some(())
     }

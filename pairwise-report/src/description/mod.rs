@@ -8,4 +8,4 @@ mod model;
 mod types;
 
 pub use encoding::Head;
-pub use types::{Description, Features, Parameter, Rule, Step, Value, Within};
+pub use types::{Description, Features, Locking, Parameter, Rule, Step, Value, Within};

@@ -1,7 +1,7 @@
 //! The parts of a description.
 
 use pairwise_core::suite::SuitePlan;
-use pairwise_core::{Model, Options, Scale};
+use pairwise_core::{Combination, Model, Options, Scale};
 
 /// Everything that is known of a suite at compile time.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,23 @@ pub struct Description {
     pub features: Features,
     /// The shell command of each case, where the cases are commands and not tests.
     pub commands: Vec<String>,
+    /// Set if the suite was planned from its package's lock file, with no variable to change that.
+    pub locking: Option<Locking>,
+}
+
+/// What `cargo pairwise lock` needs to find a suite's section, and to plan the suite again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Locking {
+    /// The key of its sections.
+    pub key: String,
+    /// A hash of its values, rules and options.
+    pub model: u64,
+    /// A hash of the lock file that the macro read.
+    pub file: u64,
+    /// Which of the model's rules are known failures. Any after them are the plan's own.
+    pub known_failures: std::ops::Range<usize>,
+    /// The includes, with those that fall under a known failure.
+    pub includes: Vec<Combination>,
 }
 
 /// An argument, a field of one, a generic parameter, or the `#[case]` rows.
@@ -119,6 +136,15 @@ impl Description {
             serial: false,
             features: Features::default(),
             commands: Vec::new(),
+            locking: None,
         }
+    }
+
+    /// The number by which users know the case at `index`: the one in its name. A locked suite's
+    /// numbers may have gaps.
+    pub fn case_number(&self, index: usize) -> usize {
+        let name = self.case_names.get(index).filter(|_| self.commands.is_empty());
+        let digits = name.and_then(|name| name.strip_prefix("case_")?.split('_').next());
+        digits.and_then(|digits| digits.parse().ok()).unwrap_or(index + 1)
     }
 }

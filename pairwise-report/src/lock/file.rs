@@ -5,6 +5,11 @@ pub const FILE_NAME: &str = "pairwise.lock";
 /// The version of the format.
 pub const VERSION: &str = "1";
 
+/// How many digits the numbers of so many cases have, unless a lock file says otherwise.
+pub fn usual_width(cases: usize) -> usize {
+    cases.to_string().len().max(2)
+}
+
 /// A lock file.
 #[derive(Default)]
 pub struct Lock<'a> {
@@ -30,6 +35,8 @@ pub struct Section<'a> {
 /// One case.
 #[derive(Clone)]
 pub struct Line<'a> {
+    /// Its name, or only `case_` and its number if the rest is for the macro to say.
+    pub name: &'a str,
     /// The number in its name.
     pub number: usize,
     /// How many digits that is written with.
@@ -53,7 +60,7 @@ const NO_VERSION: &str = "`version = 1` must come first: restore the file, or de
     `cargo pairwise lock`";
 const NEWER: &str = "this version of the file is unknown: update pairwise and cargo-pairwise";
 const UNKNOWN: &str = "this is neither a `[suite]` nor one of its rows, such as \
-    `07: a = 1 | b = true`: correct or delete the line";
+    `case_07_a_1_b: a = 1 | b = true`: correct or delete the line";
 
 impl<'a> Lock<'a> {
     /// Reads a whole file.
@@ -113,10 +120,12 @@ impl<'a> Section<'a> {
     }
 
     fn add(&mut self, line: &'a str) -> Option<()> {
-        if line.as_bytes()[0].is_ascii_digit() {
-            let (digits, cells) = line.split_once(':')?;
-            let number = digits.parse().ok().filter(|_| digits.len() < 10)?;
-            self.lines.push(Line { number, width: digits.len(), cells: split(cells)? });
+        if line.starts_with("case_") {
+            let (name, cells) = line.split_once(':')?;
+            let name = name.trim_ascii_end();
+            let digits = name.split('_').nth(1).filter(|digits| digits.len() < 10)?;
+            let (number, cells) = (digits.parse().ok()?, split(cells)?);
+            self.lines.push(Line { name, number, width: digits.len(), cells });
             return Some(());
         }
         match assignment(line)? {

@@ -3,5 +3,5 @@
 mod file;
 mod values;
 
-pub use file::{Corrupt, FILE_NAME, Line, Lock, Section, VERSION};
+pub use file::{Corrupt, FILE_NAME, Line, Lock, Section, VERSION, usual_width};
 pub use values::{Values, escaped};

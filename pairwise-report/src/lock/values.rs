@@ -2,8 +2,8 @@
 
 use pairwise_core::suite::KeptRow;
 
-use super::file::Section;
-use crate::description::Parameter;
+use super::file::{Line, Section};
+use crate::description::{Parameter, Within};
 use crate::fields::fingerprint;
 
 /// A value's text as the file has it.
@@ -26,8 +26,11 @@ impl<'a> Values<'a> {
     /// Indexes the values of `parameters`.
     pub fn new(parameters: &'a [Parameter]) -> Self {
         let mut cells: Vec<(u64, usize, usize)> = Vec::new();
-        for (parameter, Parameter { name, values, .. }) in parameters.iter().enumerate() {
-            for (index, value) in values.iter().enumerate() {
+        for (parameter, Parameter { name, values, within, .. }) in parameters.iter().enumerate() {
+            // The file leaves out a field that is absent.
+            for (index, value) in
+                values[..values.len() - usize::from(within.is_some())].iter().enumerate()
+            {
                 let hash = hash(name, &escaped(&value.source));
                 cells.insert(cells.partition_point(|it| it.0 <= hash), (hash, parameter, index));
             }
@@ -73,6 +76,16 @@ impl<'a> Values<'a> {
         unknown + is_used.iter().filter(|is_used| !**is_used).count()
     }
 
+    /// Whether `line` has the values of `row`, and no others.
+    pub fn spells(&self, line: &Line<'_>, row: &[usize]) -> bool {
+        let is_in_row = |found: usize| row[self.cells[found].1] == self.cells[found].2;
+        let exists = |&(parameter, &value): &(&Parameter, &usize)| {
+            parameter.within.is_none() || value + 1 < parameter.values.len()
+        };
+        line.cells.len() == self.parameters.iter().zip(row).filter(exists).count()
+            && line.cells.iter().all(|(name, value)| self.find(name, value).is_some_and(is_in_row))
+    }
+
     /// The section's rows, as far as the suite still has their values.
     pub fn kept(&self, section: &Section<'_>) -> Vec<KeptRow> {
         let mut kept = Vec::new();
@@ -93,8 +106,14 @@ impl<'a> Values<'a> {
                 }
             }
             let mut cells = Vec::new();
-            for (parameter, value) in row.into_iter().enumerate() {
-                if let Some(value) = value {
+            for (parameter, Parameter { values, within, .. }) in self.parameters.iter().enumerate()
+            {
+                if let Some(Within { parent, .. }) = within
+                    && row[parent.0].is_some_and(|value| value != parent.1)
+                {
+                    row[parameter] = Some(values.len() - 1);
+                }
+                if let Some(value) = row[parameter] {
                     cells.push((parameter, value));
                 }
             }

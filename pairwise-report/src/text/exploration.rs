@@ -53,7 +53,7 @@ impl Exploration {
         }
         if let Some(FailedRow { row, failure }) = &self.failed {
             let row = match suite.plan.cases.iter().position(|case| case.row == *row) {
-                Some(case) => format!("is case {}:", case + 1),
+                Some(case) => format!("is case {}:", suite.case_number(case)),
                 None => format!("can be pasted as a case:\n  {}", include_line(suite, row)),
             };
             return format!("the row that failed {row}\n  {}\n", failure_line(failure));

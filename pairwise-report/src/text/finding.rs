@@ -100,7 +100,7 @@ fn untried(suite: &Description, finding: &Finding) -> Option<String> {
 fn evidence(suite: &Description, finding: &Finding) -> String {
     let cases = match finding.cases.is_empty() {
         true => "seen in a row beyond the cases that ran".to_owned(),
-        false => case_numbers(&finding.cases),
+        false => case_numbers(suite, &finding.cases),
     };
     match finding.standing {
         Standing::Suspect(_) => cases,

@@ -23,7 +23,11 @@ pub fn summary(record: &SuiteRecord, findings: &[Finding], unrun: &str) -> Strin
         absent += usize::from(!outcome.began());
         skipped.extend(outcome.skip_reason().map(|reason| (index, reason)));
         if let (Outcome::Failed(failure), Some(_)) = (outcome, case.known_failure) {
-            known += &format!("\ncase {}: {}\n", index + 1, plain(&failure.message));
+            known += &format!(
+                "\ncase {}: {}\n",
+                record.description.case_number(index),
+                plain(&failure.message)
+            );
         }
     }
     let total = record.cases.len();
@@ -39,21 +43,21 @@ pub fn summary(record: &SuiteRecord, findings: &[Finding], unrun: &str) -> Strin
         counts += &format!(" ({absent} {unrun})");
     }
     let mut text = format!("\npairwise: {}: {counts}\n", plain(&record.header.path));
-    text += &(skip_reasons(&skipped) + &untested_pairs(record, &skipped) + &known);
+    text += &(skip_reasons(record, &skipped) + &untested_pairs(record, &skipped) + &known);
     for found in findings.iter().take(FINDINGS_LISTED) {
         text += &format!("\n{}", finding(record, found));
     }
     text + &rest_of_list(findings.len(), FINDINGS_LISTED)
 }
 
-fn skip_reasons(skipped: &[(usize, &str)]) -> String {
+fn skip_reasons(record: &SuiteRecord, skipped: &[(usize, &str)]) -> String {
     let mut text = String::new();
     let mut rest = skipped.to_vec();
     for _ in 0..REASONS_LISTED {
         let Some(&(_, reason)) = rest.first() else { break };
         let cases: Vec<usize> =
             rest.extract_if(.., |(_, other)| *other == reason).map(|(case, _)| case).collect();
-        text += &format!("  {}: {}\n", case_numbers(&cases), plain(reason));
+        text += &format!("  {}: {}\n", case_numbers(&record.description, &cases), plain(reason));
     }
     if !rest.is_empty() {
         text += &format!("  and {} more for other reasons\n", rest.len());

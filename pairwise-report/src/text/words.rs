@@ -67,8 +67,9 @@ pub(super) fn list(items: &[String]) -> String {
 }
 
 /// `case 7`, or `cases 7 and 19`.
-pub(super) fn case_numbers(cases: &[usize]) -> String {
-    let numbers: Vec<String> = cases.iter().map(|case| (case + 1).to_string()).collect();
+pub(super) fn case_numbers(suite: &Description, cases: &[usize]) -> String {
+    let numbers: Vec<String> =
+        cases.iter().map(|&case| suite.case_number(case).to_string()).collect();
     format!("case{} {}", if cases.len() == 1 { "" } else { "s" }, list(&numbers))
 }
 

@@ -1,0 +1,201 @@
+//! From a package's built suites and its old sections to its new ones.
+//!
+//! A key has one section, unless it stands for several models: a `macro_rules!` made several suites
+//! from one place, or a suite differs with the configuration. A build replaces only its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ptr;
+
+use cargo_platform::Cfg;
+use pairwise_report::lock::{self, Values};
+
+use super::build::Package;
+use super::changes::{Change, Fate};
+use super::plan::Built;
+use super::sections::{Row, Section};
+use super::sources::Sources;
+use crate::cargo;
+use crate::cli::LockOptions;
+use crate::problem::Result;
+
+/// The built suites that have one key and one model, and so share a plan.
+struct Group<'a> {
+    built: Built<'a>,
+    /// Each as its target and its path.
+    suites: BTreeSet<String>,
+    paths: BTreeSet<&'a str>,
+}
+
+struct Update<'a> {
+    options: &'a LockOptions,
+    sources: Sources,
+    /// What is true in this build.
+    cfgs: Vec<Cfg>,
+    sections: Vec<Section>,
+    changes: Vec<Change>,
+}
+
+pub(super) fn sections(
+    package: &Package,
+    options: &LockOptions,
+) -> Result<(Vec<Section>, Vec<Change>)> {
+    let lock = package.parse()?;
+    let mut keys: BTreeMap<&str, Vec<Group<'_>>> =
+        lock.sections.iter().map(|section| (section.key, Vec::new())).collect();
+    for suite in &package.suites {
+        let (description, header) = (&suite.description, &suite.header);
+        let Some(locking) = &description.locking else { continue };
+        let groups = keys.entry(&locking.key).or_default();
+        let place = groups.iter().position(|group| group.built.locking.model == locking.model);
+        let place = place.unwrap_or_else(|| {
+            let built =
+                Built { description, locking, values: Values::new(&description.parameters) };
+            groups.push(Group { built, suites: BTreeSet::new(), paths: BTreeSet::new() });
+            groups.len() - 1
+        });
+        groups[place].suites.insert(format!("{} {}", header.target, header.path));
+        groups[place].paths.insert(&header.path);
+    }
+    let cfgs = [cargo::platform_cfgs(&options.cargo)?, package.binaries[0].cfgs.clone()].concat();
+    let mut update = Update {
+        options,
+        sources: Sources::of(&package.folder),
+        cfgs: cfgs.iter().map(String::as_str).chain(["test"]).flat_map(str::parse).collect(),
+        sections: Vec::new(),
+        changes: Vec::new(),
+    };
+    for (key, groups) in &keys {
+        update.key(key, lock.sections_of(key), groups)?;
+    }
+    Ok((update.sections, update.changes))
+}
+
+impl Update<'_> {
+    fn key(&mut self, key: &str, old: &[lock::Section<'_>], groups: &[Group<'_>]) -> Result<()> {
+        let predicates = self.sources.predicates(key);
+        let holding = predicates.iter().filter(|(_, it)| it.matches(&self.cfgs));
+        let cfgs: BTreeSet<String> = holding.map(|(text, _)| text.clone()).collect();
+        let is_of_this_build = |section: &lock::Section<'_>| {
+            predicates.keys().all(|it| section.cfgs.contains(&&**it) == cfgs.contains(it))
+        };
+
+        // What this build cannot speak for stays, less the suites that are gone or built.
+        let mut left: Vec<Section> = Vec::new();
+        for section in old {
+            let is_replaced = is_of_this_build(section);
+            let is_built = |suite: &String| groups.iter().any(|it| it.suites.contains(suite));
+            let mut rest = Section::from(section);
+            rest.suites.retain(|suite| match is_built(suite) {
+                true => !is_replaced,
+                false => self.sources.may_make(key, suite),
+            });
+            let stays = match (section.suites.is_empty(), groups.is_empty()) {
+                (true, true) => self.sources.may_have(key),
+                (true, false) => !is_replaced,
+                (false, _) => !rest.suites.is_empty(),
+            };
+            if groups.is_empty() || !section.suites.iter().all(|it| is_built(&(*it).to_owned())) {
+                let fate = if stays { Fate::NotBuilt } else { Fate::Gone };
+                let names = section.suites.iter().filter(|it| !is_built(&(**it).to_owned()));
+                let names = names.filter_map(|suite| suite.rsplit(' ').next()).collect();
+                self.changes.push(Change { title: title(key, &names), fate, saving: 0 });
+            }
+            left.extend(stays.then_some(rest));
+        }
+
+        let has_namesakes = groups.len() > 1
+            || !self.sources.is_plain(key)
+            || left.iter().any(|section| !section.suites.is_empty());
+        for group in groups {
+            let Built { locking, values, .. } = &group.built;
+            let chosen = values.choose(old, locking.model);
+            let own = old.iter().filter(|section| group.may_own(section, groups));
+            let start = (chosen.filter(|section| section.model == Some(locking.model)))
+                .or_else(|| own.min_by_key(|it| (!is_of_this_build(it), values.distance(it))));
+            let is_chosen = start.map(ptr::from_ref) == chosen.map(ptr::from_ref);
+            let mut section = Section {
+                key: key.to_owned(),
+                suites: if has_namesakes { group.suites.clone() } else { BTreeSet::new() },
+                cfgs: cfgs.clone(),
+                model: (has_namesakes || !predicates.is_empty()).then_some(locking.model),
+                rows: self.rows(group, start, is_chosen)?,
+            };
+            let is_as_it_was =
+                is_chosen && start.is_some_and(|it| Section::from(it).rows == section.rows);
+            if is_as_it_was && !has_namesakes && !predicates.is_empty() {
+                // It serves this build as it stands, whichever build made it.
+                let start = Section::from(start.expect("it has the same rows"));
+                if !left.contains(&start) {
+                    left.push(start);
+                }
+                continue;
+            }
+            // One model has one section, since the macro could not tell two apart.
+            for same in left.extract_if(.., |it| it.model.is_some() && it.model == section.model) {
+                section.suites.extend(same.suites);
+                section.cfgs = same.cfgs;
+            }
+            self.sections.push(section);
+        }
+        self.sections.append(&mut left);
+        Ok(())
+    }
+
+    /// The group's rows, from `start`. `is_chosen` tells whether the macro started there too.
+    fn rows(
+        &mut self,
+        Group { built, paths, .. }: &Group<'_>,
+        start: Option<&lock::Section<'_>>,
+        is_chosen: bool,
+    ) -> Result<BTreeSet<Row>> {
+        let LockOptions { check, fresh, suite, effort, .. } = self.options;
+        let is_named = |part: &String| paths.iter().any(|path| path.contains(part));
+        let is_fresh = *fresh && suite.as_ref().is_none_or(is_named);
+        let mut rows = match is_fresh {
+            true => built.planned(None, *effort)?,
+            false if is_chosen && effort.is_none() => built.compiled(),
+            false => built.planned(start, *effort)?,
+        };
+        // A check has no second build that could name the rows.
+        let compiled = built.compiled();
+        if *check
+            && rows
+                .iter()
+                .map(|it| (it.number, &it.cells))
+                .eq(compiled.iter().map(|it| (it.number, &it.cells)))
+        {
+            rows = compiled;
+        }
+        let saving = match start {
+            Some(_) if !is_fresh && !check => {
+                rows.len().saturating_sub(built.planned(None, *effort)?.len())
+            }
+            _ => 0,
+        };
+        let fate = match start {
+            Some(start) => Fate::between(&Section::from(start).rows, &rows),
+            None => Fate::New { cases: rows.len() },
+        };
+        self.changes.push(Change { title: title(&built.locking.key, paths), fate, saving });
+        Ok(rows)
+    }
+}
+
+impl Group<'_> {
+    /// Whether `section` is this group's, in some configuration. One that names no suite was
+    /// written when the key had only one, and goes to the nearest of the `groups`.
+    fn may_own(&self, section: &lock::Section<'_>, groups: &[Group<'_>]) -> bool {
+        if !section.suites.is_empty() {
+            return section.suites.iter().any(|&suite| self.suites.contains(suite));
+        }
+        let distance = |group: &Group<'_>| group.built.values.distance(section);
+        groups.iter().map(distance).min() == Some(distance(self))
+    }
+}
+
+/// The suites' paths, or else the key's name, and the key's file.
+fn title(key: &str, paths: &BTreeSet<&str>) -> String {
+    let (file, name) = key.rsplit_once(' ').unwrap_or(("", key));
+    let paths: Vec<&str> = paths.iter().copied().collect();
+    format!("{} ({file})", if paths.is_empty() { name.to_owned() } else { paths.join(", ") })
+}
