@@ -96,7 +96,9 @@ fn variables_change_the_plan_without_an_edit() {
     };
     let usual = list(Shell::new());
     assert_eq!(usual.len(), 9 + 12);
-    assert_eq!(list(Shell::new().with("PAIRWISE_STRENGTH", 3)).len(), 27 + 24);
+    let raised = list(Shell::new().with("PAIRWISE_STRENGTH", 3));
+    assert_eq!(raised.len(), 27 + 24);
+    assert!(usual.iter().all(|name| raised.contains(name)));
     assert_eq!(list(Shell::new().with("PAIRWISE_STRENGTH", 1).with("PAIRWISE_SEED", "")), usual);
     assert_ne!(list(Shell::new().with("PAIRWISE_SEED", 5)), usual);
     for name in ["PAIRWISE_STRENGTH", "PAIRWISE_SEED"] {

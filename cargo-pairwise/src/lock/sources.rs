@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cargo_platform::CfgExpr;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -46,8 +46,9 @@ pub(super) struct Sources {
     modules: BTreeSet<String>,
     /// The names under which the attribute is imported.
     aliases: BTreeSet<String>,
-    /// The files that are not Rust as we know it.
-    unreadable: BTreeSet<String>,
+    package: PathBuf,
+    /// The files that have been read. Those of a package inside this one are not.
+    scanned: BTreeSet<String>,
 }
 
 impl Sources {
@@ -57,8 +58,8 @@ impl Sources {
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
             entry.depth() > 0 && (is_hidden || has("Cargo.toml") || has("CACHEDIR.TAG"))
         };
-        let mut sources =
-            Sources { aliases: ["pairwise_test".to_owned()].into(), ..Self::default() };
+        let aliases = ["pairwise_test".to_owned()].into();
+        let mut sources = Sources { package: package.to_owned(), aliases, ..Self::default() };
         for entry in WalkDir::new(package).into_iter().filter_entry(|it| !is_foreign(it)).flatten()
         {
             if entry.path().extension().is_none_or(|extension| extension != "rs") {
@@ -66,11 +67,11 @@ impl Sources {
             }
             let file = entry.path().strip_prefix(package).unwrap_or(entry.path());
             let file = file.to_string_lossy().replace('\\', "/");
-            match fs::read_to_string(entry.path()).ok().and_then(|text| text.parse().ok()) {
-                Some(tokens) => {
-                    sources.scan(tokens, &Scope { prefix: format!("{file} "), ..Scope::default() });
-                }
-                None => drop(sources.unreadable.insert(file)),
+            if let Some(tokens) =
+                fs::read_to_string(entry.path()).ok().and_then(|it| it.parse().ok())
+            {
+                sources.scan(tokens, &Scope { prefix: format!("{file} "), ..Scope::default() });
+                sources.scanned.insert(file);
             }
         }
         sources
@@ -88,14 +89,20 @@ impl Sources {
         let file = key.rsplit_once(' ').map_or("", |(file, _)| file);
         self.sites.get(key).is_some_and(|sites| sites.iter().any(is_suite))
             || file.starts_with("*/")
-            || self.unreadable.contains(file)
+            || !self.scanned.contains(file) && self.package.join(file).is_file()
     }
 
     /// Whether some build may have this suite, which is a target and a path, under this key.
     pub(super) fn may_make(&self, key: &str, suite: &str) -> bool {
+        // With `paste!`, a call's word may be only a part of a name.
+        let pastes = self.named.contains_key("paste");
+        let is_pasted = |name: &str| {
+            pastes && self.modules.iter().any(|word| name.contains(&word.to_lowercase()))
+        };
         let path = suite.rsplit(' ').next().unwrap_or(suite);
-        let mut modules = path.rsplit("::").skip(1).map(|it| it.trim_start_matches("r#"));
-        self.may_have(key) && modules.all(|module| self.modules.contains(module))
+        let mut names = path.rsplit("::").map(|name| name.trim_start_matches("r#"));
+        (names.next().is_some_and(is_pasted) || self.may_have(key))
+            && names.all(|module| self.modules.contains(module) || is_pasted(module))
     }
 
     /// The predicates by which the key's suites may differ, by their text.
@@ -242,4 +249,46 @@ fn word(tree: &TokenTree) -> Option<String> {
 
 fn is_punct(tree: &TokenTree, character: char) -> bool {
     matches!(tree, TokenTree::Punct(punct) if punct.as_char() == character)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sources(text: &str) -> (tempfile::TempDir, Sources) {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("inner")).unwrap();
+        for (file, text) in [("a.rs", text), ("inner/Cargo.toml", ""), ("inner/b.rs", "")] {
+            fs::write(folder.path().join(file), text).unwrap();
+        }
+        let sources = Sources::of(folder.path());
+        (folder, sources)
+    }
+
+    #[test]
+    fn a_suite_is_gone_only_if_no_build_can_have_it() {
+        let (_folder, sources) = sources(
+            "use pairwise::{pairwise_test as pairs};
+            fn plain() {}
+            #[cfg(windows)] mod m { #[pairs] fn aliased() {} }
+            macro_rules! make { ($n:ident) => { paste::paste! { #[pairs] fn [<on_ $n>]() {} } } }
+            #[cfg(windows)] make![disk];",
+        );
+        let keys = ["a.rs plain", "a.rs m::aliased", "a.rs aliased", "inner/b.rs f", "c.rs f"];
+        assert_eq!(keys.map(|key| sources.may_have(key)), [false, true, false, true, false]);
+        assert!(sources.may_make("a.rs on_disk", "--lib on_disk"));
+        assert!(!sources.may_make("a.rs fast", "--lib fast"));
+    }
+
+    #[test]
+    fn predicates_come_from_the_head_and_the_types_that_it_names() {
+        let (_folder, sources) = sources(
+            "#[derive(Domain)] struct Outer(Inner);
+            #[cfg_attr(test, derive(Domain))] enum Inner { #[cfg(unix)] A }
+            #[derive(Domain)] enum Other { #[cfg(other)] A }
+            #[cfg(gate)] #[pairwise_test] #[cfg_attr(any(a, b), exclude(x))]
+            fn suite(x: Outer) { #[cfg(body)] x; }",
+        );
+        assert_eq!(Vec::from_iter(sources.predicates("a.rs suite").keys()), ["any(a, b)", "unix"]);
+    }
 }
