@@ -70,6 +70,8 @@ pub use pairwise_runner::{Case, skip};
 /// |---|---|
 /// | `#[values(a, b)] x: T` | Any expressions, which may use earlier arguments. A string literal becomes any `T: FromStr`. |
 /// | `#[range(0..4)]`, `#[range('a'..='c')]` | Each integer or char. |
+/// | `#[values_from(SIZES)]` | Each item of an array, a range or any other iterator. The suite is then planned when it runs. |
+/// | `#[files("tests/data/*.txt")]` | Each matching file, as in rstest. |
 /// | `x: bool`, `x: E`, `x: Option<E>` | All of them, for an enum that derives [`Domain`](derive@Domain). |
 /// | `#[case(1, "a")]` on the function, `#[case]` on arguments | The rows, as one parameter called `case`. |
 /// | `<#[types(u8, u64)] T, #[values(1, 8)] const N: usize>` | Types and constants. |
@@ -101,6 +103,7 @@ pub use pairwise_runner::{Case, skip};
 /// | `seed` | An integer: another plan, with the same guarantee. |
 /// | `first` | The number of ordinary cases to run, most valuable first. The rest are ignored. |
 /// | `diagnose` | `false`: no extra runs after a failure. |
+/// | `runtime` | Plans the suite when it runs, as one test whose rules are ordinary Rust. `#[values_from]` implies it. |
 /// | `explore`, `explore = N` | Adds a test that runs the plan and rows beyond it, at most N in all (2,000). |
 /// | `crate` | The path to this crate, if it is renamed or re-exported. |
 ///

@@ -15,6 +15,7 @@ pages! {
     failures: "docs/failures.md",
     features: "docs/features.md",
     figures: "docs/figures.md",
+    lists: "docs/lists.md",
     lock: "docs/lock.md",
     methods: "docs/methods.md",
     migrating: "docs/migrating.md",

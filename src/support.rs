@@ -1,9 +1,10 @@
 //! Small conversions and checks that keep generated code thin.
 
 use core::any::type_name;
+use core::cell::Cell;
 use core::fmt::Debug;
 use core::marker::PhantomData;
-use core::ops::Deref;
+use core::ops::{Deref, Range, RangeInclusive};
 use core::str::FromStr;
 
 /// No type has this, so it gives the error of [`inside_a_function`].
@@ -101,5 +102,60 @@ impl<T> Deref for Parsed<T> {
 
     fn deref(&self) -> &ParsedQuietly<T> {
         &self.0
+    }
+}
+
+// `OneValue` chooses in the same way, to give a better error than one of mismatched types.
+
+/// The only value in the `#[values]` of a `T`.
+pub struct OneValue<T, V>(AnyValue<V>, PhantomData<fn() -> T>);
+
+/// The fallback of [`OneValue`].
+pub struct AnyValue<V>(Cell<Option<V>>);
+
+/// What holds several `T`s.
+pub trait ListOf<T> {}
+impl<T, const N: usize> ListOf<T> for [T; N] {}
+impl<T, const N: usize> ListOf<T> for &[T; N] {}
+impl<T> ListOf<T> for &[T] {}
+impl<T> ListOf<T> for Range<T> {}
+impl<T> ListOf<T> for RangeInclusive<T> {}
+
+/// No type has this, so it gives the error of [`OneValue::get`].
+#[diagnostic::on_unimplemented(
+    message = "`#[values]` takes each value by itself, and this is a list of them",
+    label = "write `#[values_from(...)]` to take each of its items"
+)]
+pub trait IsNoList {}
+
+impl<T, V> OneValue<T, V> {
+    /// Wraps the value.
+    pub fn new(value: V) -> Self {
+        OneValue(AnyValue(Cell::new(Some(value))), PhantomData)
+    }
+}
+
+impl<T, V: ListOf<T>> OneValue<T, V> {
+    /// Does not compile.
+    pub fn get(&self) -> T
+    where
+        V: IsNoList,
+    {
+        unreachable!()
+    }
+}
+
+impl<T, V> Deref for OneValue<T, V> {
+    type Target = AnyValue<V>;
+
+    fn deref(&self) -> &AnyValue<V> {
+        &self.0
+    }
+}
+
+impl<V> AnyValue<V> {
+    /// The value.
+    pub fn get(&self) -> V {
+        self.0.take().expect("it is taken once")
     }
 }

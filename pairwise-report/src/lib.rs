@@ -7,6 +7,7 @@ mod conclusions;
 pub mod description;
 pub mod exploration;
 pub mod fields;
+pub mod files;
 pub mod finding;
 pub mod formula;
 pub mod lock;

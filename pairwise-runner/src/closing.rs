@@ -63,8 +63,12 @@ extern "C" fn close() {
 fn end_the_run(is_quiet: bool) {
     let suites = suites();
     if let Some(file) = env::var_os(LIST_VARIABLE) {
-        let entry = |suite: &&Suite| {
-            Entry::Suite(&recording::header(&suite.compiled), suite.compiled.encoded).encode()
+        let entry = |&suite: &&'static Suite| {
+            if let Err(reason) = suite.plan() {
+                print(&format!("{} cannot be planned: {reason}\n", suite.compiled.site.path()));
+                platform::exit_at_once(101);
+            }
+            Entry::Suite(&recording::header(&suite.compiled), suite.compiled.encoded()).encode()
         };
         if let Err(error) = fs::write(&file, suites.iter().map(entry).collect::<String>()) {
             print(&format!("pairwise: cannot write {}: {error}\n", file.display()));
@@ -91,7 +95,7 @@ fn end_the_run(is_quiet: bool) {
                 cut_short.push(format!(
                     "{}::{}",
                     compiled.site.path(),
-                    compiled.description().case_names[*index]
+                    compiled.description().test_name(*index)
                 ));
             }
         }

@@ -33,24 +33,62 @@ impl Site {
     }
 }
 
+/// The items of a `#[values_from]`.
+pub(crate) struct List {
+    pub(crate) parameter: usize,
+    /// The argument's type, if it has one type.
+    pub(crate) type_name: &'static str,
+    /// Each item's `Debug` text.
+    pub(crate) names: Vec<String>,
+}
+
 /// A suite's site, and its description, which is decoded only as far as it is needed.
 pub(crate) struct Compiled {
     pub(crate) site: Site,
-    pub(crate) encoded: &'static str,
+    /// The description or, if the suite is planned when it runs, its outline.
+    pub(crate) literal: &'static str,
+    planned: OnceLock<&'static str>,
+    lists: OnceLock<Vec<List>>,
     head: OnceLock<Head<'static>>,
     description: OnceLock<Description>,
 }
 
 impl Compiled {
-    pub(crate) const fn new(site: Site, encoded: &'static str) -> Self {
-        Compiled { site, encoded, head: OnceLock::new(), description: OnceLock::new() }
+    pub(crate) const fn new(site: Site, literal: &'static str) -> Self {
+        Compiled {
+            site,
+            literal,
+            planned: OnceLock::new(),
+            lists: OnceLock::new(),
+            head: OnceLock::new(),
+            description: OnceLock::new(),
+        }
+    }
+
+    /// An outline must be followed by this, before anything asks for the description.
+    pub(crate) fn set_plan(&self, description: Description) {
+        self.planned.get_or_init(|| description.encode().leak());
+        self.description.get_or_init(|| description);
+    }
+
+    /// The lists of the first call stay.
+    pub(crate) fn set_lists(&self, lists: Vec<List>) -> &[List] {
+        self.lists.get_or_init(|| lists)
+    }
+
+    pub(crate) fn lists(&self) -> &[List] {
+        self.lists.get().map_or(&[], |lists| lists)
+    }
+
+    pub(crate) fn encoded(&self) -> &'static str {
+        self.planned.get().unwrap_or(&self.literal)
     }
 
     pub(crate) fn head(&self) -> &Head<'static> {
-        self.head.get_or_init(|| Head::decode(self.encoded).expect(MISMATCH))
+        self.head.get_or_init(|| Head::decode(self.encoded()).expect(MISMATCH))
     }
 
     pub(crate) fn description(&self) -> &Description {
-        self.description.get_or_init(|| Description::decode(self.encoded).expect(MISMATCH))
+        self.description.get_or_init(|| Description::decode(self.encoded()).expect(MISMATCH))
     }
 }

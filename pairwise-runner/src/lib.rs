@@ -2,17 +2,20 @@
 //!
 //! A generated `#[test]` enters at `test`, which runs its `row` and records the outcome
 //! (`recording`). When the binary exits (`closing`), `diagnosis` has `extra` rows run in child
-//! processes. `launch` knows how cargo and nextest started this process.
+//! processes. `launch` knows how cargo and nextest started this process. A `runtime` suite is
+//! planned first, and its one test runs all the cases.
 
 mod closing;
 mod compiled;
 mod diagnosis;
 mod explore;
 mod extra;
+mod files;
 mod launch;
 mod platform;
 mod recording;
 mod row;
+mod runtime;
 mod suite;
 mod test;
 
@@ -25,6 +28,7 @@ pub mod __private {
     pub use crate::compiled::Site;
     pub use crate::row::attempt::skip_case;
     pub use crate::row::call::{Call, Entered};
+    pub use crate::row::items::Item;
     pub use crate::row::values::{Returned, Shown};
     pub use crate::suite::Suite;
     #[cfg(feature = "explore")]

@@ -128,9 +128,12 @@ pub(crate) fn threads() -> usize {
 /// that a report shows it even if none of its cases begins.
 fn survey(folder: &BinaryFolder) {
     let mut paths = Vec::new();
-    for Suite { compiled, .. } in suites() {
+    for Suite { compiled, ask, .. } in suites() {
         paths.push(compiled.site.path());
-        if selected(compiled).contains(&true) || !folder.has_record(compiled.site.path()) {
+        // Planning a suite runs its author's code, which is for its own test to do.
+        if ask.is_none()
+            && (selected(compiled).contains(&true) || !folder.has_record(compiled.site.path()))
+        {
             open(folder, compiled);
         }
     }
@@ -139,7 +142,7 @@ fn survey(folder: &BinaryFolder) {
 
 fn open(folder: &BinaryFolder, suite: &Compiled) -> RecordFile {
     folder.record(suite.site.path(), suite.head(), &|| {
-        Entry::Suite(&header(suite), suite.encoded).encode()
+        Entry::Suite(&header(suite), suite.encoded()).encode()
             + &Entry::Selected(&selected(suite)).encode()
     })
 }

@@ -1,5 +1,6 @@
 //! The static that stands for a suite in a test binary, and the registry of them all.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock, RwLock};
 
 use pairwise_core::Row;
@@ -15,13 +16,13 @@ use crate::row::call::Call;
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __suite {
-    ($name:ident, $encoded:expr $(,)?) => {
-        $crate::__suite!(@define $name, $encoded, ::core::option::Option::None);
+    ($name:ident, $encoded:expr $(; $($more:tt)*)?) => {
+        $crate::__suite!(@define $name, $encoded, ::core::option::Option::None, $($($more)*)?);
     };
-    ($name:ident, $encoded:expr, $dispatch:expr $(,)?) => {
-        $crate::__suite!(@define $name, $encoded, ::core::option::Option::Some($dispatch));
+    ($name:ident, $encoded:expr, $dispatch:expr $(; $($more:tt)*)?) => {
+        $crate::__suite!(@define $name, $encoded, ::core::option::Option::Some($dispatch), $($($more)*)?);
     };
-    (@define $name:ident, $encoded:expr, $dispatch:expr) => {
+    (@define $name:ident, $encoded:expr, $dispatch:expr, $($more:tt)*) => {
         static $name: $crate::__private::Suite = $crate::__private::Suite::new(
             $crate::__private::Site {
                 module: ::core::module_path!(),
@@ -33,7 +34,7 @@ macro_rules! __suite {
             },
             $encoded,
             $dispatch,
-        );
+        ) $($more)*;
         $crate::__before_main!($name.register());
     };
 }
@@ -43,6 +44,14 @@ pub struct Suite {
     pub(crate) compiled: Compiled,
     /// Evaluates a row's values and runs the body. Without it, each case brings its own.
     pub(crate) dispatch: Option<fn(&Call)>,
+    /// In a suite that is planned when it runs, answers a question of its outline for a row. For
+    /// any other number, it notes the lists.
+    pub(crate) ask: Option<fn(&Call, usize) -> bool>,
+    /// Once planning has been tried, why it failed.
+    pub(crate) refusal: OnceLock<Option<String>>,
+    /// The encoded search of each `#[files]` argument.
+    pub(crate) files: &'static [&'static str],
+    pub(crate) has_looked_for_files: AtomicBool,
     pub(crate) record: OnceLock<RecordFile>,
     pub(crate) by_value: OnceLock<CasesByValue>,
     /// The rows that are running, each with the case whose test it runs in.
@@ -72,6 +81,10 @@ impl Suite {
         Suite {
             compiled: Compiled::new(site, encoded),
             dispatch,
+            ask: None,
+            refusal: OnceLock::new(),
+            files: &[],
+            has_looked_for_files: AtomicBool::new(false),
             record: OnceLock::new(),
             by_value: OnceLock::new(),
             running: Mutex::new(Vec::new()),
@@ -79,6 +92,20 @@ impl Suite {
             explored: Mutex::new(None),
             turns: RwLock::new(()),
         }
+    }
+
+    /// Makes it one that is planned when it runs. What it was given is then an outline.
+    #[must_use]
+    pub const fn asking(mut self, ask: fn(&Call, usize) -> bool) -> Self {
+        self.ask = Some(ask);
+        self
+    }
+
+    /// Has its run look for these files again.
+    #[must_use]
+    pub const fn with_files(mut self, searches: &'static [&'static str]) -> Self {
+        self.files = searches;
+        self
     }
 }
 

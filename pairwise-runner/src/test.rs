@@ -11,8 +11,8 @@ use crate::closing;
 use crate::compiled::MISMATCH;
 use crate::extra::protocol::Request;
 use crate::extra::serve;
-use crate::platform::{self, HOSTED, UNWINDS, lock};
-use crate::row::attempt::{attempt, fail, watch_panics};
+use crate::platform::{HOSTED, UNWINDS, lock};
+use crate::row::attempt::{attempt, watch_panics};
 use crate::row::call::{Call, Entered};
 use crate::row::restart::{self, Note};
 use crate::suite::Suite;
@@ -20,25 +20,13 @@ use crate::suite::Suite;
 impl Suite {
     /// The body of the `#[test]` for the case at `index`.
     pub fn run(&'static self, index: usize) {
-        self.run_with(index, self.dispatch.expect(MISMATCH));
+        Test::new(self, index, None).run();
     }
 
     /// The same for a case that stands under other crates' attributes, and so has a dispatcher of
     /// its own. That must [`enter`](Self::enter) the body.
     pub fn run_with(&'static self, index: usize, dispatch: fn(&Call)) {
-        let test = Test { suite: self, index, dispatch };
-        let is_wrapped = HOSTED && self.dispatch.is_none();
-        if let Some((note, row)) =
-            is_wrapped.then(|| restart::find(&self.compiled, index)).flatten()
-        {
-            let call = test.call(row, serve::request().is_none());
-            call.state().note = Some(note);
-            return end(&test.attempt(&call, None).outcome);
-        }
-        match HOSTED.then(serve::request).flatten() {
-            Some(request) if request.path == self.compiled.site.path() => test.serve(request),
-            request => test.run_case(HOSTED && request.is_none()),
-        }
+        Test::new(self, index, Some(dispatch)).run();
     }
 
     /// The start of the body of the case at `index`, wherever an attribute has moved it.
@@ -48,6 +36,51 @@ impl Suite {
         let running =
             lock(&self.running).iter().find(|call| call.0 == index).map(|call| call.1.clone());
         running.expect("an attribute ran this pairwise case outside its test").enter_here()
+    }
+
+    /// Judges a case that may stand for a known failure. It gives a note if that fails the case.
+    pub(crate) fn expect_failure(
+        &self,
+        outcome: &mut Outcome,
+        rule: Option<usize>,
+    ) -> Option<String> {
+        let rule = rule.map(|rule| &self.compiled.description().rules[rule])?;
+        let failure = match &*outcome {
+            Outcome::Failed(seen) if *seen == notes::never_entered() || !seen.can_be_caught() => {
+                return None;
+            }
+            Outcome::Failed(seen)
+                if seen.message.contains(rule.expected.as_deref().unwrap_or_default()) =>
+            {
+                *outcome = Outcome::FailedAsKnown(seen.clone());
+                return None;
+            }
+            Outcome::Failed(seen) => notes::known_failure_differs(rule, seen),
+            Outcome::Passed => notes::known_failure_passes(rule),
+            _ => return None,
+        };
+        *outcome = Outcome::Failed(failure.clone());
+        Some(failure.message)
+    }
+
+    /// Adds to a case's own output.
+    pub(crate) fn tell(&self, index: usize, record: &RunRecord) {
+        if let Some(reason) = record.outcome.skip_reason() {
+            eprintln!("skipped: {}", text::plain(reason));
+        } else if record.outcome.is_trouble() {
+            let cases = &self.compiled.description().plan.cases;
+            let text = self.describe(&cases[index].row, Some(index), &record.shown);
+            let (number, count) = (self.compiled.description().case_number(index), cases.len());
+            // A locked suite's numbers may have gaps.
+            let of = if number <= count { format!(" of {count}") } else { String::new() };
+            eprint!("\n{}, case {number}{of}\n{text}", self.compiled.site.path());
+        }
+    }
+
+    /// Keeps a case's outcome, for the record and for the end of the run.
+    pub(crate) fn note_end(&self, index: usize, record: RunRecord) {
+        self.record_case(index, &record);
+        lock(&self.ended).push((index, record));
     }
 
     /// A failed row's values and the pairs that it touched. `index` is its case, if it has one.
@@ -68,20 +101,69 @@ impl Suite {
 }
 
 #[derive(Clone, Copy)]
-struct Test {
+pub(crate) struct Test {
     suite: &'static Suite,
     index: usize,
+    /// The case that attributes know the test by. It is the first, where all are one test.
+    host: usize,
     dispatch: fn(&Call),
 }
 
 impl Test {
-    /// A case that an extra run has started is not `observed`: it is no part of the user's run.
-    fn run_case(self, is_observed: bool) {
+    pub(crate) fn new(suite: &'static Suite, index: usize, dispatch: Option<fn(&Call)>) -> Self {
+        let host = if suite.ask.is_some() { 0 } else { index };
+        Test { suite, index, host, dispatch: dispatch.or(suite.dispatch).expect(MISMATCH) }
+    }
+
+    fn run(self) {
+        if self.runs_for_another_process() {
+            return;
+        }
+        let is_observed = HOSTED && serve::request().is_none();
+        let has_failed = self.run_case(is_observed);
+        if has_failed && is_observed {
+            closing::test_failed(self.suite);
+        }
+        if has_failed || is_observed && self.suite.has_other_files(self.index) {
+            fail_test();
+        }
+    }
+
+    /// Runs the rows that a parent or an attribute has started this process for, if either has.
+    pub(crate) fn runs_for_another_process(self) -> bool {
+        let (compiled, request) = (&self.suite.compiled, HOSTED.then(serve::request).flatten());
+        let is_wrapped = HOSTED && self.suite.dispatch.is_none();
+        if let Some((note, row)) = is_wrapped.then(|| restart::find(compiled, self.host)).flatten()
+        {
+            self.stamp();
+            let call = self.call(row, request.is_none() && self.suite.ask.is_none());
+            call.state().note = Some(note);
+            end(&self.attempt(&call, None).outcome);
+            return true;
+        }
+        request.filter(|it| it.path == compiled.site.path()).map(|it| self.serve(it)).is_some()
+    }
+
+    /// Makes ready to run another process's rows, and gives the stamp that it must have.
+    fn stamp(self) -> Option<u64> {
+        if self.suite.ask.is_none() {
+            return Some(self.suite.compiled.head().stamp);
+        }
+        if self.suite.outline().has_context {
+            self.suite.plan().ok()?;
+        }
+        self.suite.stamp_of_lists().ok()
+    }
+
+    /// Runs the case here, and tells whether it failed. One that an extra run has started is not
+    /// observed: it is no part of the user's run.
+    pub(crate) fn run_case(self, is_observed: bool) -> bool {
         let Test { suite, index, .. } = self;
         let (row, known_failure) = suite.compiled.head().case(index).expect(MISMATCH);
         if !UNWINDS && known_failure.is_some() {
             // libtest, too, passes over the tests that must panic where a panic ends the process.
-            return eprintln!("skipped: {}", notes::CANNOT_CATCH);
+            eprintln!("skipped: {}", notes::CANNOT_CATCH);
+            return false;
         }
         let _turn = suite.turns.read();
         if is_observed {
@@ -90,7 +172,7 @@ impl Test {
         let call = self.call(row, true);
         if !UNWINDS {
             call.state().before_abort = Some(Box::new(move |record| {
-                self.tell(&record);
+                suite.tell(index, &record);
                 if is_observed {
                     suite.record_case(index, &record);
                     eprintln!("{}", notes::ASK_THE_COMMAND);
@@ -98,30 +180,27 @@ impl Test {
             }));
         }
         let mut record = self.attempt(&call, self.note(&call).as_ref());
-        if let Some(rule) = known_failure {
-            record.outcome = self.expect_failure(record.outcome, rule);
+        if let Some(note) = suite.expect_failure(&mut record.outcome, known_failure) {
+            eprintln!("note: {note}");
         }
-        self.tell(&record);
+        suite.tell(index, &record);
+        let has_failed = record.outcome.is_trouble();
         if is_observed {
-            suite.record_case(index, &record);
-            lock(&suite.ended).push((index, record.clone()));
-            if record.outcome.is_trouble() {
-                closing::test_failed(suite);
-            }
+            suite.note_end(index, record);
         }
-        end(&record.outcome);
+        has_failed
     }
 
     fn serve(self, request: &Request) {
-        if request.stamp != self.suite.compiled.head().stamp {
-            // The binary was built again, with another plan, since the parent started.
-            platform::exit_at_once(1);
+        watch_panics(request.shows_output() || !serve::is_asked(request));
+        if self.stamp() != Some(request.stamp) {
+            // The lists differ, or the binary was built again since the parent started.
+            serve::refuse(self.suite.ask.is_some());
         }
         if !serve::is_asked(request) {
             // The body has started its own test again, and reads the status.
             return end(&self.attempt(&self.call(request.row.clone(), false), None).outcome);
         }
-        watch_panics(request.is_exploring);
         #[cfg(feature = "explore")]
         let probes = request.is_exploring.then(crate::explore::probe::Probes::all);
         #[cfg(feature = "explore")]
@@ -133,6 +212,9 @@ impl Test {
                 call.state().before_abort = Some(Box::new(serve::send_last));
             }
             let record = self.attempt(&call, self.note(&call).as_ref());
+            if call.state().has_other_items {
+                serve::refuse(true);
+            }
             #[cfg(feature = "explore")]
             if let Some(probes) = &probes {
                 return (record, probes.take());
@@ -151,50 +233,24 @@ impl Test {
 
     fn note(self, call: &Call) -> Option<Note> {
         let may_restart = HOSTED && self.suite.dispatch.is_none();
-        may_restart.then(|| Note::leave(&self.suite.compiled, self.index, call.row())).flatten()
+        may_restart.then(|| Note::leave(&self.suite.compiled, self.host, call.row())).flatten()
     }
 
     fn attempt(self, call: &Call, note: Option<&Note>) -> RunRecord {
-        lock(&self.suite.running).push((self.index, call.clone()));
+        lock(&self.suite.running).push((self.host, call.clone()));
         let record = attempt(call, self.dispatch, note);
-        lock(&self.suite.running).retain(|running| running.0 != self.index);
+        lock(&self.suite.running).retain(|running| running.0 != self.host);
         record
-    }
-
-    fn expect_failure(self, outcome: Outcome, rule: usize) -> Outcome {
-        let rule = &self.suite.compiled.description().rules[rule];
-        let expected = rule.expected.as_deref().unwrap_or_default();
-        match outcome {
-            Outcome::Failed(seen) if seen == notes::never_entered() => Outcome::Failed(seen),
-            Outcome::Failed(seen) if seen.message.contains(expected) => {
-                Outcome::FailedAsKnown(seen)
-            }
-            Outcome::Failed(seen) => fail(notes::known_failure_differs(rule, &seen)),
-            Outcome::Passed => fail(notes::known_failure_passes(rule)),
-            other => other,
-        }
-    }
-
-    /// Adds to the case's own output.
-    fn tell(self, record: &RunRecord) {
-        if let Some(reason) = record.outcome.skip_reason() {
-            eprintln!("skipped: {}", text::plain(reason));
-        } else if record.outcome.is_trouble() {
-            let Test { suite, index, .. } = self;
-            let cases = &suite.compiled.description().plan.cases;
-            let text = suite.describe(&cases[index].row, Some(index), &record.shown);
-            let (number, count) = (suite.compiled.description().case_number(index), cases.len());
-            // A locked suite's numbers may have gaps.
-            let of = if number <= count { format!(" of {count}") } else { String::new() };
-            eprint!("\n{}, case {number}{of}\n{text}", suite.compiled.site.path());
-        }
     }
 }
 
-/// Fails the test if its row failed.
 fn end(outcome: &Outcome) {
     if outcome.is_trouble() {
-        // Unlike `panic!`, this adds no second message and no line number of ours.
-        panic::resume_unwind(Box::new("a pairwise case failed"));
+        fail_test();
     }
+}
+
+/// Unlike `panic!`, this adds no second message and no line number of ours.
+pub(crate) fn fail_test() -> ! {
+    panic::resume_unwind(Box::new("a pairwise case failed"))
 }

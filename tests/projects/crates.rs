@@ -67,13 +67,14 @@ fn type_errors_are_reported_once_at_their_place() {
     let fixture = "16:22";
     let mistakes = [
         fixture, fixture, "17:29", "20:45", "22:29", "26:55", "29:24", "32:32", "35:33", "41:1",
-        "64:58", "68:39", "72:41", "75:5",
+        "64:58", "68:39", "72:41", "75:5", "82:29", "82:59", "85:44",
     ];
     let mut expected = mistakes.map(|place| format!("mistakes.rs:{place}")).to_vec();
     expected.push("namesake.rs:24:5".to_owned());
     assert_eq!(places, expected, "{text}");
     assert!(text.contains("for a fixture `#[values(fixture())]`"), "{text}");
     assert!(text.contains("the macro cannot tell what `Limit::KB` is"), "{text}");
+    assert!(text.contains("write `#[values_from(...)]` to take each of its items"), "{text}");
     assert!(text.contains("a suite cannot stand inside a function"), "{text}");
     assert!(text.contains("the values came from another type of this name"), "{text}");
 }

@@ -11,7 +11,6 @@ fn on_arguments(
     #[from(other)] a: u8,
     #[with(1)] b: u8,
     #[future] c: u8,
-    #[files("*.txt")] d: u8,
     #[notrace] e: u8,
     #[ignore] f: u8,
 ) {

@@ -10,12 +10,14 @@ macro_rules! saw {
 
 mod attributes;
 mod domains;
+mod files;
 mod generics;
 mod macros;
 mod names;
 mod observe;
 mod options;
 mod rules;
+mod runtime;
 mod structs;
 mod tables;
 mod values;

@@ -7,13 +7,14 @@ use std::process::Command;
 pub(crate) fn output(suite: &str, flags: &[&str]) -> String {
     let records = tempfile::tempdir().unwrap();
     let output = Command::new(std::env::current_exe().unwrap())
-        .arg(format!("{suite}::case_"))
+        .arg(format!("{suite}::case"))
         .args(["--test-threads=1", "--color=never"])
         .args(flags)
         .env("PAIRWISE_DIR", records.path())
         .output()
         .unwrap();
-    let text = String::from_utf8(output.stdout).unwrap();
+    // A suite that is planned when it runs passes its cases' output on to standard error.
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(output.status.success(), "{text}");
     text
 }

@@ -71,7 +71,10 @@ fn build(options: &LockOptions) -> Result<Vec<Package>> {
     let mut packages = BTreeMap::<PathBuf, Package>::new();
     for binary in cargo::test_binaries_without(&VARIABLES, &options.cargo)? {
         let package = packages.entry(binary.folder.clone()).or_default();
-        package.suites.extend(binary.suites()?);
+        // A suite that is planned when it runs is not locked.
+        package
+            .suites
+            .extend(binary.suites()?.into_iter().filter(|it| it.description.runtime.is_none()));
         package.binaries.push(binary);
     }
     for (folder, package) in &mut packages {

@@ -141,7 +141,6 @@ impl Condition {
 
     /// This with each [`one_of`](Self::one_of) in it replaced by what `replace` makes of its
     /// parameter and its values, which are in ascending order.
-    #[cfg(feature = "sub_models")]
     pub(crate) fn substitute(&self, replace: &dyn Fn(usize, &[usize]) -> Self) -> Self {
         match &self.0 {
             Node::In { parameter, values, negated } => {

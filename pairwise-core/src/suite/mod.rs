@@ -6,10 +6,12 @@ mod instances;
 mod kept;
 mod known_failures;
 mod planner;
+mod questions;
 mod request;
 mod search;
 
 pub use cases::{Case, SuitePlan};
 pub use instances::Instance;
 pub use planner::{PlannedSuite, plan_suite};
+pub use questions::{ANSWERS, Answer, answer_questions};
 pub use request::{Axis, KeptRow, SuiteError, SuiteRequest};

@@ -7,7 +7,7 @@ use super::request::{KeptRow, SuiteError, SuiteRequest};
 use super::search::{find_any_row, invalid_values};
 use super::{checks, known_failures};
 use crate::sorting::{distinct, first_equals, sorted_by_key};
-use crate::{Condition, Error, Model};
+use crate::{Condition, Error, Method, Model};
 
 /// A suite's plan, and what must be compiled to run it.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,14 @@ impl PlannedSuite {
             kept.push(KeptRow { number, cells, has_lost_a_value: false });
         }
         kept
+    }
+
+    /// Makes `request`, which this is the plan of, ask for a higher strength. These cases stay, so
+    /// that the new plan cannot pass while this one fails.
+    pub fn raise(&self, request: &mut SuiteRequest, strength: usize, seed: Option<u64>) {
+        (request.kept, request.model.strength) = (self.to_kept(), strength);
+        request.options.seed = seed.unwrap_or(request.options.seed);
+        request.options.method = Method::Auto;
     }
 }
 

@@ -3,9 +3,9 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
-use syn::{PatIdent, Type};
+use syn::{Expr, PatIdent, Type};
 
-use super::body::mention;
+use super::body::{generated_at, mention};
 use super::fields::Maker;
 use super::value::{can_be_shown, expression, is_closure, is_worth_showing};
 use crate::suite::{Input, Origin, Source, Suite};
@@ -135,6 +135,21 @@ impl<'a> Binding<'a> {
             let value = maker.value(shape, self.declared_type().span());
             return quote!(let #mutable #variable: #ty = #value; #rest);
         }
+        if let Source::Items(parameter) = self.input.source {
+            let list = &suite.parameters[parameter].values.present[0].expr;
+            let (item, (name, converted)) =
+                (quote!(#call.item(#parameter, #list)), self.conversion(scope));
+            let argument = quote!(match #item { #name => #converted });
+            return match &self.ty {
+                _ if self.input.by_ref => quote!(let #variable: #ty = &#item; #rest),
+                Some(_) if !types::shows_borrow(self.declared_type()) => {
+                    quote!(let #mutable #variable = #argument; #rest)
+                }
+                // The temporaries of the list last until the body returns.
+                Some(_) => quote!(match #argument { #mutable #variable => { #rest } };),
+                None => quote!(match #item { #mutable #variable => { #rest } };),
+            };
+        }
         let Some(parameter) = self.parameter.filter(|_| !self.is_inline(choices)) else {
             return rest;
         };
@@ -173,9 +188,27 @@ impl<'a> Binding<'a> {
         quote!(let #mutable #variable: #ty = match #chosen { #(#numbers => #values),* }; #show #rest)
     }
 
+    /// A name for an item of its `#[values_from]`, and the argument made from that. Wherever these
+    /// stand, an error in them is the same one, and so is reported once.
+    pub(super) fn conversion(&self, scope: &Scope) -> (Ident, TokenStream) {
+        let (private, ty, place) =
+            (&scope.private, &self.ty, generated_at(self.declared_type().span()));
+        let name = Ident::new("__pairwise_item", place);
+        (name.clone(), quote_spanned!(place=> #private::Item::<#ty>::into_argument(#name)))
+    }
+
     fn expression(&self, value: &Value, scope: &Scope) -> TokenStream {
         let expr = &value.expr;
+        let may_be_a_list = self.values.len() == 1
+            && matches!(self.input.source, Source::Parameter(_))
+            && matches!(expr, Expr::Path(_) | Expr::Range(_))
+            && value.form.constant().is_none()
+            && !self.uses_earlier;
         match self.input.by_ref {
+            false if may_be_a_list && self.ty.is_some() => {
+                let (private, ty) = (&scope.private, &self.ty);
+                quote_spanned!(generated_at(expr.span())=> (#private::OneValue::<#ty, _>::new(#expr)).get())
+            }
             // What is referred to lives on, but the temporaries that made it do not.
             true if !value.form.is_inert() && !is_closure(expr) => {
                 quote!(&match () { () => (#expr) })

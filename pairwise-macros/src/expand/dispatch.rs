@@ -68,6 +68,17 @@ fn run_row(
     plan: &Plan,
     finish: &dyn Fn(TokenStream) -> TokenStream,
 ) -> TokenStream {
+    bind_row(scope, bindings, plan, true, &|instance| call_body(scope, bindings, instance, finish))
+}
+
+/// Gives the `bindings` their values, and if `is_generic` the types and constants theirs, for `inside`.
+pub(super) fn bind_row(
+    scope: &Scope,
+    bindings: &[Binding],
+    plan: &Plan,
+    is_generic: bool,
+    inside: &dyn Fn(&Instance) -> TokenStream,
+) -> TokenStream {
     let Scope { suite, private, call } = scope;
     let per_instance = per_instance(suite, bindings);
     let every: Instance =
@@ -78,9 +89,8 @@ fn run_row(
         }
         statements
     };
-    let run =
-        |instance: &Instance| bind(call_body(scope, bindings, instance, finish), instance, true);
-    if plan.axes.is_empty() {
+    let run = |instance: &Instance| bind(inside(instance), instance, true);
+    if plan.axes.is_empty() || !is_generic {
         return bind(run(&every), &every, false);
     }
     let mut arms = TokenStream::new();
@@ -103,7 +113,7 @@ fn run_row(
     )
 }
 
-fn choices<'a>(binding: &Binding, instance: &'a Instance) -> &'a [usize] {
+pub(super) fn choices<'a>(binding: &Binding, instance: &'a Instance) -> &'a [usize] {
     binding.parameter.map_or(&[], |parameter| &instance[parameter])
 }
 

@@ -20,6 +20,7 @@ mod checks;
 mod dispatch;
 mod fields;
 mod module;
+mod runtime;
 mod value;
 mod wrapped;
 

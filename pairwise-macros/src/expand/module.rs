@@ -8,11 +8,11 @@ use quote::{format_ident, quote, quote_spanned};
 use super::binding::{bindings, Scope};
 use super::body::{expectation_allowed, generated_at};
 use super::wrapped::{moved_inwards, Wrapped};
-use super::{checks, dispatch};
+use super::{checks, dispatch, runtime};
 use crate::invocation;
 use crate::plan::{reason_to_ignore, track_the_lock, Plan};
 use crate::suite::{Source, Suite, SEED_VARIABLE, STRENGTH_VARIABLE};
-use crate::syntax::{text, AttributeExt};
+use crate::syntax::{text, tokens, AttributeExt, Function};
 
 const TEST: &str = "#[::core::prelude::v1::test]";
 /// Where a panic ends the process, libtest too passes over the tests that must panic.
@@ -32,10 +32,22 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
         plan.assumptions.iter().map(|it| checks::check(suite, it)).collect();
     let private_inside = moved_inwards(private);
     // Through a glob, so that the stand-in is found when the suite is inside a function.
-    let found = quote_spanned! {generated_at(name.span())=> {
-        use #private_inside::inside_a_function as #dispatcher;
-        { use super::*; #dispatcher }
-    }};
+    let find = |function: &Ident| {
+        quote_spanned! {generated_at(name.span())=> {
+            use #private_inside::inside_a_function as #function;
+            { use super::*; #function }
+        }}
+    };
+    let (found, mut additions) = (find(&dispatcher), TokenStream::new());
+    if let Some(runtime) = &plan.runtime {
+        let ask = format_ident!("{dispatcher}_questions");
+        let function = runtime::asking(&scope, plan, runtime, &ask);
+        beside.extend(quote!(#[cfg(test)] #lints #function));
+        let found = find(&ask);
+        additions.extend(quote!(.asking(#found)));
+    }
+    let searches = suite.files.iter().map(|files| files.search.encode());
+    additions.extend((!suite.files.is_empty()).then(|| quote!(.with_files(&[#(#searches),*]))));
 
     let is_supplied = suite.inputs.iter().any(|input| matches!(input.source, Source::Supplied));
     let is_editor = invocation::is_editor();
@@ -58,16 +70,18 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
         inside.extend(explore_test(suite));
     }
     inside.extend(track_the_lock());
-    let description = plan.description.encode();
+    let description =
+        plan.runtime.as_ref().map_or_else(|| plan.description.encode(), |it| it.outline.clone());
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
-    let (call, variables) = (&scope.call, [STRENGTH_VARIABLE, SEED_VARIABLE]);
+    let (call, mut variables) = (&scope.call, vec![STRENGTH_VARIABLE, SEED_VARIABLE]);
+    variables.extend(suite.files.iter().flat_map(|files| &files.variables).map(String::as_str));
     quote! {
         #[cfg(test)]
         #lints
         mod #name {
-            #register(__PAIRWISE_SUITE, #description #registered);
+            #register(__PAIRWISE_SUITE, #description #registered; #additions);
             // Reading a variable in the code is what makes cargo rebuild when it changes.
-            const _: [::core::option::Option<&str>; 2] = [#(::core::option_env!(#variables)),*];
+            const _: &[::core::option::Option<&str>] = &[#(::core::option_env!(#variables)),*];
             #inside
         }
         #[cfg(test)]
@@ -99,6 +113,9 @@ fn shared_dispatcher(scope: &Scope, plan: &Plan) -> TokenStream {
 }
 
 fn shared_tests(suite: &Suite, plan: &Plan) -> TokenStream {
+    if plan.runtime.is_some() {
+        return cases_test(suite, &TokenStream::new(), &quote!(::core::option::Option::None));
+    }
     let mut source = String::new();
     for (index, head) in test_heads(suite, plan).iter().enumerate() {
         _ = write!(source, "{head} {{ __PAIRWISE_SUITE.run({index}) }}");
@@ -114,7 +131,14 @@ fn wrapped_tests(
     private: &TokenStream,
 ) -> (TokenStream, TokenStream) {
     let Scope { suite, call, .. } = scope;
-    let enter = quote!(__PAIRWISE_SUITE.enter(__PAIRWISE_CASE));
+    let mut enter = quote!(__PAIRWISE_SUITE.enter(__PAIRWISE_CASE));
+    let Function { head, body, .. } = suite.function;
+    if plan.runtime.is_some()
+        && (tokens::has_word(head, "cases") || tokens::has_word(body, "cases"))
+    {
+        // The test, and the function under the attributes, would hide the user's own `cases`.
+        enter.extend(quote!(; use self::*));
+    }
     let wrapped = Wrapped::new(scope, &bindings(suite), plan, enter).moved_inwards();
     let mut macros = wrapped.standard_macros();
     if suite.attributes.foreign.wrappers.iter().any(|wrapper| wrapper.path().is_ident("test")) {
@@ -128,6 +152,15 @@ fn wrapped_tests(
         None => (imports, TokenStream::new()),
     };
     let expect_panic = dispatch::expect_panic(scope);
+    if plan.runtime.is_some() {
+        let run = wrapped.run_as(&Ident::new("cases", Span::call_site()), private, call);
+        let items = quote!(#in_test const __PAIRWISE_CASE: usize = 0;);
+        inside.extend(cases_test(
+            suite,
+            &items,
+            &quote!(::core::option::Option::Some(|#call| { #expect_panic #run })),
+        ));
+    }
     for (index, head) in test_heads(suite, plan).iter().enumerate() {
         let name = Ident::new(&plan.description.case_names[index], Span::call_site());
         let (head, run) = (lex(head), wrapped.run_as(&name, private, call));
@@ -165,16 +198,29 @@ fn on_tests(suite: &Suite) -> String {
 }
 
 fn explore_test(suite: &Suite) -> TokenStream {
+    let (in_turn, body) =
+        (quote!(explore_in_turn), quote!(__PAIRWISE_SUITE.explore(__pairwise_in_turn)));
+    parent_test(suite, "explore", &in_turn, &body)
+}
+
+/// The one test of a suite that is planned when it runs.
+fn cases_test(suite: &Suite, items: &TokenStream, dispatch: &TokenStream) -> TokenStream {
+    let body = quote!(#items __PAIRWISE_SUITE.run_cases(#dispatch, __pairwise_in_turn));
+    parent_test(suite, "cases", &quote!(cases_in_turn), &body)
+}
+
+/// A test whose rows run in child processes. It holds the suite's locks for them, in `in_turn`.
+fn parent_test(
+    suite: &Suite,
+    name: &str,
+    in_turn: &TokenStream,
+    body: &TokenStream,
+) -> TokenStream {
     let (ignore, locks) =
         (text(&suite.attributes.expectation.ignore), suite.attributes.foreign.locks());
-    let head = lex(&format!("{ignore} {} {TEST} fn explore()", on_tests(suite)));
+    let head = lex(&format!("{ignore} {} {TEST} fn {name}()", on_tests(suite)));
     let locks = moved_inwards(&quote!(#(#locks)*));
-    quote! {
-        #head {
-            #locks fn in_turn() { __PAIRWISE_SUITE.explore_in_turn() }
-            __PAIRWISE_SUITE.explore(in_turn)
-        }
-    }
+    quote!(#head { #locks fn __pairwise_in_turn() { __PAIRWISE_SUITE.#in_turn() } #body })
 }
 
 /// rust-analyzer puts two lenses on the suite for each test in it, whatever their spans. For this

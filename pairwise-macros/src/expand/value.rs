@@ -19,7 +19,9 @@ pub(super) fn expression(
 ) -> TokenStream {
     let expr = &value.expr;
     match (&value.form, spelled) {
-        (Form::Constant(Constant::Text(_)), Some(ty)) if !types::is_str(declared) => {
+        (Form::Constant(Constant::Text(_)), Some(ty))
+            if !types::is_str(declared) && value.literal().is_some() =>
+        {
             convert_text(expr, ty, private)
         }
         (Form::Opaque(_), _) if !is_closure(expr) => quote!((#expr)),

@@ -6,18 +6,21 @@ mod modules;
 mod names;
 mod refusals;
 
-use pairwise_core::suite::{plan_suite, Instance, SuitePlan, SuiteRequest};
-use pairwise_core::{measure, Method, Model};
-use pairwise_report::description::{Description, Parameter, Rule, Value};
+use pairwise_core::suite::{plan_suite, Instance, SuitePlan, SuiteRequest, ANSWERS};
+use pairwise_core::{measure, Condition, Effort, Model};
+use pairwise_report::description::{self, Description, Outline, Parameter, Value};
 use pairwise_report::lock;
 
 use crate::error::Result;
 use crate::invocation;
-use crate::rules::{is_pattern, scales, selecting, Assumption, Rules};
-use crate::suite::{Options, Suite};
+use crate::rules::{is_pattern, scales, selecting, Assumption, Question, Rule, Rules};
+use crate::suite::{Options, Source, Suite};
+use crate::syntax::text;
 pub(crate) use locked::track_the_lock;
 use locked::Locked;
 pub(crate) use names::shows_its_worth;
+
+const UNCOMPILED: &str = "only the combinations of types that the plan uses are compiled";
 
 pub(crate) struct Plan {
     /// What the runner is told.
@@ -26,11 +29,23 @@ pub(crate) struct Plan {
     pub(crate) axes: Vec<usize>,
     pub(crate) instances: Vec<Instance>,
     pub(crate) assumptions: Vec<Assumption>,
+    /// Set if the cases are left to the run. The description then has none.
+    pub(crate) runtime: Option<Runtime>,
+}
+
+pub(crate) struct Runtime {
+    /// Encoded.
+    pub(crate) outline: String,
+    pub(crate) questions: Vec<Question>,
+    pub(crate) included: Vec<(usize, syn::Expr)>,
 }
 
 pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     let model = model(suite);
     let rules = Rules::read(suite, &model)?;
+    if suite.is_runtime() {
+        return outline(suite, model, rules);
+    }
     let mut request = request(suite, model, &rules);
     let parameters = parameters(suite);
     let Options { raised_strength, other_seed, .. } = *suite.options;
@@ -44,10 +59,7 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     let width = locked.as_ref().and_then(Locked::width);
     let width = width.unwrap_or(lock::usual_width(planned.numbers.len()));
     if let Some(strength) = raised_strength {
-        // The usual cases stay, so that this run cannot pass while the usual one fails.
-        (request.kept, request.model.strength) = (planned.to_kept(), strength);
-        request.options.seed = other_seed.unwrap_or(request.options.seed);
-        request.options.method = Method::Auto;
+        planned.raise(&mut request, strength, other_seed);
         planned = plan_suite(&request).map_err(refuse)?;
     }
     let mut case_names = names::name_cases(suite, &planned.plan.cases, &planned.numbers, width);
@@ -61,6 +73,62 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
         axes: request.axes.iter().map(|axis| axis.parameter).collect(),
         instances: planned.instances,
         assumptions: rules.assumptions,
+        runtime: None,
+    })
+}
+
+/// All that the run needs to make the plan itself.
+fn outline(suite: &Suite, model: Model, mut rules: Rules) -> Result<Plan> {
+    let (mut certain, mut instances) = (request(suite, model.clone(), &rules), Vec::new());
+    let axes: Vec<usize> = certain.axes.iter().map(|axis| axis.parameter).collect();
+    if !axes.is_empty() {
+        // The rules without questions decide which copies of the body are compiled.
+        for (condition, rule) in certain.model.rules.iter_mut().zip(&rules.constraints) {
+            if rule.has_questions {
+                *condition = Condition::constant(true);
+            }
+        }
+        (certain.known_failures, certain.undefined, certain.model.includes) = Default::default();
+        certain.options.effort = Effort::Quick;
+        let mut planned =
+            plan_suite(&certain).map_err(|errors| refusals::word(suite, &rules, &errors))?;
+        let compiled = planned.plan.model.rules.split_off(rules.constraints.len());
+        rules.constraints.extend(
+            compiled.into_iter().map(|condition| Rule::implied(UNCOMPILED.to_owned(), condition)),
+        );
+        instances = planned.instances;
+    }
+    let mut request = request(suite, model, &rules);
+    let mut plan = Description::new(request.model.clone()).plan;
+    plan.model.rules.extend(request.known_failures.clone());
+    let Options { raised_strength, other_seed, .. } = *suite.options;
+    let raised = raised_strength.map(|strength| (strength, other_seed));
+    request.options.seed = other_seed.filter(|_| raised.is_none()).unwrap_or(request.options.seed);
+    let mut description = describe(suite, &rules, plan, request.options.clone());
+    description.parameters = parameters(suite);
+    let types = suite.parameters.iter().map(|parameter| text(&parameter.ty)).collect();
+    description.runtime = Some(description::Runtime { stamp: 0, types });
+    let mut questions = Vec::new();
+    for question in &rules.questions {
+        let mut parameters =
+            [&question.parameters[..], if question.is_generic { &axes } else { &[] }].concat();
+        parameters.sort_unstable();
+        parameters.dedup();
+        questions.push(parameters);
+        request.model.parameters.push(vec![Default::default(); ANSWERS]);
+        let (name, values) = (text(&question.code), vec![Value::default(); ANSWERS]);
+        description.parameters.push(Parameter { name, values, ..Parameter::default() });
+    }
+    let has_context = suite.inputs.iter().any(|input| matches!(input.source, Source::Context));
+    let outline =
+        Outline { suite: description.clone(), request, questions, raised, has_context }.encode();
+    let Rules { assumptions, questions, included, .. } = rules;
+    Ok(Plan {
+        description,
+        axes,
+        instances,
+        assumptions,
+        runtime: Some(Runtime { outline, questions, included }),
     })
 }
 
@@ -133,10 +201,13 @@ fn describe(
     options: pairwise_core::Options,
 ) -> Description {
     let rules = rules.all().into_iter();
-    let mut rules: Vec<Rule> =
-        rules.map(|it| Rule { text: it.text.clone(), expected: it.expected.clone() }).collect();
-    let uncompiled = "only the combinations of types that the plan uses are compiled";
-    rules.resize(plan.model.rules.len(), Rule { text: uncompiled.to_owned(), expected: None });
+    let mut rules: Vec<description::Rule> = rules
+        .map(|it| description::Rule { text: it.text.clone(), expected: it.expected.clone() })
+        .collect();
+    rules.resize(
+        plan.model.rules.len(),
+        description::Rule { text: UNCOMPILED.to_owned(), expected: None },
+    );
     Description {
         plan,
         rules,

@@ -1,5 +1,6 @@
 //! Evaluates the syntax of a rule into a condition on value indices.
 
+use pairwise_core::suite::Answer;
 use pairwise_core::{Condition, Model};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -11,6 +12,7 @@ use super::matching::Matcher;
 use super::names::{is_path, Place};
 use super::parse::{self, Alternative};
 use super::patterns::{both, cannot_tell, same_value, united, Match};
+use super::questions::{is_connective, Question};
 use super::subject::Subject;
 use crate::error::{error, Result};
 use crate::syntax::tokens::{self, ungrouped};
@@ -28,6 +30,8 @@ pub(super) struct Reader<'a, 'b> {
     pub(super) matcher: &'b mut Matcher<'a>,
     pub(super) model: &'a Model,
     pub(super) undefined: Vec<Undefined>,
+    /// The suite's questions so far, if this rule may add to them.
+    pub(super) questions: Option<&'b mut Vec<Question>>,
 }
 
 const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run this: \
@@ -35,6 +39,39 @@ const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run 
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> Result<Condition> {
+        let Some(questions) = self.questions.take_if(|_| !is_connective(expr)) else {
+            return self.read(expr);
+        };
+        let question = Question::new(self.matcher.suite, &self.matcher.subjects, expr);
+        let before = (self.undefined.len(), self.matcher.assumptions.len());
+        // A type and the name of a row are no values in Rust.
+        let is_nominal = |&it: &usize| self.matcher.subjects.all[it].is_nominal();
+        let names_a_row =
+            question.parameters.iter().any(is_nominal) && tokens::has_word(expr, "case");
+        let is_rust =
+            !(names_a_row || parse::carries_a_type(expr) || matches!(expr, Expr::Assign(_)));
+        let condition = match (!question.needs_the_run || !is_rust).then(|| self.read(expr)) {
+            Some(read) if read.is_ok() || !is_rust => read,
+            _ => {
+                self.undefined.truncate(before.0);
+                self.matcher.assumptions.truncate(before.1);
+                let answers = |answer| {
+                    Condition::is(self.model.parameters.len() + questions.len(), answer as usize)
+                };
+                self.undefined.push(Undefined {
+                    at: question.code.clone(),
+                    rows: answers(Answer::Undefined),
+                });
+                let condition = answers(Answer::Yes);
+                questions.push(question);
+                Ok(condition)
+            }
+        };
+        self.questions = Some(questions);
+        condition
+    }
+
+    fn read(&mut self, expr: &Expr) -> Result<Condition> {
         use BinOp::{And, BitAnd, BitOr, BitXor, Eq, Ge, Gt, Le, Lt, Ne, Or};
         match ungrouped(expr) {
             Expr::Binary(it) => match it.op {

@@ -7,9 +7,11 @@ mod matching;
 mod names;
 mod parse;
 mod patterns;
+mod questions;
 mod read;
 mod subject;
 
 pub(crate) use matching::Assumption;
+pub(crate) use questions::Question;
 pub(crate) use read::{Rule, Rules};
 pub(crate) use subject::{is_pattern, scales, selecting};

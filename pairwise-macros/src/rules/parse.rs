@@ -75,6 +75,10 @@ pub(super) fn carried(input: ParseStream<'_>) -> Result<Expr> {
     syn::parse2(quote_spanned!(span=> #carrier!(#ty)))
 }
 
+pub(super) fn carries_a_type(expr: &Expr) -> bool {
+    crate::syntax::tokens::has_word(expr, TYPE_CARRIER)
+}
+
 /// The tokens of `expr`, or of the type that it carries.
 pub(super) fn written(expr: &Expr) -> TokenStream {
     match expr {

@@ -10,10 +10,11 @@ use super::condition::{Reader, Undefined};
 use super::matching::{Assumption, Matcher};
 use super::names::{is_path, Place, Subjects};
 use super::parse;
+use super::questions::Question;
 use super::subject::subjects;
 use crate::domains::Shape;
 use crate::error::{error, given_twice, Errors, Result};
-use crate::suite::{strength, Source, Suite};
+use crate::suite::{strength, Origin, Source, Suite};
 use crate::syntax::{list, text, AttributeExt};
 
 /// What one `exclude`, `require` or `known_failure` says.
@@ -27,8 +28,9 @@ pub(crate) struct Rule {
     pub(crate) expected: Option<String>,
     pub(crate) undefined: Vec<Undefined>,
     /// Whether it was written for more values than the suite has: it names one that `#[cfg]`
-    /// removed, or holds in every suite that takes its type.
+    /// removed, holds in every suite that takes its type, or is for whatever values the run finds.
     pub(crate) is_partial: bool,
+    pub(crate) has_questions: bool,
 }
 
 #[derive(Default)]
@@ -41,6 +43,10 @@ pub(crate) struct Rules {
     pub(crate) groups: Vec<Group>,
     /// What the compiler must check, for the rules to mean what they were read as.
     pub(crate) assumptions: Vec<Assumption>,
+    /// The parts of the rules that only the run can answer.
+    pub(crate) questions: Vec<Question>,
+    /// What the includes ask of each `#[values_from]`, in the order of their cells.
+    pub(crate) included: Vec<(usize, Expr)>,
 }
 
 struct Collector<'a> {
@@ -55,6 +61,22 @@ struct Owner<'a> {
     name: &'a str,
     /// The variant that it, or the fields that the rule names, must be in to exist.
     variant: Option<(usize, usize)>,
+}
+
+impl Rule {
+    /// One that nobody wrote.
+    pub(crate) fn implied(text: String, condition: Condition) -> Self {
+        let (at, undefined) = (TokenStream::new(), Vec::new());
+        Rule {
+            at,
+            text,
+            condition,
+            expected: None,
+            undefined,
+            is_partial: true,
+            has_questions: false,
+        }
+    }
 }
 
 impl Rules {
@@ -95,17 +117,12 @@ fn ties(suite: &Suite) -> Vec<Rule> {
         let Some((parent, value)) = parameter.within.as_ref().map(|it| it.parent) else { continue };
         let is_absent = Condition::is(index, parameter.values.present.len());
         let (in_variant, parent) = (Condition::is(parent, value), &suite.parameters[parent]);
-        rules.push(Rule {
-            at: TokenStream::new(),
-            text: format!("{} exists with {}", parameter.name, parent.values.present[value].text),
-            condition: Condition::all([
-                in_variant.clone().implies(!is_absent.clone()),
-                Condition::any([in_variant, is_absent]),
-            ]),
-            expected: None,
-            undefined: Vec::new(),
-            is_partial: true,
-        });
+        let text = format!("{} exists with {}", parameter.name, parent.values.present[value].text);
+        let tie = [
+            in_variant.clone().implies(!is_absent.clone()),
+            Condition::any([in_variant, is_absent]),
+        ];
+        rules.push(Rule::implied(text, Condition::all(tie)));
     }
     rules
 }
@@ -151,23 +168,42 @@ impl<'a> Collector<'a> {
         let tokens = attribute.arguments(&format!("{name}(a == 1 && !b)"))?;
         let (expr, expected) = parse::rule(tokens, &self.matcher.subjects.type_names())?;
         let exists = Condition::has_values(owner.and_then(|owner| owner.variant).as_slice());
-        let mut reader =
-            Reader { matcher: &mut self.matcher, model: self.model, undefined: Vec::new() };
+        let (asked, may_ask) =
+            (self.rules.questions.len(), owner.is_none() && self.matcher.suite.is_runtime());
+        let questions = may_ask.then_some(&mut self.rules.questions);
+        let mut reader = Reader {
+            matcher: &mut self.matcher,
+            model: self.model,
+            undefined: Vec::new(),
+            questions,
+        };
         let written = reader.guarded(&|| exists.clone(), &|reader| reader.condition(&expr));
         dismantle(expr);
+        let written = written.map_err(|error| {
+            if owner.is_none() && !may_ask {
+                pointing_to_runtime(error)
+            } else {
+                error
+            }
+        });
         if expected.is_some() && name != "known_failure" {
             return Err(error(
                 attribute,
                 "only a `#[known_failure]` expects a message: remove `expected`",
             ));
         }
+        let Reader { undefined, .. } = reader;
+        let has_questions = self.rules.questions.len() > asked;
         let rule = Rule {
             at: attribute.to_token_stream(),
             text: text(attribute),
             condition: exists.implies(if name == "require" { written? } else { !written? }),
             expected,
-            undefined: reader.undefined,
-            is_partial: self.matcher.is_partial || is_shared,
+            undefined,
+            is_partial: self.matcher.is_partial
+                || is_shared
+                || has_questions && name != "known_failure",
+            has_questions,
         };
         let Rules { known_failures, constraints, .. } = &mut self.rules;
         if name == "known_failure" { known_failures } else { constraints }.push(rule);
@@ -177,6 +213,7 @@ impl<'a> Collector<'a> {
     /// One that names a value that `#[cfg]` removed is left out.
     fn include(&mut self, attribute: &Attribute, owner: Option<&Owner>) -> Result<()> {
         let mut values: Combination = owner.and_then(|owner| owner.variant).into_iter().collect();
+        let mut included = Vec::new();
         list(attribute.arguments("include(a = 1, b = true)")?, &mut |input| {
             let usage = input.error("write this as `name = value`");
             let path =
@@ -186,7 +223,15 @@ impl<'a> Collector<'a> {
             let is_type = matches!(place, Place::One(subject) if subject.is_type());
             let value = if is_type { parse::carried(input)? } else { input.parse()? };
             let mut cells = Vec::new();
-            self.matcher.cells(place, &value, &mut cells)?;
+            match place {
+                Place::One(subject) if matches!(subject.origin, Some(Origin::Items)) => {
+                    let position =
+                        included.partition_point(|(earlier, _)| *earlier < subject.parameter);
+                    included.insert(position, (subject.parameter, value));
+                    cells.push((subject.parameter, 0));
+                }
+                _ => self.matcher.cells(place, &value, &mut cells)?,
+            }
             for cell in cells {
                 let position = values.partition_point(|earlier| earlier.0 < cell.0);
                 if values.get(position).is_some_and(|earlier| earlier.0 == cell.0) {
@@ -196,9 +241,10 @@ impl<'a> Collector<'a> {
             }
             Ok(())
         })?;
-        self.rules
-            .includes
-            .extend((!self.matcher.is_partial).then(|| (attribute.to_token_stream(), values)));
+        if !self.matcher.is_partial {
+            self.rules.includes.push((attribute.to_token_stream(), values));
+            self.rules.included.append(&mut included);
+        }
         Ok(())
     }
 
@@ -237,6 +283,20 @@ impl<'a> Collector<'a> {
         self.rules.groups.push(Group { strength: strength.min(parameters.len()), parameters });
         Ok(())
     }
+}
+
+/// Adds the way out to an error that a rule would not have as ordinary Rust.
+fn pointing_to_runtime(error: syn::Error) -> syn::Error {
+    let message = error.to_string();
+    if !message.contains("while compiling")
+        && !message.contains("is not an argument with values")
+        && !message.contains("is parsed into")
+    {
+        return error;
+    }
+    let message = format!("{message}\nwith `#[pairwise_test(runtime)]`, rules are ordinary Rust");
+    // Its tokens start and end where it does.
+    crate::error::error(&error.into_compile_error(), &message)
 }
 
 /// Reads the name of an argument or the path of a field, up to a `=` or a comma.

@@ -83,7 +83,7 @@ impl Attributes {
             _ if attribute.is_for_compiler() || attribute.last_segment() == "conditions" => {
                 &mut self.on_body
             }
-            "values" | "range" | "types" | "context" => {
+            "values" | "values_from" | "files" | "range" | "types" | "context" => {
                 return Err(error(
                     attribute,
                     "this belongs in the signature, before what it is for",

@@ -13,8 +13,8 @@ use crate::values::{Constant, Context, MAX_CASES};
 
 pub(crate) const STRENGTH_VARIABLE: &str = "PAIRWISE_STRENGTH";
 pub(crate) const SEED_VARIABLE: &str = "PAIRWISE_SEED";
-const NAMES: [&str; 8] =
-    ["strength", "effort", "method", "seed", "first", "diagnose", "explore", "crate"];
+const NAMES: [&str; 9] =
+    ["strength", "effort", "method", "seed", "first", "diagnose", "explore", "runtime", "crate"];
 const MAX_STRENGTH: usize = 6;
 const EXPLORE_RUNS: usize = 2000;
 
@@ -31,6 +31,7 @@ pub(crate) struct Options {
     pub(crate) first: Option<usize>,
     pub(crate) diagnose: bool,
     pub(crate) explore: Option<usize>,
+    pub(crate) runtime: bool,
     /// The path to the `pairwise` crate, if the suite gives one.
     pub(crate) custom_crate: Option<TokenStream>,
 }
@@ -46,6 +47,7 @@ impl Options {
             first: None,
             diagnose: true,
             explore: None,
+            runtime: false,
             custom_crate: None,
         };
         let mut seen = Vec::new();
@@ -120,6 +122,8 @@ impl Options {
                 let usage = "a number of runs from 1 up, as in `explore = 500`";
                 self.explore = Some(count.ok_or_else(|| wrong(usage))?);
             }
+            "runtime" if rest.is_empty() => self.runtime = true,
+            "runtime" => return Err(wrong("no value: write it alone")),
             "crate" => self.custom_crate = Some(crate_option(&option)?),
             other if other == "case" || text(&rest).starts_with("=>") => {
                 let message = "values are not listed here: put `#[values(...)]` on the argument, \

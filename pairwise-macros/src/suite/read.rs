@@ -1,6 +1,7 @@
 //! Finds where each generic parameter and each argument gets its values.
 
-use syn::{Attribute, GenericParam, PatType};
+use proc_macro2::TokenTree;
+use syn::{Attribute, Expr, GenericParam, PatType};
 
 use super::attributes::{Attributes, TableRow, FUTURE_REMEDY, RULES};
 use super::fields;
@@ -9,8 +10,8 @@ use super::types::{Input, Origin, Parameter, Source, Suite};
 use crate::configuration::Configuration;
 use crate::domains::Domains;
 use crate::error::{error, suggest, Errors, Result};
-use crate::syntax::{name_of, tokens, AttributeExt, Function, Generic};
-use crate::values::{Context, Value, Values};
+use crate::syntax::{bound_names, name_of, tokens, AttributeExt, Function, Generic};
+use crate::values::{Context, Files, Value, Values, COMPANIONS};
 
 struct Reader<'a, 'b> {
     suite: Suite<'a>,
@@ -29,7 +30,8 @@ pub(crate) fn read<'a>(
 ) -> Result<Suite<'a>> {
     let context = Context { ty: None, pointer_width: configuration.pointer_width() };
     let (parameters, inputs) = (Vec::new(), Vec::new());
-    let suite = Suite { function, options, attributes, context, parameters, inputs };
+    let suite =
+        Suite { function, options, attributes, context, parameters, inputs, files: Vec::new() };
     let mut reader = Reader { suite, configuration, domains, columns: 0 };
     let mut errors = Errors::default();
     for generic in &function.generics {
@@ -89,23 +91,59 @@ impl<'a> Reader<'a, '_> {
         Values::of(attribute, context, self.configuration)
     }
 
+    fn items(&self, attribute: &Attribute) -> Result<Values> {
+        const USAGE: &str = "values_from(SIZES)";
+        let one = |input: syn::parse::ParseStream<'_>| {
+            Ok((input.parse::<Expr>()?, input.parse::<Option<syn::Token![,]>>()?).0)
+        };
+        let list = syn::parse::Parser::parse2(one, attribute.arguments(USAGE)?).map_err(|_| {
+            error(
+                attribute,
+                "this takes one array, range or iterator, as in `#[values_from([1, LEN])]`",
+            )
+        })?;
+        // A closure or a block may make a name of its own, and the compiler refuses what is left.
+        let may_bind = tokens::has_punct(&list, '|') || tokens::has_punct(&list, ';');
+        let earlier: Vec<_> =
+            self.suite.inputs.iter().flat_map(|it| bound_names(&it.argument.pat)).collect();
+        let uses_earlier = tokens::any(&list, &mut |trees, index| {
+            let is_call = matches!(trees.get(index + 1), Some(TokenTree::Group(it)) if it.delimiter() == proc_macro2::Delimiter::Parenthesis);
+            let is_other = is_call
+                || tokens::is_punct(trees.get(index + 1), ':')
+                || tokens::is_continuation(trees, index);
+            matches!(&trees[index], TokenTree::Ident(word) if !is_other && earlier.iter().any(|it| it.ident == *word))
+        });
+        if uses_earlier && !may_bind || self.suite.names_generic(&list) {
+            let message = "a list is the same in every case, so it cannot use another parameter: \
+                           list every item, and keep the wrong ones out with `#[exclude(...)]`";
+            return Err(error(&list, message));
+        }
+        Ok(Values { present: vec![Value::verbatim(&list)], removed: Vec::new() })
+    }
+
     fn add_argument(&mut self, index: usize, argument: &'a PatType) -> Result<()> {
         let name = name_of(argument).map_or(format!("_{}", index + 1), |it| it.ident.to_string());
         let by_ref = argument.attrs.iter().any(|attribute| attribute.path().is_ident("by_ref"));
         let context = self.suite.context.of_type(Some(&argument.ty));
-        let known = ["values", "range", "case", "context", "ignore"];
+        let known = ["values", "range", "values_from", "files", "case", "context", "ignore"];
         let mut source = Source::Parameter(self.suite.parameters.len());
         match source_attribute(&argument.attrs, &known)? {
-            Some(attribute) if matches!(&*attribute.name(), "values" | "range") => {
-                let (at, ty, values) =
-                    (&argument.pat, &*argument.ty, self.values(attribute, context)?);
-                self.suite.parameters.push(Parameter::new(
-                    name.clone(),
-                    at,
-                    Origin::Listed,
-                    Some(ty),
-                    values,
-                ));
+            Some(attribute) if known[..4].contains(&&*attribute.name()) => {
+                let (origin, values) = match attribute.name().as_str() {
+                    "files" => {
+                        let files = Files::find(argument, attribute)?;
+                        let values = files.values(argument, by_ref);
+                        self.suite.files.push(files);
+                        (Origin::Listed, values)
+                    }
+                    "values_from" => {
+                        source = Source::Items(self.suite.parameters.len());
+                        (Origin::Items, self.items(attribute)?)
+                    }
+                    _ => (Origin::Listed, self.values(attribute, context)?),
+                };
+                let (at, ty) = (&argument.pat, Some(&*argument.ty));
+                self.suite.parameters.push(Parameter::new(name.clone(), at, origin, ty, values));
             }
             Some(attribute) => {
                 attribute.expect_bare()?;
@@ -193,10 +231,13 @@ fn source_attribute<'a>(
     known: &[&str],
 ) -> Result<Option<&'a Attribute>> {
     let mut found: Option<&Attribute> = None;
+    let has_files = known.contains(&"files") && attributes.iter().any(|it| it.name() == "files");
     for attribute in attributes.iter().filter(|attribute| !attribute.is_for_compiler()) {
         let name = attribute.name();
         let remedy = match (name.as_str(), found) {
             ("by_ref", _) if known.contains(&"case") => continue,
+            ("files", Some(first)) if first.name() == name => continue,
+            (name, _) if has_files && COMPANIONS.contains(&name) => continue,
             (name, None) if known.contains(&name) => {
                 found = Some(attribute);
                 continue;
@@ -208,8 +249,8 @@ fn source_attribute<'a>(
             ("from" | "with" | "default", _) => {
                 "a fixture is one value, so call it, as in `#[values(database(\"name\"))]`"
             }
-            ("files" | "base_dir" | "mode" | "dirs" | "include_dot_files", _) => {
-                "list the paths, as in `#[values(\"a.txt\", \"b.txt\")] path: PathBuf`"
+            (name, _) if COMPANIONS[1..].contains(&name) => {
+                "it goes with `#[files(\"pattern\")]` on an argument"
             }
             ("notrace", _) => "a failed case prints every value that it can, so remove this",
             ("weight" | "invalid" | "doc", _) => "put it before one value, inside the list",

@@ -10,7 +10,7 @@ use super::options::Options;
 use crate::domains::{Derived, Shape};
 use crate::syntax::tokens::{self, is_separator};
 use crate::syntax::{types, AttributeExt, Function};
-use crate::values::{Context, Value, Values};
+use crate::values::{Context, Files, Value, Values};
 
 pub(crate) struct Suite<'a> {
     pub(crate) function: &'a Function,
@@ -21,6 +21,8 @@ pub(crate) struct Suite<'a> {
     pub(crate) parameters: Vec<Parameter>,
     /// One for each argument.
     pub(crate) inputs: Vec<Input<'a>>,
+    /// One for each argument with `#[files]`.
+    pub(crate) files: Vec<Files>,
 }
 
 /// A column of the plan.
@@ -39,6 +41,8 @@ pub(crate) struct Parameter {
 
 pub(crate) enum Origin {
     Listed,
+    /// `#[values_from]`. Its one value, for now, is the whole list.
+    Items,
     /// All values of `bool`, of an enum, or of an `Option` of these.
     Domain(Option<Derived>),
     /// The variants of an enum or an `Option`, some of which have parameters inside them.
@@ -59,6 +63,8 @@ pub(crate) struct Input<'a> {
 
 pub(crate) enum Source {
     Parameter(usize),
+    /// An item of this parameter's `#[values_from]`.
+    Items(usize),
     /// A type that is made from the parameters of its fields, or that has rules.
     Fields(Box<Shape>),
     /// What each row of the table holds for it.
@@ -89,12 +95,17 @@ impl Parameter {
 }
 
 impl Suite<'_> {
+    /// Whether it is planned when it runs.
+    pub(crate) fn is_runtime(&self) -> bool {
+        self.options.runtime || self.inputs.iter().any(|it| matches!(it.source, Source::Items(_)))
+    }
+
     /// The parameter that decides `input`, and what `input` is for each of that parameter's values.
     pub(crate) fn values_of<'a>(&'a self, input: &'a Input) -> Option<(usize, &'a [Value])> {
         match &input.source {
             Source::Parameter(index) => Some((*index, &self.parameters[*index].values.present)),
             Source::Column { parameter, cells } => Some((*parameter, cells)),
-            Source::Fields(_) | Source::Context | Source::Supplied => None,
+            Source::Items(_) | Source::Fields(_) | Source::Context | Source::Supplied => None,
         }
     }
 

@@ -184,7 +184,7 @@ impl Values {
     fn range(attribute: &Attribute, context: Context) -> Result<Values> {
         let unknown = || {
             let message = "a range needs two integer or char literals, as in `0..4` or \
-                           `'a'..='c'`: list anything else with `#[values(...)]`";
+                           `'a'..='c'`: write any other as `#[values_from(0..LEN)]`";
             error(attribute, message)
         };
         let written = syn::parse2(attribute.arguments("range(0..4)")?).map_err(|_| unknown())?;

@@ -1,11 +1,13 @@
 //! The values of one parameter, and what the macro can know of each.
 
 mod constant;
+mod files;
 mod form;
 mod list;
 mod term;
 
 pub(crate) use constant::{Constant, Number};
+pub(crate) use files::{Files, COMPANIONS};
 pub(crate) use form::{Fields, Form, Named};
 pub(crate) use list::{Value, Values, MAX_CASES};
 pub(crate) use term::{Context, Term};

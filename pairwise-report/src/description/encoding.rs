@@ -5,7 +5,7 @@ use pairwise_core::suite::Case;
 use pairwise_core::{Effort, MAX_PARAMETERS, Method, Row, Scale};
 
 use super::model;
-use super::types::{Description, Locking, Parameter, Rule, Step, Value, Within};
+use super::types::{Description, Locking, Parameter, Rule, Runtime, Step, Value, Within};
 use crate::fields::{Reader, Writer, fingerprint};
 
 impl Description {
@@ -48,6 +48,7 @@ impl Description {
         end.flag(self.features.default_is_off);
         // A field is written if it says something, or a later one does.
         let has_nesting = self.locking.is_some()
+            || self.runtime.is_some()
             || self.parameters.iter().any(|parameter| parameter.within.is_some());
         if has_nesting || !self.commands.is_empty() {
             end.texts(&self.commands);
@@ -61,6 +62,8 @@ impl Description {
             for include in includes {
                 end.cells(include);
             }
+        } else if let Some(Runtime { stamp, types }) = &self.runtime {
+            end.text("").large(*stamp).texts(types);
         }
         [start.line(), body.line(), end.line()].concat()
     }
@@ -167,6 +170,9 @@ impl Description {
                 includes.push(fields.cells(&self.plan.model)?);
             }
             self.locking = Some(Locking { key, model, file, known_failures, includes });
+        }
+        if let Some(stamp) = fields.large() {
+            self.runtime = Some(Runtime { stamp, types: fields.texts()? });
         }
         Some(())
     }

@@ -5,7 +5,9 @@
 
 mod encoding;
 mod model;
+mod outline;
 mod types;
 
 pub use encoding::Head;
-pub use types::{Description, Features, Locking, Parameter, Rule, Step, Value, Within};
+pub use outline::{MAX_RUNTIME_CASES, Outline};
+pub use types::{Description, Features, Locking, Parameter, Rule, Runtime, Step, Value, Within};

@@ -29,6 +29,17 @@ pub struct Description {
     pub commands: Vec<String>,
     /// Set if the suite was planned from its package's lock file, with no variable to change that.
     pub locking: Option<Locking>,
+    /// Set if the suite is planned when it runs, and so all its cases are one test.
+    pub runtime: Option<Runtime>,
+}
+
+/// What is special to a suite that is planned when it runs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Runtime {
+    /// A hash of its outline and its lists, which a process must have to run its rows.
+    pub stamp: u64,
+    /// The type of each parameter. Its rules are ordinary Rust, which compares numbers of one type only.
+    pub types: Vec<String>,
 }
 
 /// What `cargo pairwise lock` needs to find a suite's section, and to plan the suite again.
@@ -123,6 +134,15 @@ impl Description {
         parent.is_some_and(|parent| parent == outer || self.is_inside(parent, outer))
     }
 
+    /// The last segment of the name of the test in which a case runs.
+    pub fn test_name(&self, case: usize) -> &str {
+        if self.runtime.is_some() {
+            "cases"
+        } else {
+            self.case_names.get(case).map_or("", |name| name)
+        }
+    }
+
     /// A description of `model` with no names, no cases and the default options.
     pub fn new(model: Model) -> Self {
         Description {
@@ -137,6 +157,7 @@ impl Description {
             features: Features::default(),
             commands: Vec::new(),
             locking: None,
+            runtime: None,
         }
     }
 

@@ -3,7 +3,7 @@
 use pairwise_core::causes::{Arithmetic, Clause, Form, Formula, Operand, Relation};
 
 use super::patterns::{pattern, root};
-use crate::description::{Description, Parameter};
+use crate::description::{Description, Parameter, Runtime};
 
 /// The most branches that are spelled out. More are only counted.
 const MAX_SPELLED_BRANCHES: usize = 2;
@@ -13,7 +13,7 @@ pub fn text(suite: &Description, formula: &Formula) -> String {
     let say = |clauses: &[Clause], joint: &str| {
         let mut parts = Parts::of(suite, clauses, false, &|clause| match clause {
             Clause::In(parameter, values) => values_text(suite, *parameter, values),
-            Clause::Related(relation, _) => relation_text(suite, relation, "="),
+            Clause::Related(relation, _) => relation_text(suite, relation, "=", ""),
         });
         for (position, name, pattern) in parts.roots {
             parts.all[position] = format!("{name} = {pattern}");
@@ -217,21 +217,36 @@ fn values_rust(suite: &Description, index: usize, values: &[usize]) -> String {
     }
 }
 
-fn relation_text(suite: &Description, relation: &Relation, equals: &str) -> String {
-    let name = |parameter: usize| variable(suite, parameter);
+fn relation_text(suite: &Description, relation: &Relation, equals: &str, cast: &str) -> String {
+    let name = |parameter: usize| match cast {
+        "" => variable(suite, parameter).to_owned(),
+        _ => format!("({} as {cast})", variable(suite, parameter)),
+    };
     let step = relation.step.map_or(String::new(), |(arithmetic, second)| {
         format!(" {} {}", ["+", "-", "*", "%"][arithmetic as usize], name(second))
     });
     let order = [equals, "!=", ">", ">=", "<", "<="][relation.order as usize];
     let right = match relation.right {
-        Operand::Parameter(right) => name(right).to_owned(),
+        Operand::Parameter(right) => name(right),
         Operand::Number(number) => number.to_string(),
     };
     format!("{}{step} {order} {right}", name(relation.left))
 }
 
+/// The type in which ordinary Rust works a relation out as the search did: exactly, and whatever the
+/// parameters' own types. It is empty if none is needed.
+fn common_type(suite: &Description, relation: &Relation) -> &'static str {
+    let Some(Runtime { types, .. }) = &suite.runtime else { return "" };
+    let differs = matches!(relation.right, Operand::Parameter(right) if types.get(right) != types.get(relation.left));
+    match suite.parameters[relation.left].scale {
+        pairwise_core::Scale::Integers(_) if differs || relation.step.is_some() => "i128",
+        pairwise_core::Scale::Floats(_) if differs => "f64",
+        _ => "",
+    }
+}
+
 fn relation_rust(suite: &Description, relation: &Relation) -> String {
-    let code = relation_text(suite, relation, "==");
+    let code = relation_text(suite, relation, "==", common_type(suite, relation));
     if let Some((Arithmetic::Remainder, divisor)) = relation.step {
         let (name, Parameter { scale, values, .. }) =
             (variable(suite, divisor), &suite.parameters[divisor]);

@@ -1,6 +1,9 @@
 //! An exploration in words, for the end of the run and for `cargo pairwise report`.
 
+use std::borrow::Cow;
+
 use super::notes;
+use super::runtime::BY_DEBUG_TEXT;
 use super::words::{combination, counted, failure_line, plain, tuple};
 use crate::description::Description;
 use crate::exploration::{Ending, Exploration, FailedRow, Gap};
@@ -106,5 +109,13 @@ impl Exploration {
 fn include_line(suite: &Description, row: &[usize]) -> String {
     let mut cells: Vec<(usize, usize)> = row.iter().copied().enumerate().collect();
     cells.retain(|&(parameter, _)| suite.parameters[parameter].values.len() > 1);
-    format!("#[include({})]", combination(suite, &cells))
+    let mut suite = Cow::Borrowed(suite);
+    for &(parameter, value) in &cells {
+        // An item's `Debug` text need not be Rust, so an include takes it as a string.
+        if suite.parameters[parameter].values[value].condition.starts_with(BY_DEBUG_TEXT) {
+            let source = &mut suite.to_mut().parameters[parameter].values[value].source;
+            *source = format!("{source:?}");
+        }
+    }
+    format!("#[include({})]", combination(&suite, &cells))
 }

@@ -2,6 +2,7 @@
 
 use pairwise_core::causes::{Evidence, Formula};
 
+use super::runtime::CASE_VARIABLE;
 use super::words::{
     case_numbers, combination, counted, failure_line, list, plain, shell_word, tuple,
 };
@@ -152,11 +153,15 @@ pub fn rerun_command(record: &SuiteRecord, case: Option<usize>) -> String {
     let cases = &suite.plan.cases;
     let (filter, is_ignored) = match case {
         Some(case) => {
-            let name = shell_word(&format!("{path}::{}", suite.case_names[case]));
+            let name = shell_word(&format!("{path}::{}", suite.test_name(case)));
             (format!("--exact {name}"), cases[case].ignored)
         }
         None => (shell_word(&format!("{path}::")), cases.iter().all(|case| case.ignored)),
     };
+    let number = case
+        .filter(|_| suite.runtime.is_some())
+        .map(|case| format!("{CASE_VARIABLE}={} ", case + 1));
+    let command = number.unwrap_or_default() + command;
     plain(&format!("{command} -- {filter}{}", if is_ignored { " --include-ignored" } else { "" }))
 }
 

@@ -5,6 +5,7 @@ mod exploration;
 mod failed_case;
 mod finding;
 pub mod notes;
+pub mod runtime;
 mod summary;
 mod words;
 

@@ -1,7 +1,6 @@
 //! The body of the test `explore`: runs the core's search, and tells what it found.
 
 use std::collections::HashSet;
-use std::panic;
 use std::time::Duration;
 
 use pairwise_core::explore::{Conclusion, Search, Stop, explore};
@@ -16,8 +15,10 @@ use crate::extra::pool::Pool;
 use crate::extra::protocol::Reply;
 use crate::extra::serve;
 use crate::launch::process::Launch;
+use crate::launch::selection::Selection;
 use crate::platform::{HOSTED, lock};
 use crate::suite::{Explored, Suite};
+use crate::test::fail_test;
 use crate::{closing, recording};
 
 /// The gaps that the end of the run lists.
@@ -30,7 +31,9 @@ impl Suite {
         if !HOSTED {
             return eprintln!("skipped: {}", notes::CANNOT_EXPLORE);
         }
-        if serve::request().is_none() {
+        // `PAIRWISE_CASE` selects one case, and no other row.
+        if serve::request().is_none() && self.ask.and(Selection::one_case()).is_none() {
+            self.plan().unwrap_or_else(|reason| self.refuse(reason));
             self.record().add(&Entry::Exploration(&Exploration::default()));
             // A lock that the body takes does not reach into the child.
             let _no_case_runs = self.turns.write();
@@ -43,7 +46,7 @@ impl Suite {
         let (suite, selected) = (self.compiled.description(), self.explorable());
         let (conclusion, log) = self.search(&selected).unwrap_or_else(|reason| {
             eprintln!("cannot explore: {reason}");
-            fail()
+            fail_test()
         });
         let found = tally(conclusion, &log, suite);
         self.record().add(&Entry::Exploration(&found));
@@ -63,7 +66,7 @@ impl Suite {
         *lock(&self.explored) = Some(Explored { runs, selected, text });
         if found.ending.is_trouble() {
             closing::test_failed(self);
-            fail();
+            fail_test();
         }
     }
 
@@ -114,11 +117,6 @@ impl Suite {
             None => Ok((conclusion, runs.log)),
         }
     }
-}
-
-/// Unlike `panic!`, this adds no second message and no line number of ours.
-fn fail() -> ! {
-    panic::resume_unwind(Box::new("a pairwise exploration failed"))
 }
 
 fn tally(conclusion: Conclusion, log: &[(Row, Reply)], suite: &Description) -> Exploration {

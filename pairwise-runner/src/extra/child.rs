@@ -10,11 +10,12 @@ use std::time::{Duration, Instant};
 use pairwise_core::Row;
 use pairwise_report::fields::Writer;
 
-use super::protocol::{Answer, REQUEST_VARIABLE, Request};
+use super::protocol::{Answer, LAST_LINE, REQUEST_VARIABLE, Request};
 use crate::platform;
 
 /// Only the end of what a row prints is kept.
 const LONGEST_OUTPUT: usize = 1 << 20;
+const LONGEST_EXIT: Duration = Duration::from_secs(10);
 
 /// What a child's reader has heard, with the child's number.
 pub(super) type Event = (usize, Heard);
@@ -48,7 +49,8 @@ impl Child {
         events: Sender<Event>,
     ) -> io::Result<Child> {
         let (output, writer) = io::pipe()?;
-        let errors = if request.is_exploring { writer.try_clone()?.into() } else { Stdio::null() };
+        let errors =
+            if request.shows_output() { writer.try_clone()?.into() } else { Stdio::null() };
         command.stdin(Stdio::piped()).stdout(writer).stderr(errors);
         let since = Instant::now();
         let process = platform::spawn_group(command.env(REQUEST_VARIABLE, request.encode()))?;
@@ -69,8 +71,21 @@ impl Child {
             fields.numbers(&rows[place]);
             self.pending.push_back(place);
         }
+        self.write_line(fields.line());
+    }
+
+    /// Lets it end as a test binary does, and waits a while for that.
+    pub(super) fn finish(&mut self) {
+        self.write_line(LAST_LINE);
+        let began = Instant::now();
+        while matches!(self.process.try_wait(), Ok(None)) && began.elapsed() < LONGEST_EXIT {
+            thread::sleep(Duration::from_micros(200));
+        }
+    }
+
+    fn write_line(&mut self, line: &str) {
         if let Some(input) = &mut self.process.stdin {
-            let _ = input.write_all([fields.line(), "\n"].concat().as_bytes());
+            let _ = input.write_all([line, "\n"].concat().as_bytes());
         }
     }
 

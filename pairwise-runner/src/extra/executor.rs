@@ -7,6 +7,7 @@ use pairwise_core::executor::{self, Allowance, Executor, Run, Sharing};
 use pairwise_report::fields::cut;
 use pairwise_report::finding::Doubt;
 use pairwise_report::outcome::{Failure, Outcome};
+use pairwise_report::text::runtime;
 
 use super::pool::Pool;
 use super::protocol::Reply;
@@ -77,8 +78,13 @@ impl Executor for ExtraRuns<'_> {
         let replies = self.pool.run(allowed, sharing, times, progress);
         self.runs += replies.len();
         if replies.len() < rows.len() && self.refusal.is_none() {
-            self.refusal =
-                Some(if self.pool.is_broken { Doubt::NotStarted } else { Doubt::OutOfTime });
+            self.refusal = Some(match self.pool.is_broken {
+                true if self.pool.has_other_lists => {
+                    Doubt::Worded(runtime::LISTS_DIFFER.to_owned())
+                }
+                true => Doubt::NotStarted,
+                false => Doubt::OutOfTime,
+            });
         }
         let mut runs = Vec::with_capacity(replies.len());
         for (row, mut reply) in rows.iter().zip(replies) {

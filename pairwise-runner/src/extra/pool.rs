@@ -32,6 +32,8 @@ pub(crate) struct Pool<'a> {
     unhurried: Vec<Row>,
     /// Whether a child could not be started.
     pub(super) is_broken: bool,
+    /// Whether that is because a `#[values_from]` had other items there.
+    pub(super) has_other_lists: bool,
     children: Vec<Child>,
     started: usize,
     events: (Sender<Event>, Receiver<Event>),
@@ -47,6 +49,15 @@ struct Batch<'a> {
     replies: Vec<Option<Reply>>,
     /// How many of the first rows have their replies.
     answered: usize,
+    /// The places of the latest replies.
+    arrived: Vec<usize>,
+}
+
+impl<'a> Batch<'a> {
+    fn new(rows: &'a [Row]) -> Self {
+        let (waiting, replies) = ((0..rows.len()).collect(), rows.iter().map(|_| None).collect());
+        Batch { rows, waiting, replies, answered: 0, arrived: Vec::new() }
+    }
 }
 
 impl<'a> Pool<'a> {
@@ -54,14 +65,16 @@ impl<'a> Pool<'a> {
     pub(crate) fn new(binary: &'a Binary, record: &SuiteRecord, processes: usize) -> Self {
         let (suite, path) = (&record.description, record.header.path.clone());
         let parent = std::process::id() as usize;
+        let stamp = suite.runtime.as_ref().map_or(record.stamp, |runtime| runtime.stamp);
         Pool {
             binary,
-            test: format!("{path}::{}", suite.case_names.first().map_or("", |name| name)),
-            request: Request { path, stamp: record.stamp, parent, ..Request::default() },
+            test: format!("{path}::{}", suite.test_name(0)),
+            request: Request { path, stamp, parent, ..Request::default() },
             processes: if suite.serial { 1 } else { processes.max(1) },
             timing: Timing::new(&record.cases),
             unhurried: Vec::new(),
             is_broken: false,
+            has_other_lists: false,
             children: Vec::new(),
             started: 0,
             events: mpsc::channel(),
@@ -98,16 +111,9 @@ impl<'a> Pool<'a> {
         }
         self.request.ends_on_failure = sharing == Sharing::NewAfterFailure || self.is_exploring();
         let processes = if sharing == Sharing::Any { self.processes } else { 1 };
-        let (waiting, replies) = ((0..rows.len()).collect(), rows.iter().map(|_| None).collect());
-        let (mut batch, began) = (Batch { rows, waiting, replies, answered: 0 }, Instant::now());
+        let (mut batch, began) = (Batch::new(rows), Instant::now());
         while batch.answered < rows.len() && !self.is_broken && began.elapsed() < left {
-            self.deal(&mut batch, processes);
-            let mut event = self.events.1.recv_timeout(TICK).ok();
-            while let Some((number, heard)) = event {
-                self.take_in(number, heard, &mut batch);
-                event = self.events.1.try_recv().ok();
-            }
-            self.stop_the_stuck(&mut batch, budget);
+            self.advance(&mut batch, processes, budget);
             while let Some(Some(reply)) = batch.replies.get(batch.answered) {
                 batch.answered += 1;
                 if self.is_exploring() && reply.record.outcome.is_trouble() {
@@ -124,10 +130,59 @@ impl<'a> Pool<'a> {
         batch.replies.into_iter().map_while(|reply| reply).collect()
     }
 
+    /// Runs rows as the user's cases: for as long as they take, and free to update snapshots. `tell`
+    /// is given each reply as it comes, and before that `None` for a row that takes a while.
+    /// It is false if a child had other lists.
+    pub(crate) fn run_cases(
+        &mut self,
+        rows: &[Row],
+        tell: &mut dyn FnMut(usize, Option<Reply>),
+    ) -> bool {
+        self.request.is_for_cases = true;
+        let (mut batch, mut has_begun) = (Batch::new(rows), vec![false; rows.len()]);
+        while batch.answered < rows.len()
+            && !self.has_other_lists
+            && (!self.is_broken || self.is_warm())
+        {
+            self.advance(&mut batch, self.processes, Duration::MAX);
+            for place in std::mem::take(&mut batch.arrived) {
+                batch.answered += 1;
+                tell(place, batch.replies[place].take());
+            }
+            for child in
+                self.children.iter().filter(|child| child.is_ready && child.since.elapsed() > TICK)
+            {
+                if let Some(&place) = child.pending.front()
+                    && !std::mem::replace(&mut has_begun[place], true)
+                {
+                    tell(place, None);
+                }
+            }
+        }
+        self.children.iter_mut().filter(|child| child.pending.is_empty()).for_each(Child::finish);
+        !self.has_other_lists
+    }
+
+    /// Deals rows, and takes in what the children have to say within a tick.
+    fn advance(&mut self, batch: &mut Batch<'_>, processes: usize, budget: Duration) {
+        self.deal(batch, processes);
+        let mut event = self.events.1.recv_timeout(TICK).ok();
+        while let Some((number, heard)) = event {
+            self.take_in(number, heard, batch);
+            event = self.events.1.try_recv().ok();
+        }
+        self.stop_the_stuck(batch, budget);
+    }
+
     fn deal(&mut self, batch: &mut Batch<'_>, processes: usize) {
         let of_row = self.timing.of_row(1);
         let portion = PORTION.div_duration_f64(of_row) as usize;
-        let portion = portion.min(batch.waiting.len().div_ceil(self.children.len().max(1))).max(1);
+        let share = match self.request.is_for_cases {
+            // Nothing is known of their times at first, and a slow one holds up those behind it.
+            true => batch.answered.min(batch.waiting.len()) / (4 * processes),
+            false => batch.waiting.len().div_ceil(self.children.len().max(1)),
+        };
+        let portion = portion.min(share).max(1);
         for child in &mut self.children {
             // One that has not yet answered may serve only one row, or be in a long set-up.
             if child.started.is_none() && child.pending.len() < portion && !batch.waiting.is_empty()
@@ -136,15 +191,20 @@ impl<'a> Pool<'a> {
                     .send(batch.rows, &mut batch.waiting.drain(..portion.min(batch.waiting.len())));
             }
         }
-        let is_worth_another = of_row * batch.waiting.len() as u32 > self.timing.of_start() * 2;
+        let is_worth_another = self.request.is_for_cases
+            || of_row * batch.waiting.len() as u32 > self.timing.of_start() * 2;
         if (self.children.is_empty() || self.children.len() < processes && is_worth_another)
-            && let Some(place) = batch.waiting.pop_front()
+            && !self.is_broken
+            && let Some(&place) = batch.waiting.front()
         {
             let request = Request { row: batch.rows[place].clone(), ..self.request.clone() };
             self.started += 1;
             match Child::start(self.command(), &request, place, self.started, self.events.0.clone())
             {
-                Ok(child) => self.children.push(child),
+                Ok(child) => {
+                    batch.waiting.pop_front();
+                    self.children.push(child);
+                }
                 Err(_) => self.is_broken = true,
             }
         }
@@ -160,8 +220,10 @@ impl<'a> Pool<'a> {
         for (name, value) in variables {
             command.env(name, value);
         }
-        command.env("RUST_BACKTRACE", "0").env("RUST_LIB_BACKTRACE", "0");
-        self.snapshots.protect(&mut command, executable);
+        if !self.request.is_for_cases {
+            command.env("RUST_BACKTRACE", "0").env("RUST_LIB_BACKTRACE", "0");
+            self.snapshots.protect(&mut command, executable);
+        }
         command
     }
 
@@ -176,7 +238,14 @@ impl<'a> Pool<'a> {
         self.children[at].since = Instant::now();
         for answer in answers {
             self.children[at].is_ready = true;
-            let Answer::Reply(reply) = answer else { continue };
+            let reply = match answer {
+                Answer::Ready => continue,
+                Answer::Reply(reply) => reply,
+                Answer::OtherLists => {
+                    (self.is_broken, self.has_other_lists) = (true, true);
+                    return self.dismiss(at, batch);
+                }
+            };
             if reply.record.outcome.failure().is_some_and(|seen| self.snapshots.gives_way_to(seen))
             {
                 while !self.children.is_empty() {
@@ -198,6 +267,10 @@ impl<'a> Pool<'a> {
         if let Some(place) = child.pending.pop_front() {
             self.timing.note(&reply.record, start, is_last && !was_asked_to_end);
             batch.replies[place] = Some(reply);
+            batch.arrived.push(place);
+        }
+        if is_last && self.request.is_for_cases {
+            child.finish();
         }
         if is_last {
             self.dismiss(at, batch);
@@ -220,6 +293,7 @@ impl<'a> Pool<'a> {
             self.accept(at, Reply { record, output, is_last: true, ..Reply::default() }, batch);
         } else {
             self.is_broken = true;
+            self.dismiss(at, batch);
         }
     }
 
@@ -228,7 +302,8 @@ impl<'a> Pool<'a> {
         for at in (0..self.children.len()).rev() {
             let (child, time) = (&self.children[at], self.children[at].since.elapsed());
             let Some(&place) = child.pending.front().filter(|_| time > TICK) else { continue };
-            if child.is_ready && time > patience && !self.unhurried.contains(&batch.rows[place]) {
+            let is_late = child.is_ready && time > patience && !self.request.is_for_cases;
+            if is_late && !self.unhurried.contains(&batch.rows[place]) {
                 let outcome = Outcome::Failed(Failure::hang(time));
                 let record = RunRecord { outcome, time, shown: Vec::new() };
                 self.accept(at, Reply { record, is_last: true, ..Reply::default() }, batch);

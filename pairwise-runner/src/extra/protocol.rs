@@ -10,6 +10,9 @@ use pairwise_report::fields::{Reader, Writer};
 use pairwise_report::outcome::RunRecord;
 
 pub(crate) const REQUEST_VARIABLE: &str = "PAIRWISE_EXTRA_RUN";
+/// The line that follows the last row, for a child that is to end by itself.
+pub(super) const LAST_LINE: &str = "end";
+const OTHER_LISTS: &str = "other lists";
 const MARK: &str = "\u{1e}pairwise";
 
 #[derive(Clone, Default)]
@@ -20,15 +23,27 @@ pub(crate) struct Request {
     pub(crate) parent: usize,
     /// Whether the sides that each row reaches are wanted, and what a failed one prints.
     pub(crate) is_exploring: bool,
+    /// Whether the rows are the user's cases. What they print is wanted, and the child ends as a
+    /// test binary does, which is when it writes its coverage profile.
+    pub(crate) is_for_cases: bool,
     pub(crate) ends_on_failure: bool,
     pub(crate) row: Row,
 }
 
 impl Request {
+    pub(crate) fn shows_output(&self) -> bool {
+        self.is_exploring || self.is_for_cases
+    }
+
     pub(super) fn encode(&self) -> String {
         let mut fields = Writer::default();
         fields.text(&self.path).large(self.stamp).number(self.parent).flag(self.is_exploring);
-        fields.flag(self.ends_on_failure).numbers(&self.row).line().to_owned()
+        fields
+            .flag(self.is_for_cases)
+            .flag(self.ends_on_failure)
+            .numbers(&self.row)
+            .line()
+            .to_owned()
     }
 
     pub(super) fn decode(text: &str) -> Option<Self> {
@@ -38,6 +53,7 @@ impl Request {
             stamp: fields.large()?,
             parent: fields.number()?,
             is_exploring: fields.flag()?,
+            is_for_cases: fields.flag()?,
             ends_on_failure: fields.flag()?,
             row: fields.numbers()?,
         })
@@ -59,15 +75,21 @@ pub(super) enum Answer {
     /// The first row has begun.
     Ready,
     Reply(Reply),
+    /// A `#[values_from]` has other items in the child, so its rows would not be those asked for.
+    OtherLists,
 }
 
 impl Answer {
     pub(super) fn encode(&self) -> String {
         let mut fields = Writer::default();
         fields.raw(MARK);
-        if let Answer::Reply(reply) = self {
-            reply.record.write(&mut fields).numbers(&reply.reached).flag(reply.is_last);
-        }
+        match self {
+            Answer::Ready => &mut fields,
+            Answer::Reply(reply) => {
+                reply.record.write(&mut fields).numbers(&reply.reached).flag(reply.is_last)
+            }
+            Answer::OtherLists => fields.raw(OTHER_LISTS),
+        };
         fields.entry() + "\n"
     }
 
@@ -78,6 +100,8 @@ impl Answer {
         fields.raw()?;
         if fields.rest().is_empty() {
             return Some(Answer::Ready);
+        } else if fields.rest().starts_with(OTHER_LISTS) {
+            return Some(Answer::OtherLists);
         }
         let (record, reached) = (RunRecord::read(&mut fields)?, fields.numbers()?);
         Some(Answer::Reply(Reply { record, reached, is_last: fields.flag()?, output: Vec::new() }))

@@ -9,7 +9,7 @@ use pairwise_core::Row;
 use pairwise_report::fields::Reader;
 use pairwise_report::outcome::RunRecord;
 
-use super::protocol::{Answer, REQUEST_VARIABLE, Reply, Request};
+use super::protocol::{Answer, LAST_LINE, REQUEST_VARIABLE, Reply, Request};
 use crate::launch::process::Launch;
 use crate::platform::{self, UNWINDS};
 
@@ -31,7 +31,7 @@ pub(crate) fn serve(
     request: &Request,
     serves_many: bool,
     run: &mut dyn FnMut(Row) -> (RunRecord, Vec<usize>),
-) -> ! {
+) {
     // libtest passes no input on to the process that it starts where panics abort.
     let rows = UNWINDS.then(receive_rows).flatten().filter(|_| serves_many);
     send(&Answer::Ready);
@@ -42,7 +42,17 @@ pub(crate) fn serve(
         send(&Answer::Reply(Reply { record, reached, is_last, ..Reply::default() }));
         next = rows.as_ref().filter(|_| !is_last).and_then(|rows| rows.recv().ok());
     }
-    end()
+    if !request.is_for_cases {
+        end();
+    }
+}
+
+/// Ends a process that cannot run the rows that its parent means.
+pub(crate) fn refuse(has_other_lists: bool) -> ! {
+    if has_other_lists {
+        send(&Answer::OtherLists);
+    }
+    platform::exit_at_once(1)
 }
 
 /// Answers for a row whose panic is about to end the process.
@@ -59,6 +69,9 @@ fn receive_rows() -> Option<Receiver<Row>> {
     let ((sender, rows), input) = (mpsc::channel(), BufReader::new(platform::take_input()));
     let read = move || {
         for line in input.lines().map_while(Result::ok) {
+            if line == LAST_LINE {
+                return;
+            }
             let mut fields = Reader::new(&line);
             while let Some(row) = fields.numbers() {
                 let _ = sender.send(row);

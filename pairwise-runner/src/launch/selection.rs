@@ -1,8 +1,10 @@
 //! Which tests the user has selected. Wherever that is in doubt, fewer count as selected.
 
 use pairwise_report::description::Description;
+use pairwise_report::text::runtime::CASE_VARIABLE;
 
 use super::filterset;
+use super::process::Launch;
 
 /// The filters of a run.
 #[derive(Default)]
@@ -61,11 +63,48 @@ impl Selection {
             .unwrap_or(1)
     }
 
+    /// How many cases of one test may run at once. In a group of nextest's, the test has one slot.
+    pub(crate) fn threads_for_cases() -> usize {
+        let launch = Launch::get();
+        if !launch.is_under_nextest() {
+            return Self::threads();
+        }
+        let is_free = launch.variable("NEXTEST_TEST_GROUP").is_some_and(|group| group == "@global");
+        launch
+            .variable("NEXTEST_TEST_THREADS")
+            .filter(|_| is_free)
+            .and_then(|it| it.parse().ok())
+            .unwrap_or(1)
+    }
+
+    /// Whether the user has asked for the output of passing tests. nextest asks for it every time.
+    pub(crate) fn shows_all_output() -> bool {
+        let asks = |word: &str| std::env::args_os().any(|given| given == word);
+        !Launch::get().is_under_nextest()
+            && (["--nocapture", "--no-capture", "--show-output"].into_iter().any(asks)
+                || Launch::get().variable("RUST_TEST_NOCAPTURE").is_some_and(|it| it != "0"))
+    }
+
+    /// The number, as it was given, of the one case that a suite planned at run time is to run.
+    pub(crate) fn one_case() -> Option<String> {
+        let setting = std::env::var_os(CASE_VARIABLE)?.to_string_lossy().trim().to_owned();
+        (!setting.is_empty()).then_some(setting)
+    }
+
+    pub(crate) fn runs_ignored(&self) -> bool {
+        self.runs_ignored
+    }
+
     /// Whether each case of the suite at `path` is selected. `None` if that cannot be told.
     pub(crate) fn cases(&self, path: &str, suite: &Description) -> Option<Vec<bool>> {
-        let tests: Vec<String> =
-            suite.case_names.iter().map(|name| format!("{path}::{name}")).collect();
+        let test = |case: usize| format!("{path}::{}", suite.test_name(case));
+        let tests: Vec<String> = (0..suite.case_names.len()).map(test).collect();
         let mut selected = self.left_in(&tests)?;
+        if let Some(setting) = suite.runtime.as_ref().and_then(|_| Self::one_case()) {
+            for (index, is_selected) in selected.iter_mut().enumerate() {
+                *is_selected &= setting.parse() == Ok(index + 1);
+            }
+        }
         for ((is_selected, test), case) in selected.iter_mut().zip(&tests).zip(&suite.plan.cases) {
             let is_wanted = if case.ignored { self.runs_ignored } else { !self.runs_only_ignored };
             *is_selected &= is_wanted && self.is_named(test);

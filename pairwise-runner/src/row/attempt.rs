@@ -52,6 +52,19 @@ pub(crate) fn attempt(call: &Call, dispatch: fn(&Call), note: Option<&Note>) -> 
     RunRecord { outcome, time, shown }
 }
 
+/// Evaluates a list or a rule. A panic is returned, and not printed.
+pub(crate) fn quietly(call: &Call, evaluate: &dyn Fn() -> bool) -> Result<bool, Failure> {
+    watch_panics(true);
+    call.state().is_quiet = UNWINDS;
+    let outer = Call::make_current(Some(call.clone()));
+    let result = panic::catch_unwind(AssertUnwindSafe(evaluate));
+    Call::make_current(outer);
+    result.map_err(|payload| {
+        let noted = call.state().progress.noted.outcome.failure().cloned();
+        noted.unwrap_or_else(|| Failure::new("panicked", message_of(&*payload)))
+    })
+}
+
 /// `payload` is that of the panic with which the test ended.
 fn judge(state: &mut State, payload: Option<Box<dyn Any + Send>>) -> Outcome {
     let (stage, noted) = (state.progress.stage, std::mem::take(&mut state.progress.noted.outcome));
@@ -86,7 +99,7 @@ fn judge(state: &mut State, payload: Option<Box<dyn Any + Send>>) -> Outcome {
 }
 
 /// A failure that the body knows nothing of, and so has not printed.
-pub(crate) fn fail(failure: Failure) -> Outcome {
+fn fail(failure: Failure) -> Outcome {
     eprintln!("note: {}", failure.message);
     Outcome::Failed(failure)
 }
@@ -106,10 +119,9 @@ pub(crate) fn watch_panics(print: bool) {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             // Ours goes first, because libtest's own never returns where panics abort.
-            if let Some(call) = Call::on_this_thread() {
-                note_panic(&call, info);
-            }
-            if print {
+            let call = Call::on_this_thread();
+            call.iter().for_each(|call| note_panic(call, info));
+            if print && call.is_none_or(|call| !call.state().is_quiet) {
                 previous(info);
             }
         }));

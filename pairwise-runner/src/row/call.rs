@@ -12,7 +12,7 @@ use pairwise_report::text::notes;
 use super::case::Case;
 use super::progress::{Progress, Stage};
 use super::restart;
-use crate::compiled::Compiled;
+use crate::compiled::{Compiled, List};
 use crate::platform::lock;
 
 thread_local! {
@@ -41,6 +41,13 @@ pub(crate) struct State {
     pub(crate) note: Option<PathBuf>,
     /// Where a panic ends the process, this is given the failure first.
     pub(crate) before_abort: Option<Box<dyn FnOnce(RunRecord) + Send>>,
+    /// The lists that were noted, and the names of the items that includes ask for.
+    pub(crate) lists: Vec<List>,
+    pub(crate) included: Vec<String>,
+    /// Whether a list lacked the item that it had before, so that the body did not run.
+    pub(crate) has_other_items: bool,
+    /// Whether a panic is only to be noted, and not printed.
+    pub(crate) is_quiet: bool,
 }
 
 impl Call {
@@ -108,6 +115,10 @@ impl Call {
     /// Makes `call` this thread's, and returns the one that was.
     pub(crate) fn make_current(call: Option<Call>) -> Option<Call> {
         CURRENT.try_with(|current| current.replace(call)).ok().flatten()
+    }
+
+    pub(crate) fn suite(&self) -> &'static Compiled {
+        self.0.suite
     }
 
     pub(crate) fn row(&self) -> &[usize] {

@@ -3,6 +3,7 @@
 pub(crate) mod attempt;
 pub(crate) mod call;
 pub(crate) mod case;
+pub(crate) mod items;
 pub(crate) mod progress;
 pub(crate) mod restart;
 pub(crate) mod values;

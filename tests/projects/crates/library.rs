@@ -86,3 +86,21 @@ fn under_another_attribute(aging: Aging, #[values(u8::MAX, 1)] number: u8) {
 
 #[renamed::pairwise_test(crate = renamed)]
 const fn r#match() {}
+
+#[cfg(test)]
+const SIZES: [u8; 2] = [1, 2];
+
+#[renamed::pairwise_test(crate = renamed)]
+#[exclude(size > 1 && text.is_empty() || width * size == 4)]
+#[include(size = 1)]
+fn at_run_time(
+    #[values_from(SIZES)] size: u8,
+    #[values_from(["", "a"])] text: &str,
+    #[values_from([(1, 2), (2, 1)])] (width, height): (u8, u8),
+    #[values(SIZES)] sizes: [u8; 2],
+    #[files("Cargo.toml")]
+    #[mode = str]
+    manifest: &str,
+) {
+    assert!(sizes.contains(&size) && width != height && manifest.len() > text.len());
+}

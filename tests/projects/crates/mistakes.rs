@@ -75,3 +75,11 @@ fn outer() {
     #[pairwise_test(crate = renamed)]
     fn inner(flag: bool) {}
 }
+
+const SIZES: [usize; 2] = [1, 2];
+
+#[pairwise_test(crate = renamed)]
+fn lists_as_values(#[values(SIZES)] size: usize, #[values(0..4)] index: u8) {}
+
+#[pairwise_test(crate = renamed)]
+fn other_items(#[values_from(SIZES)] size: u8) {}

@@ -1,0 +1,79 @@
+//! What a suite that is planned at run time needs besides its dispatcher: the function that gives its
+//! lists and answers the questions in its rules.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+
+use super::binding::{bindings, Binding, Scope};
+use super::body::mention;
+use super::dispatch::{bind_row, choices};
+use crate::plan::{Plan, Runtime};
+use crate::rules::Question;
+use crate::suite::Source;
+use crate::syntax::{bound_names, name_of, tokens};
+use crate::values::{Constant, Form};
+
+/// The function `name`, as `Suite::asking` takes it.
+pub(super) fn asking(scope: &Scope, plan: &Plan, runtime: &Runtime, name: &Ident) -> TokenStream {
+    let Scope { suite, private, call } = scope;
+    let mut lists = TokenStream::new();
+    for binding in bindings(suite) {
+        let Source::Items(parameter) = binding.input.source else { continue };
+        let (list, ty) =
+            (&suite.parameters[parameter].values.present[0].expr, item_type(scope, &binding));
+        let (item, argument) = binding.conversion(scope);
+        let typed = ty.map_or(quote!(::core::mem::drop), |_| quote!(|#item| #argument));
+        lists.extend(quote!(#call.list(#parameter, #list, #typed);));
+    }
+    for (parameter, item) in &runtime.included {
+        let is_own =
+            |it: &Binding| matches!(it.input.source, Source::Items(own) if own == *parameter);
+        // A string may stand for a `String`, or for an item's `Debug` text.
+        let is_text =
+            matches!(Form::of_value(item, suite.context), Form::Constant(Constant::Text(_)));
+        let ty = bindings(suite).into_iter().find(is_own).and_then(|it| item_type(scope, &it));
+        let ty = ty.filter(|_| !is_text).unwrap_or(quote!(_));
+        lists.extend(quote!(#call.include(&::core::convert::identity::<#ty>(#item));));
+    }
+    let question = Ident::new("__pairwise_question", Span::mixed_site());
+    let (numbers, answers) = (0..runtime.questions.len(), runtime.questions.iter());
+    let answers = answers.map(|question| answer(scope, plan, question));
+    quote! {
+        fn #name(#call: &#private::Call, #question: usize) -> bool {
+            let _ = #call;
+            match #question { #(#numbers => { #answers })* _ => { #lists } }
+            false
+        }
+    }
+}
+
+/// The type of a list's items, if the argument has one and takes them whole.
+fn item_type(scope: &Scope, binding: &Binding) -> Option<TokenStream> {
+    binding
+        .ty
+        .clone()
+        .filter(|_| !binding.input.by_ref && !scope.suite.is_generic(binding.declared_type()))
+}
+
+/// Statements that make the arguments which `question` needs, and return its answer.
+fn answer(scope: &Scope, plan: &Plan, question: &Question) -> TokenStream {
+    let needed = bindings(scope.suite).into_iter().zip(&question.inputs).filter(|it| *it.1);
+    let needed: Vec<Binding> = needed.map(|it| it.0).collect();
+    let (code, names) = (&question.code, tokens::used_names(&question.code));
+    bind_row(scope, &needed, plan, question.is_generic, &|instance| {
+        let (mut patterns, mut values, mut mentions) = (Vec::new(), Vec::new(), TokenStream::new());
+        for binding in &needed {
+            let (input, pattern) = (binding.input, &binding.input.argument.pat);
+            values.push(binding.argument(choices(binding, instance), scope));
+            if name_of(input.argument).is_none() && names.contains(&input.name) {
+                // An argument with a pattern goes by its position, as in `_2`.
+                let name = Ident::new(&input.name, input.argument.colon_token.span);
+                patterns.push(quote!(#name));
+            } else {
+                patterns.push(quote!(#pattern));
+                mentions.extend(bound_names(pattern).into_iter().map(mention));
+            }
+        }
+        quote!(let (#(#patterns,)*) = (#(#values,)*); #mentions return #code;)
+    })
+}

@@ -1,0 +1,164 @@
+//! The parts of a run-time suite's rules that the macro leaves to the run, and what each depends on.
+//!
+//! A rule is split at its `&&`, `||`, `!` and `if`. A part that the macro can read means what it does
+//! in any suite, and so needs no `PartialEq`. Any other is a *question*, which is compiled as it stands.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{BinOp, Expr, Stmt, UnOp};
+
+use super::names::{Place, Subjects};
+use crate::suite::{Input, Origin, Source, Suite};
+use crate::syntax::tokens::{self, is_continuation, is_punct, ungrouped};
+use crate::syntax::{bound_names, text, types};
+use crate::values::Number;
+
+pub(crate) struct Question {
+    pub(crate) code: TokenStream,
+    /// Those that can change its answer.
+    pub(crate) parameters: Vec<usize>,
+    /// Whether each argument must be made for it.
+    pub(crate) inputs: Vec<bool>,
+    /// Whether it needs the types and constants of a copy of the body.
+    pub(crate) is_generic: bool,
+    /// Whether only the run can tell what a value that it names is worth.
+    pub(super) needs_the_run: bool,
+}
+
+/// Whether `expr` only joins other conditions, of which none binds a name for another.
+pub(super) fn is_connective(expr: &Expr) -> bool {
+    use BinOp::{And, BitAnd, BitOr, BitXor, Or};
+    let is_one = |block: &syn::Block| matches!(block.stmts[..], [Stmt::Expr(_, None)]);
+    match ungrouped(expr) {
+        Expr::Binary(it) => matches!(it.op, And(_) | Or(_) | BitAnd(_) | BitOr(_) | BitXor(_)),
+        Expr::Unary(it) => matches!(it.op, UnOp::Not(_)),
+        Expr::If(it) => is_one(&it.then_branch) && !tokens::has_word(&it.cond, "let"),
+        Expr::Block(it) => is_one(&it.block),
+        _ => false,
+    }
+}
+
+impl Question {
+    pub(super) fn new(suite: &Suite, subjects: &Subjects, expr: &Expr) -> Self {
+        let (code, inputs) = (expr.to_token_stream(), vec![false; suite.inputs.len()]);
+        let mut question = Question {
+            code,
+            parameters: Vec::new(),
+            inputs,
+            is_generic: false,
+            needs_the_run: false,
+        };
+        let mut names = Vec::new();
+        tokens::any(expr, &mut |trees, index| {
+            match &trees[index] {
+                TokenTree::Ident(word) if !is_continuation(trees, index) => {
+                    match subjects.named(word) {
+                        Some(place) => question
+                            .add_place(suite, innermost(subjects, place, &trees[index + 1..])),
+                        None => names.push(word.to_string()),
+                    }
+                }
+                TokenTree::Literal(text) => names.append(&mut tokens::used_names(text)),
+                _ => {}
+            }
+            false
+        });
+        question.is_generic = suite.names_generic(expr);
+        question.add_what_values_use(suite, names);
+        let is_list = |&it: &usize| matches!(suite.parameters[it].origin, Origin::Items);
+        question.needs_the_run |= question.parameters.iter().any(is_list);
+        question
+    }
+
+    fn add_place(&mut self, suite: &Suite, place: Place) {
+        let (first, width, name) = match place {
+            Place::Several(shape) => (shape.first, shape.width, &*shape.name),
+            Place::One(subject) => {
+                // With `[0, N / 2]`, whether `n == 0` holds is not a matter of spelling.
+                let is_plain = |ty| {
+                    let name = types::word(types::referent(ty).unwrap_or(ty)).unwrap_or_default();
+                    Number::named(&name, Some(64)).is_some()
+                        || matches!(&*name, "bool" | "char" | "str" | "String")
+                };
+                self.needs_the_run |= !subject.is_field
+                    && subject.ty.is_some_and(is_plain)
+                    && subject.values.iter().any(|value| value.form.constant().is_none());
+                (subject.parameter, 1, subject.name)
+            }
+        };
+        self.parameters.extend(first..first + width);
+        for (is_made, input) in self.inputs.iter_mut().zip(&suite.inputs) {
+            let is_column = matches!(input.source, Source::Column { .. });
+            *is_made |=
+                if is_column { input.name == name } else { parameters_of(input).contains(&first) };
+        }
+    }
+
+    /// Adds the arguments whose patterns make one of `names`, and whatever earlier arguments and
+    /// fields the values are made from.
+    fn add_what_values_use(&mut self, suite: &Suite, mut names: Vec<String>) {
+        for (index, input) in suite.inputs.iter().enumerate().rev() {
+            let makes = |name: &&syn::PatIdent| tokens::is_among(&name.ident, &names);
+            if bound_names(&input.argument.pat).iter().any(makes)
+                && !parameters_of(input).is_empty()
+            {
+                self.inputs[index] = true;
+                self.parameters.extend(parameters_of(input));
+            }
+            if !self.inputs[index] {
+                continue;
+            }
+            self.is_generic |= suite.is_generic(&input.argument.ty);
+            for value in suite.values_of(input).map_or(&[][..], |it| it.1) {
+                self.is_generic |= suite.names_generic(&value.expr);
+                names.extend(
+                    tokens::used_names(&value.expr)
+                        .into_iter()
+                        .filter(|_| value.form.constant().is_none()),
+                );
+            }
+            let mut fields = Vec::new();
+            for index in parameters_of(input).rev() {
+                let parameter = &suite.parameters[index];
+                let is_used = |field: &str| fields.iter().any(|used| used == field);
+                if self.parameters.contains(&index) || parameter.name.split(['.', '[']).any(is_used)
+                {
+                    self.parameters.push(index);
+                    let is_listed = matches!(parameter.origin, Origin::Listed);
+                    for value in parameter.values.present.iter().filter(|_| is_listed) {
+                        fields.append(&mut tokens::used_names(&value.expr));
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn parameters_of(input: &Input) -> std::ops::Range<usize> {
+    match &input.source {
+        Source::Parameter(parameter)
+        | Source::Items(parameter)
+        | Source::Column { parameter, .. } => *parameter..parameter + 1,
+        Source::Fields(shape) => shape.first..shape.first + shape.width,
+        Source::Context | Source::Supplied => 0..0,
+    }
+}
+
+/// Follows the fields and indices that `rest` starts with, so that `config.width` costs only its own values.
+fn innermost<'a>(subjects: &Subjects<'a>, place: Place<'a>, rest: &[TokenTree]) -> Place<'a> {
+    let is_in = |index, delimiter| matches!(rest.get(index), Some(TokenTree::Group(it)) if it.delimiter() == delimiter);
+    let (name, length) = match rest {
+        [TokenTree::Group(index), ..] if is_in(0, Delimiter::Bracket) => (text(&index.stream()), 1),
+        [dot, field, ..]
+            if is_punct(Some(dot), '.')
+                && !is_in(2, Delimiter::Parenthesis)
+                && !tokens::is_separator(rest, 2) =>
+        {
+            (field.to_string(), 2)
+        }
+        _ => return place,
+    };
+    let Place::Several(shape) = place else { return place };
+    let field = shape.only_record().and_then(|record| record.field(&name));
+    field.map_or(place, |field| innermost(subjects, subjects.place_of(field), &rest[length..]))
+}
