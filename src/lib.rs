@@ -111,7 +111,8 @@ pub use pairwise_runner::{Case, skip};
 /// for another plan. `cargo pairwise lock` writes a file that keeps the cases when values change.
 pub use pairwise_macros::pairwise_test;
 
-/// Lets an enum be an argument with no list of values. A new variant then extends every suite.
+/// Lets an enum or a struct be an argument with no list of values. A new variant or field then
+/// extends every suite.
 ///
 /// ```rust,test_harness
 /// use std::io::{BufReader, BufWriter};
@@ -143,11 +144,33 @@ pub use pairwise_macros::pairwise_test;
 /// }
 /// ```
 ///
-/// A variant may have `#[weight(3)]` and `#[invalid]`. One with fields lists its instances with
-/// `#[values(...)]`: either whole, or just their fields. If this crate is renamed or re-exported,
-/// put `#[pairwise(crate = path)]` on the enum.
+/// A variant may have `#[weight(3)]` and `#[invalid]`. One with fields may list its instances with
+/// `#[values(...)]`: either whole, or just their fields.
 ///
-/// A suite must name the enum itself, by any path or import, and not through a `type` alias.
+/// Each field of a struct, or of a variant with no such list, is a parameter. It takes its values as
+/// an argument does. Those of a variant, or of a struct in an `Option`, exist only in its rows.
+/// `#[exclude]`, `#[require]`, `#[include]` and `#[strength]` on the type hold in every suite.
+///
+/// ```rust,test_harness
+/// #[derive(pairwise::Domain)]
+/// #[require(start <= end)]
+/// struct Window {
+///     #[range(0..3)]
+///     start: usize,
+///     #[values(1, 4)]
+///     end: usize,
+/// }
+///
+/// #[pairwise::pairwise_test]
+/// #[exclude(matches!(window, Some(Window { start: 0, .. })) && upper)]
+/// fn slices(window: Option<Window>, upper: bool) {
+///     let Window { start, end } = window.unwrap_or(Window { start: 0, end: 4 });
+///     assert_eq!(if upper { "TEXT" } else { "text" }[start..end].len(), end - start);
+/// }
+/// ```
+///
+/// If this crate is renamed or re-exported, put `#[pairwise(crate = path)]` on the type. A suite or a
+/// field must name the type itself, by any path or import, and not through a `type` alias.
 pub use pairwise_macros::Domain;
 
 /// Lets a suite with the option `explore` see which conditions of this code its rows reach.

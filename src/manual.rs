@@ -25,5 +25,6 @@ pages! {
     records: "docs/records.md",
     reports: "docs/reports.md",
     rules: "docs/rules.md",
+    structs: "docs/structs.md",
     suites: "docs/suites.md",
 }

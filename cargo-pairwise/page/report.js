@@ -17,6 +17,7 @@ const LOOKS = [
   { style: "unrun", mark: "○", words: "not run" },
   { style: "failed", mark: "×", words: "seen only in failures" },
   { style: "passed", mark: "·", words: "passed" },
+  { style: "", mark: "", words: "never together, so no pair" },
 ];
 const [, NOT_RUN, FAILED, PASSED] = LOOKS;
 /** @type {Look} */
@@ -122,7 +123,9 @@ class Pairs {
     const pairs = [];
     for (let p = 0; p < row.length; p++) {
       for (let q = p + 1; q < row.length; q++) {
-        if ([undefined, p, q].includes(invalid)) pairs.push([this.firsts[p] + row[p], this.firsts[q] + row[q]]);
+        const [a, b] = [this.firsts[p] + row[p], this.firsts[q] + row[q]];
+        const exists = a < this.firsts[p + 1] && b < this.firsts[q + 1];
+        if (exists && [undefined, p, q].includes(invalid)) pairs.push([a, b]);
       }
     }
     return pairs;

@@ -56,12 +56,10 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
 
 fn sizes(suite: &SuiteRecord) -> Vec<String> {
     let plan @ SuitePlan { model, cases, lower_bound, .. } = &suite.description.plan;
-    let product = match u64::try_from(model.product()) {
-        Ok(product) if product < 1_000_000_000_000 => product.to_string(),
-        _ => {
-            let digits: f64 = model.sizes().iter().map(|&size| (size as f64).log10()).sum();
-            format!("{:.1}e{}", 10f64.powf(digits.fract()), digits.trunc())
-        }
+    let digits = product_digits(&suite.description, None);
+    let product = match digits < 12.0 {
+        true => format!("{:.0}", 10f64.powf(digits)),
+        false => format!("{:.1}e{}", 10f64.powf(digits.fract()), digits.trunc()),
     };
     let is_full = model.strength >= model.parameters.len();
     vec![
@@ -73,6 +71,18 @@ fn sizes(suite: &SuiteRecord) -> Vec<String> {
         if is_full { "-".to_owned() } else { next_strength(model, &plan.ordinary_rows()) },
         suite.header.source.clone(),
     ]
+}
+
+/// The logarithm of the number of rows, rules aside, of the parameters that exist in `variant` alone.
+fn product_digits(suite: &Description, variant: Option<(usize, usize)>) -> f64 {
+    let mut digits = 0.0;
+    for (index, parameter) in suite.parameters.iter().enumerate() {
+        if parameter.within.as_ref().map(|within| within.parent) == variant {
+            let rows = |value| 10f64.powf(product_digits(suite, Some((index, value))));
+            digits += (0..suite.plan.model.present(index)).map(rows).sum::<f64>().log10();
+        }
+    }
+    digits
 }
 
 fn next_strength(model: &Model, rows: &[Row]) -> String {

@@ -41,7 +41,11 @@ fn a_strict_no_std_library_and_its_dependent_pass_in_every_edition() {
         let (passed, text) =
             cargo(&format!("edition{edition}"), edition, "test --lib --test dependent");
         assert!(passed, "{text}");
-        assert!(text.contains("test twelve::case_01") && text.contains("ok. 4 passed"), "{text}");
+        assert!(
+            text.contains("test twelve::case_01") && text.contains("test levels::case_04"),
+            "{text}"
+        );
+        assert!(text.contains("test structs::case_01"), "{text}");
     }
 }
 

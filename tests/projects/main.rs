@@ -14,3 +14,4 @@ mod records;
 mod rerun;
 mod runtime;
 mod selection;
+mod structs;

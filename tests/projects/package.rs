@@ -15,6 +15,7 @@ static PACKAGE: LazyLock<PathBuf> = LazyLock::new(|| {
         "[package]\nname = \"user\"\nversion = \"0.0.0\"\nedition = \"2024\"\n\
          [features]\nextra = []\n\
          [dev-dependencies]\npairwise = {{ path = {CHECKOUT:?} }}\ncsv = \"=1.4.0\"\n\
+         textwrap = \"=0.16.4\"\n\
          insta = {{ version = \"1\", default-features = false }}\n\
          [profile.dev]\ndebug = false\n[workspace]\n"
     );

@@ -4,19 +4,14 @@ use pairwise::{Domain, pairwise_test};
 #[values(1)]
 struct Fields {
     unlisted: u8,
+    text: Option<String>,
+    time: std::time::Duration,
     next: Option<Box<Fields>>,
     #[weight(2)]
     marked: bool,
     #[exclude(marked)]
     ruled: bool,
 }
-
-/// The mistakes above are not reported again, here or in the suite.
-#[derive(Domain)]
-struct Outer(Option<Fields>);
-
-#[pairwise_test]
-fn silent(_outer: Outer) {}
 
 const LENGTH: usize = 2;
 

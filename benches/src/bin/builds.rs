@@ -40,6 +40,8 @@ enum Part {
     Effort,
     /// A file of 40 suites of 12 arguments with and without a lock file, after an edit.
     Locked,
+    /// Ten suites that share a struct of 12 fields, and ten that spell those out, after an edit.
+    Shared,
 }
 
 /// How a crate writes its tests.
@@ -48,6 +50,8 @@ enum Style {
     Pairwise {
         options: &'static str,
     },
+    /// The suites are alike, and take one struct that has their arguments as its fields.
+    Shared,
     Rstest,
     TestCase,
     /// One-line tests that call the body, as many for each suite as pairwise has cases.
@@ -116,6 +120,19 @@ fn main() {
             );
         }
     }
+    if wanted(Part::Shared) {
+        let (styles, suites) =
+            ([("shared", Style::Shared), ("spelled", PAIRWISE)], vec![large[..12].to_vec(); 10]);
+        let mut projects = styles
+            .map(|(name, style)| Project::new(root, &format!("struct-{name}"), style, &suites));
+        let cases = projects.each_mut().map(Project::count_tests);
+        let times = in_turns(&mut projects, runs, Project::rebuild);
+        println!(
+            "rebuild of ten suites of 12 fields ({} cases, and {} spelled out)",
+            cases[0], cases[1]
+        );
+        compare(&styles.map(|(name, _)| name), &times);
+    }
     // The search ends early on many suites. On twelve sixes it takes all the work that it may.
     let twelve = [large[..12].to_vec(), vec![6; 12]];
     for (index, suite) in twelve.iter().enumerate().filter(|_| wanted(Part::Effort)) {
@@ -177,7 +194,7 @@ impl Project {
     fn new(root: &Path, name: &str, style: Style, suites: &[Suite]) -> Project {
         let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the workspace");
         let (dependency, import) = match style {
-            Style::Pairwise { .. } => {
+            Style::Pairwise { .. } | Style::Shared => {
                 (format!("pairwise = {{ path = {workspace:?} }}"), "use pairwise::pairwise_test;")
             }
             Style::Rstest => ("rstest = \"0.29\"".to_owned(), "use rstest::rstest;"),
@@ -261,11 +278,35 @@ fn domain(argument: usize, size: usize) -> (&'static str, Vec<String>) {
     }
 }
 
+/// A suite that takes the struct, which stands before the first.
+fn write_shared(index: usize, domains: &[(&str, Vec<String>)]) -> String {
+    let (mut fields, mut names, mut uses) = (String::new(), String::new(), String::new());
+    for (field, (ty, values)) in domains.iter().enumerate() {
+        _ = writeln!(
+            fields,
+            "    #[values({})] a{field}: {},",
+            values.join(", "),
+            ty.replace('&', "&'static ")
+        );
+        _ = write!(names, "a{field}, ");
+        _ = write!(uses, "{{a{field}}}");
+    }
+    let definition = match index {
+        0 => format!("#[derive(pairwise::Domain)]\nstruct Config {{\n{fields}}}\n"),
+        _ => String::new(),
+    };
+    format!(
+        "{definition}#[pairwise_test]\nfn suite_{index}(config: Config) {{\n    let Config {{ {names}}} = config;\n    \
+         assert_ne!(format!({uses:?}).len(), 1000 + EDIT);\n}}\n"
+    )
+}
+
 fn write_suite(index: usize, suite: &Suite, style: Style) -> String {
     let domains: Vec<_> =
         suite.iter().enumerate().map(|(argument, &size)| domain(argument, size)).collect();
     let mut source = match style {
         Style::Pairwise { options } => format!("#[pairwise_test({options})]\n"),
+        Style::Shared => return write_shared(index, &domains),
         Style::Rstest => "#[rstest]\n".to_owned(),
         Style::TestCase => {
             let lists: Vec<String> =

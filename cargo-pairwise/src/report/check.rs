@@ -41,8 +41,9 @@ fn fault(suite: &Suite, allow_ignored: bool) -> Option<String> {
     }
     // Other cases may have made up for those that did not run.
     let rows: Vec<Row> = tested.iter().map(|(_, case)| case.row.clone()).collect();
-    let pairs = Model { strength: 2, groups: Vec::new(), ..plan.model.clone() };
-    for (model, noun) in [(&pairs, "pair"), (&plan.model, "combination")] {
+    let at = |strength| Model { strength, groups: Vec::new(), ..plan.model.clone() };
+    // A value is in no pair if all others are absent beside it.
+    for (model, noun) in [(&at(2), "pair"), (&plan.model, "combination"), (&at(1), "value")] {
         let covered = |rows: &[Row]| measure(model, rows).map(|coverage| coverage.covered as usize);
         match (covered(&plan.ordinary_rows()), covered(&rows)) {
             (Ok(held), Ok(tested)) if held == tested => {}

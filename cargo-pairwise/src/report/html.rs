@@ -9,7 +9,7 @@ use pairwise_report::finding::Finding;
 use pairwise_report::text::{self, plain};
 use serde::Serialize;
 
-use super::pairs::{PairTable, Status};
+use super::pairs::PairTable;
 use super::summary::{Report, Suite};
 
 /// The curve's plot area, in the units of its `viewBox`.
@@ -45,6 +45,7 @@ struct Grid {
 struct GridCase {
     name: String,
     outcome: &'static str,
+    /// An absent value is one past the last.
     row: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     invalid: Option<usize>,
@@ -77,7 +78,8 @@ impl Suite {
     /// The combinations of a cause that the grid can mark: those of one or two values.
     fn cells_of(&self, finding: &Finding) -> Vec<Combination> {
         let Some(cause) = finding.cause() else { return Vec::new() };
-        let (named, sizes) = (cause.parameters(), self.description().plan.model.sizes());
+        let (named, model) = (cause.parameters(), &self.description().plan.model);
+        let sizes: Vec<usize> = (0..model.parameters.len()).map(|p| model.present(p)).collect();
         let (Some(&first), Some(&last), ..=2) = (named.first(), named.last(), named.len()) else {
             return Vec::from_iter(cause.plain());
         };
@@ -97,10 +99,10 @@ impl Suite {
         let suite = self.description();
         let column = |parameter: usize| table.varying.binary_search(&parameter).ok();
         let parameters = table.varying.iter().map(|&parameter| {
-            let parameter = &suite.parameters[parameter];
+            let (size, parameter) = (table.sizes[parameter], &suite.parameters[parameter]);
             (
                 plain(&parameter.name),
-                parameter.values.iter().map(|value| plain(&value.source)).collect(),
+                parameter.values[..size].iter().map(|value| plain(&value.source)).collect(),
             )
         });
         let mut causes: Vec<Vec<_>> = Vec::new();
@@ -131,7 +133,7 @@ impl PairTable {
     /// The points of the curve of passed pairs or, if `planned`, of those that the plan holds.
     fn points(&self, planned: bool) -> String {
         let cases = self.curve.len();
-        let feasible = (self.statuses.len() - self.count(Status::Forbidden)).max(1);
+        let feasible = self.feasible().max(1);
         let steps = cases.min(MAX_POINTS);
         let mut points = format!("0,{}", PLOT.1);
         for case in (1..=steps).map(|step| step * cases / steps) {

@@ -77,7 +77,12 @@ fn parameters(suite: &Suite) -> Vec<Value> {
     let parameters = description.parameters.iter().zip(&description.plan.model.parameters);
     let describe = parameters.map(|(parameter, values)| {
         let values = parameter.values.iter().zip(values).map(|(text, value)| {
-            json!({ "source": text.source, "label": text.label, "invalid": value.invalid })
+            let mut entry =
+                json!({ "source": text.source, "label": text.label, "invalid": value.invalid });
+            if value.absent {
+                entry["absent"] = true.into();
+            }
+            entry
         });
         json!({ "name": parameter.name, "values": values.collect::<Vec<_>>() })
     });
@@ -165,7 +170,7 @@ fn case(suite: &Suite, index: usize) -> Case<'_> {
         (suite.description(), suite.record.outcome(index), suite.record.outcome(index).failure());
     let planned = &description.plan.cases[index];
     let touched = |table: &PairTable| {
-        touched(description, index).into_iter().map(|pair| table.index(pair)).collect()
+        touched(description, index).into_iter().map(|pair| table.rank(pair)).collect()
     };
     Case {
         number: description.case_number(index),
@@ -191,5 +196,5 @@ fn pairs(suite: &Suite, table: &PairTable) -> impl Iterator<Item: Serialize> {
         values,
         status,
     };
-    table.pairs().zip(&table.statuses).map(entry)
+    table.pairs().zip(&table.statuses).filter(|(_, status)| **status != Status::NoPair).map(entry)
 }

@@ -17,6 +17,8 @@ pub(super) enum Status {
     NotRun,
     OnlyInFailures,
     Passed,
+    /// The two are fields of different variants, or a field and another variant than its own.
+    NoPair,
 }
 
 impl Status {
@@ -35,6 +37,7 @@ impl Status {
             Self::NotRun => "not run",
             Self::OnlyInFailures => "seen only in failures",
             Self::Passed => "passed",
+            Self::NoPair => "never together",
         }
     }
 }
@@ -46,12 +49,15 @@ pub(super) type Pair = [(usize, usize); 2];
 pub(super) struct PairTable {
     /// The parameters that have several values. A fixture is in every case, so it is in no pair.
     pub(super) varying: Vec<usize>,
-    sizes: Vec<usize>,
+    /// Without absent values.
+    pub(super) sizes: Vec<usize>,
     /// For each parameter, how many values the varying ones before it have.
     values_before: Vec<usize>,
     /// For each parameter, where its first value's pairs start, and how many each value has.
     blocks: Vec<(usize, usize)>,
     pub(super) statuses: Vec<Status>,
+    /// The places of those that are no pairs, in order.
+    gaps: Vec<usize>,
     /// After each case, the pairs that have passed, and the pairs that the plan has held.
     pub(super) curve: Vec<(usize, usize)>,
 }
@@ -60,7 +66,8 @@ impl PairTable {
     /// None past [`MAX_PAIRS`].
     pub(super) fn new(record: &SuiteRecord) -> Option<Self> {
         let suite = &record.description;
-        let mut table = Self::blank(suite.plan.model.sizes())?;
+        let sizes = (0..suite.parameters.len()).map(|p| suite.plan.model.present(p));
+        let mut table = Self::blank(sizes.collect())?;
         let (mut passed, mut planned) = (0, 0);
         let mut statuses = std::mem::take(&mut table.statuses);
         let mut curve = Vec::with_capacity(suite.plan.cases.len());
@@ -75,11 +82,18 @@ impl PairTable {
             });
         }
         curve.resize(suite.plan.cases.len(), (passed, planned));
+        let mut gaps = Vec::new();
+        if suite.parameters.iter().any(|parameter| parameter.within.is_some()) {
+            gaps.extend(
+                table.pairs().filter(|&pair| !can_meet(suite, pair)).map(|pair| table.index(pair)),
+            );
+            gaps.iter().for_each(|&gap| statuses[gap] = Status::NoPair);
+        }
         // From strength 2 up, a pair that the plan lacks is one that the rules forbid.
         if suite.plan.model.strength < 2 {
             table.find_feasible(suite, &mut statuses).ok()?;
         }
-        Some(Self { statuses, curve, ..table })
+        Some(Self { statuses, gaps, curve, ..table })
     }
 
     fn blank(sizes: Vec<usize>) -> Option<Self> {
@@ -99,6 +113,7 @@ impl PairTable {
             values_before,
             blocks,
             statuses: vec![Status::Forbidden; pairs],
+            gaps: Vec::new(),
             curve: Vec::new(),
         })
     }
@@ -121,6 +136,17 @@ impl PairTable {
             - self.sizes[first]
     }
 
+    /// Its place among the real pairs alone.
+    pub(super) fn rank(&self, pair: Pair) -> usize {
+        let index = self.index(pair);
+        index - self.gaps.partition_point(|&gap| gap < index)
+    }
+
+    /// How many pairs the rules allow.
+    pub(super) fn feasible(&self) -> usize {
+        self.statuses.len() - self.gaps.len() - self.count(Status::Forbidden)
+    }
+
     pub(super) fn status(&self, pair: Pair) -> Status {
         self.statuses[self.index(pair)]
     }
@@ -139,6 +165,16 @@ impl PairTable {
                 .flat_map(move |a| cells(position + 1).map(move |cell| [(first, a), cell]))
         })
     }
+}
+
+/// Whether the two values, and the variants that they are inside, agree on each parameter.
+fn can_meet(suite: &Description, [first, second]: Pair) -> bool {
+    let outwards = |cell| {
+        std::iter::successors(Some(cell), |&(p, _): &(usize, usize)| {
+            Some(suite.parameters[p].within.as_ref()?.parent)
+        })
+    };
+    outwards(first).all(|a| outwards(second).all(|b| a.0 != b.0 || a.1 == b.1))
 }
 
 /// The pairs that the case at `index` speaks for.

@@ -146,7 +146,7 @@ impl Suite {
 
     pub(super) fn pairs_reached(&self) -> Option<Reached> {
         let table = self.pairs.as_ref()?;
-        let feasible = table.statuses.len() - table.count(Status::Forbidden);
+        let feasible = table.feasible();
         Some(Reached { covered: table.count(Status::Passed) as u64, feasible: feasible as u64 })
     }
 

@@ -149,3 +149,36 @@ fn the_manuals_two_partitions_give_the_report_of_one_run() {
         assert_eq!(merged.pointer(part).unwrap(), whole.pointer(part).unwrap(), "{part}");
     }
 }
+
+#[test]
+fn absent_values_are_in_no_pair_and_no_product() {
+    let project = Project::new("nested");
+    let suite = "
+        #[derive(pairwise::Domain)] enum Codec { None, Gzip(bool), Zstd { #[range(0..3)] level: u8 } }
+        #[pairwise::pairwise_test] fn roundtrip(codec: Codec, tls: bool) {
+            assert!(!(tls && matches!(codec, Codec::Zstd { level: 2 })));
+        }
+        #[pairwise::pairwise_test] fn alone(codec: Codec) {
+            if matches!(codec, Codec::None) { pairwise::skip!() }
+        }";
+    fs::write(project.0.join("tests/csv.rs"), suite).unwrap();
+    let listing = project.shell("cargo pairwise list --test csv --plan --suite roundtrip");
+    let listing = listing.ok().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(listing.contains(" roundtrip 12 12 "), "{listing}");
+    assert!(listing.contains(" Codec::None - - true "), "{listing}");
+
+    project.shell("cargo test --test csv");
+    let report = roundtrip(&project.shell("cargo pairwise report --format json").json(), "nested");
+    // The five values of the fields meet their variant and `tls`, as the three variants do.
+    let pairs = report["pairs"].as_array().unwrap();
+    assert_eq!(pairs.len(), 5 * 3 + 3 * 2);
+    assert_eq!(report["coverage"]["pairs"], serde_json::json!({ "covered": 20, "feasible": 21 }));
+    let failed = report["cases"].as_array().unwrap().iter().find(|it| it["outcome"] == "failed");
+    let touched = failed.unwrap()["pairs_touched"].as_array().unwrap();
+    let last = &pairs[touched[2].as_u64().unwrap() as usize];
+    assert_eq!((touched.len(), &last["status"]), (3, &Value::from("only_in_failures")));
+    assert_eq!(last["text"], "codec = Codec::Zstd { level: 2 }, tls = true");
+
+    let check = project.shell("cargo pairwise report --check");
+    assert!(check.err.contains("alone: 1 value went untested"), "{}", check.err);
+}

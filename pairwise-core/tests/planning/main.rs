@@ -4,6 +4,7 @@ mod brute_force;
 mod classical;
 mod kept;
 mod limits;
+mod nested;
 mod properties;
 mod sizes;
 mod strengths;

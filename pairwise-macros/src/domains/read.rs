@@ -49,7 +49,7 @@ impl Domains {
             });
             let reason = match is_own {
                 true => "a type that contains itself has no end of values",
-                false if domains.need(&field.ty) => continue,
+                false if !is_standard(&field.ty) && domains.need(&field.ty) => continue,
                 false => "this field has no values",
             };
             let remedy = if is_own { "" } else { " or `#[range(0..4)]`" };
@@ -249,6 +249,25 @@ impl Domains {
             fields.push(Field { name, shape });
         }
         errors.check().map(|()| fields)
+    }
+}
+
+/// Whether `ty` is one of the standard library's, or an `Option` of one. To ask such a type would
+/// get the same refusal, with the compiler's own errors around it.
+fn is_standard(ty: &Type) -> bool {
+    match (types::ungrouped(ty), types::inside_option(ty)) {
+        (_, Some(inner)) => is_standard(inner),
+        (Type::Array(it), _) => is_standard(&it.elem),
+        (Type::Tuple(it), _) => it.elems.iter().any(is_standard),
+        (Type::Path(it), _) => {
+            let (first, is_alone) =
+                (it.path.segments[0].ident.to_string(), it.path.segments.len() == 1);
+            match is_alone {
+                true => matches!(&*first, "String" | "Vec" | "Box"),
+                false => first == "std",
+            }
+        }
+        _ => false,
     }
 }
 

@@ -64,7 +64,8 @@ pub(crate) fn no_domain(input: TokenStream) -> syn::Error {
     };
     let message = format!(
         "{what} of type `{}` has no values: put `#[values(a, b)]` before it{fixture}\n\
-         a type of your own can instead have `#[derive(pairwise::Domain)]`, if no `type` alias names it{case}",
+         a type of your own can instead have `#[derive(pairwise::Domain)]`, if no `type` alias names it\n\
+         if it has that already, the first `cannot find macro` shows which field needs a list{case}",
         text(&path)
     );
     syn::Error::new_spanned(path, message)

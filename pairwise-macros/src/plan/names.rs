@@ -35,6 +35,8 @@ enum Wording {
     Brief,
     /// Nor has the first value of any list.
     Changes,
+    /// And each other value, or each parameter's name, is one word.
+    Terse,
 }
 
 pub(super) fn name_cases(
@@ -52,16 +54,19 @@ pub(super) fn name_cases(
         let mut present: Vec<usize> = (0..case.row.len()).collect();
         present.retain(|&it| case.row[it] < suite.parameters[it].values.present.len());
         let (mut slugs, mut is_shortened): (Vec<&Slugs>, _) = (Vec::new(), false);
-        for wording in [Wording::Full, Wording::Brief, Wording::Changes] {
+        for wording in [Wording::Full, Wording::Brief, Wording::Changes, Wording::Terse] {
             if worded.len() == wording as usize {
-                let all = suite.parameters.iter().zip(&words);
-                worded.push(all.map(|(it, name)| Slugs::new(it, name, wording)).collect());
+                let slugs = |(index, parameter)| match wording {
+                    Wording::Terse => Slugs::new(parameter, key_word(&words, index), wording),
+                    _ => Slugs::new(parameter, &words[index], wording),
+                };
+                worded.push(suite.parameters.iter().enumerate().map(slugs).collect());
             }
             name.truncate(start);
             for &parameter in &present {
                 name.push_str(&worded[wording as usize][parameter].of_values[case.row[parameter]]);
             }
-            let last = if present.len() > FEW { Wording::Changes } else { Wording::Brief };
+            let last = if present.len() > FEW { Wording::Terse } else { Wording::Brief };
             if name.len() <= MAX_LENGTH || wording == last {
                 slugs.extend(present.iter().map(|&parameter| &worded[wording as usize][parameter]));
                 break;
@@ -169,12 +174,32 @@ impl Slugs {
             }
         }
         if wording != Wording::Full {
-            of_values = (0..of_values.len()).map(|index| brief(&of_values, index)).collect();
+            for (slug, value) in of_values.iter_mut().zip(&parameter.values.present) {
+                if value.text.starts_with("Some(") && value.label.is_none() {
+                    *slug = format!("{slug}_")
+                        .replacen("_some_", "_", 1)
+                        .trim_end_matches('_')
+                        .to_owned();
+                }
+            }
+            let is_named = |slug: &str| {
+                slug.is_empty()
+                    || [format!("_{name}"), format!("_no_{name}")]
+                        .iter()
+                        .any(|start| slug.starts_with(start))
+            };
+            let shortened = |index: usize| match wording {
+                Wording::Terse if !is_named(&of_values[index]) => {
+                    format!("_{}", key_word(&of_values, index).trim_start_matches('_'))
+                }
+                _ => brief(&of_values, index),
+            };
+            of_values = (0..of_values.len()).map(shortened).collect();
             for (index, value) in parameter.values.present.iter().enumerate() {
                 let is_plain = value.label.is_none() && matches!(&*value.text, "false" | "None");
                 let is_usual = match wording {
-                    Wording::Changes => index == 0,
-                    _ => is_plain || of_values.len() == 1,
+                    Wording::Brief => is_plain || of_values.len() == 1,
+                    _ => index == 0,
                 };
                 if is_usual {
                     of_values[index].clear();
@@ -200,6 +225,16 @@ fn brief(slugs: &[String], index: usize) -> String {
         |words: &&str| slugs.iter().filter(|other| starts_with_words(other, words)).count() == 1;
     let mut starts = slug.match_indices('_').skip(2).map(|(end, _)| &slug[..end]);
     starts.find(|words| slug.len() > SHORT && is_own(words)).unwrap_or(slug).to_owned()
+}
+
+/// The longest word of one of `texts` that no other has, or else all of it.
+fn key_word(texts: &[String], index: usize) -> &str {
+    let has = |text: &&String, word: &str| text.split('_').any(|other| other == word);
+    let is_own = |word: &&str| {
+        word.starts_with(char::is_alphabetic)
+            && texts.iter().filter(|text| has(text, word)).count() == 1
+    };
+    texts[index].rsplit('_').filter(is_own).max_by_key(|word| word.len()).unwrap_or(&texts[index])
 }
 
 /// `name` is the parameter's, for the values that say too little alone.

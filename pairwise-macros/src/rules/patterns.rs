@@ -72,8 +72,14 @@ impl<'a> Matcher<'a> {
             return only(self.one_of(subject, values));
         };
         let mut ways = only(Condition::has_values(cell.as_slice()))?;
+        // The `level` of `Zstd { level, .. }` is a variable too.
+        let mut variables = guarded.to_vec();
+        if let Place::Several(shape) = place {
+            variables
+                .extend(shape.records.iter().flat_map(|it| &it.fields).map(|it| it.name.clone()));
+        }
         for (field, piece) in fields {
-            ways = both(&ways, &self.ways(field, piece, guarded)?, piece.tokens())?;
+            ways = both(&ways, &self.ways(field, piece, &variables)?, piece.tokens())?;
         }
         Ok(ways)
     }
@@ -149,7 +155,7 @@ impl<'a> Matcher<'a> {
         };
         let count = record.fields.len();
         let miscounted =
-            || refuse(format!("has {count} here: give each field once, or `..` for the rest"));
+            || refuse("needs each of its fields here once, or `..` for the rest".to_owned());
         let mut fields = Vec::new();
         for (name, piece) in outline.fields(count).ok_or_else(miscounted)? {
             let field = record.field(&name).ok_or_else(|| refuse(no_field(record, &name)))?;

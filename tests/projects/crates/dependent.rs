@@ -1,4 +1,4 @@
-//! A suite over an enum of another crate.
+//! Suites over an enum and a struct of another crate.
 
 #![deny(warnings, clippy::pedantic)]
 
@@ -9,4 +9,10 @@ use library::Level as Imported;
 #[require(first != second)]
 fn levels(first: Imported, second: library::Level) {
     assert_ne!(first, second);
+}
+
+#[renamed::pairwise_test(crate = renamed)]
+#[exclude(settings.flags[0] && settings.size == SECRET)]
+fn structs(settings: library::Settings) {
+    assert!(settings.is_allowed());
 }

@@ -84,6 +84,52 @@ fn under_another_attribute(aging: Aging, #[values(u8::MAX, 1)] number: u8) {
     assert_ne!(number, 0, "{aging:?}");
 }
 
+const SECRET: u8 = 7;
+
+/// Used by a suite in another crate, which sees neither its fields nor their types.
+#[derive(renamed::Domain, Clone, Copy, Debug)]
+#[pairwise(crate = renamed)]
+#[exclude(size == 1 && matches!(mode, Some(Mode::Slow { .. })))]
+pub struct Settings {
+    #[values(1, SECRET)]
+    size: u8,
+    mode: Option<Mode>,
+    flags: [bool; 2],
+    pair: (Level, Unit),
+}
+
+#[derive(renamed::Domain, Clone, Copy, Debug)]
+#[pairwise(crate = renamed)]
+struct Unit;
+
+#[derive(renamed::Domain, Clone, Copy, Debug)]
+#[pairwise(crate = renamed)]
+enum Mode {
+    Fast(bool),
+    Slow {
+        #[values(1, 1 << 4)]
+        steps: usize,
+    },
+}
+
+impl Settings {
+    /// Whether it obeys the rule on its type.
+    #[must_use]
+    pub const fn is_allowed(self) -> bool {
+        let _ = (self.flags, self.pair);
+        match self.mode {
+            Some(Mode::Slow { steps }) => steps > 0 && self.size == SECRET,
+            Some(Mode::Fast(_flag)) => true,
+            None => self.size > 0,
+        }
+    }
+}
+
+#[renamed::pairwise_test(crate = renamed)]
+fn structured(settings: Option<Settings>, [a, b]: [bool; 2]) {
+    assert!(settings.is_none_or(Settings::is_allowed), "{:?}", (a, b));
+}
+
 #[renamed::pairwise_test(crate = renamed)]
 const fn r#match() {}
 
