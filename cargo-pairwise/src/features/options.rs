@@ -18,7 +18,7 @@ pub(crate) struct FeaturesOptions {
     #[arg(long, value_name = "M/N", value_parser = partition)]
     pub(super) partition: Option<Partition>,
     /// The most builds that are spent on finding one cause
-    #[arg(long, value_name = "N", default_value = "100")]
+    #[arg(long, value_name = "N", default_value = "200")]
     pub(super) extra_builds: usize,
     #[command(flatten, next_help_heading = "Features")]
     pub(super) settings: Settings,

@@ -7,7 +7,7 @@
 //! guess is made again. Last, rows that hold every pair of the other switches must fail too.
 
 use super::finding::{Case, Doubt, Evidence, Finding, Standing};
-use super::formula::{Clause, Formula};
+use super::terms::formula;
 use crate::executor::{Executor, Outcome, Sharing};
 use crate::{
     Checker, Combination, Condition, Error, Group, Model, Options, Row, generate, has_values,
@@ -76,7 +76,7 @@ impl Switches<'_> {
         let has_failed =
             |&case: &usize| matches!(self.cases[case].outcome, Some(Outcome::Failed(_)));
         Ok(Finding {
-            formula: Some(formula(&search.terms)),
+            formula: Some(formula(self.model, &search.terms)),
             alternatives: Vec::new(),
             failure: 0,
             cases: (0..self.cases.len()).filter(has_failed).collect(),
@@ -245,6 +245,9 @@ impl Search<'_> {
     /// The likeliest term for a failed row. Where a switch only stands for others that it implies,
     /// for all that is known, those take its place.
     fn guess(&mut self, row: &Row) -> Result<Combination, Error> {
+        if let Some(term) = self.sibling(row) {
+            return Ok(term);
+        }
         let (mut term, mut index) = (self.likeliest(row), 0);
         while index < term.len() {
             let mut rest = term.clone();
@@ -265,6 +268,30 @@ impl Search<'_> {
         }
         term.sort_unstable();
         Ok(term)
+    }
+
+    /// An earlier term with one switch replaced by another, as the terms of `a && (b || c)` are.
+    /// What it keeps has been seen to matter there, which spares the runs that would show it again.
+    fn sibling(&self, row: &Row) -> Option<Combination> {
+        let mut siblings = Vec::new();
+        for term in &self.terms {
+            let mut kept = term.clone();
+            kept.retain(|&(switch, value)| row[switch] == value);
+            if kept.len() + 1 == term.len() && kept.len() > 1 && self.is_refuted(&kept) {
+                siblings.extend(
+                    row.iter().copied().enumerate().map(|cell| [&kept[..], &[cell]].concat()),
+                );
+            }
+        }
+        siblings.retain(|term| !self.is_refuted(term));
+        let failed =
+            |term: &Combination| self.failed.iter().filter(|row| has_values(row, term)).count();
+        let is_familiar = |term: &Combination| {
+            term.iter().all(|cell| self.terms.iter().any(|old| old.contains(cell)))
+        };
+        let mut best = siblings.into_iter().max_by_key(|term| (is_familiar(term), failed(term)))?;
+        best.sort_unstable();
+        Some(best)
     }
 
     fn implies(
@@ -391,7 +418,7 @@ impl Search<'_> {
 
     /// The rows that must fail before the terms are a cause, and whether they are all that it has.
     fn lacking_evidence(&self) -> Result<(Vec<Row>, bool), Error> {
-        let (cause, given) = (formula(&self.terms), self.question.model);
+        let (cause, given) = (formula(self.question.model, &self.terms), self.question.model);
         let mut model =
             Model { rules: given.rules.clone(), strength: usize::MAX, ..Model::new(given.sizes()) };
         model.rules.push(cause.condition());
@@ -408,21 +435,4 @@ impl Search<'_> {
             self.failed.iter().map(|row| row.iter().copied().enumerate().collect()).collect();
         Ok((generate(&model, &Options::default())?.rows, false))
     }
-}
-
-/// What the terms have in common, and a branch for the rest of each.
-fn formula(terms: &[Combination]) -> Formula {
-    let mut common = terms[0].clone();
-    common.retain(|cell| terms.iter().all(|term| term.contains(cell)));
-    let mut sorted = terms.to_vec();
-    sorted.sort_unstable();
-    let branch = |term: &Combination| {
-        let own = term.iter().filter(|cell| !common.contains(cell));
-        own.map(|&(switch, value)| Clause::In(switch, vec![value])).collect::<Vec<_>>()
-    };
-    let mut either: Vec<_> = sorted.iter().map(branch).collect();
-    if either.iter().any(Vec::is_empty) {
-        either.clear();
-    }
-    Formula { either, ..Formula::of_values(&common) }
 }

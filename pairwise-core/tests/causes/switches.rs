@@ -1,7 +1,7 @@
 //! The search among switches, on random models whose every row can be judged.
 
 use pairwise_core::causes::switches::{OFF, ON, Switches, extreme};
-use pairwise_core::causes::{Case, Doubt, Evidence, Finding, Standing};
+use pairwise_core::causes::{Case, Clause, Doubt, Evidence, Finding, Formula, Standing};
 use pairwise_core::executor::Outcome;
 use pairwise_core::{Checker, Condition, Effort, Group, Model, Options, Row, generate, measure};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -64,8 +64,21 @@ fn bug(shape: &str, switches: [usize; 6]) -> Condition {
 #[test]
 fn a_cause_has_only_failing_rows_and_the_evidence_that_it_states() {
     let mut costs = Vec::new();
-    let shapes =
-        ["", "A", "a", "AB", "Ab", "ABc", "ABCd", "Abcd", "ABd|ACd", "ABc|AbC", "Abcde|AbcdF"];
+    let shapes = [
+        "",
+        "A",
+        "a",
+        "AB",
+        "Ab",
+        "ABc",
+        "ABCd",
+        "Abcd",
+        "ABd|ACd",
+        "ABc|AbC",
+        "Abcde|AbcdF",
+        "ABd|ABe|ACd|ACe",
+        "AB|CD",
+    ];
     for (shape, seed) in shapes.iter().flat_map(|shape| (0..12).map(move |seed| (shape, seed))) {
         let (model, switches) = model(seed);
         let bug = bug(shape, switches);
@@ -98,6 +111,16 @@ fn a_cause_has_only_failing_rows_and_the_evidence_that_it_states() {
     }
     costs.sort_unstable();
     assert!(costs.len() > 100 && costs[costs.len() / 2] <= 10, "{costs:?}");
+}
+
+#[test]
+fn terms_that_are_all_the_ways_to_choose_are_told_as_choices() {
+    let found =
+        search(Model::new([2; WIDTH]), &bug("ABd|ABe|ACd|ACe", [0, 1, 2, 3, 4, 5])).unwrap().found;
+    let is = |switch, value| Clause::In(switch, vec![value]);
+    let (either, unless) =
+        (vec![vec![is(1, ON)], vec![is(2, ON)]], vec![vec![is(3, ON), is(4, ON)]]);
+    assert_eq!(found.formula, Some(Formula { all: vec![is(0, ON)], either, unless, share: None }));
 }
 
 #[test]
