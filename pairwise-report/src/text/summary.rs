@@ -44,10 +44,12 @@ pub fn summary(record: &SuiteRecord, findings: &[Finding], unrun: &str) -> Strin
     }
     let mut text = format!("\npairwise: {}: {counts}\n", plain(&record.header.path));
     text += &(skip_reasons(record, &skipped) + &untested_pairs(record, &skipped) + &known);
-    for found in findings.iter().take(FINDINGS_LISTED) {
+    // A command prints nothing but its summary.
+    let listed = if record.description.commands.is_empty() { FINDINGS_LISTED } else { usize::MAX };
+    for found in findings.iter().take(listed) {
         text += &format!("\n{}", finding(record, found));
     }
-    text + &rest_of_list(findings.len(), FINDINGS_LISTED)
+    text + &rest_of_list(findings.len(), listed)
 }
 
 fn skip_reasons(record: &SuiteRecord, skipped: &[(usize, &str)]) -> String {
