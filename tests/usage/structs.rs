@@ -169,11 +169,19 @@ fn a_field_takes_the_marks_of_an_argument() {
     assert_eq!(combinations(&rows, &[3, 4]), expected);
 }
 
+/// Named like a trait of the prelude.
+#[derive(Domain)]
+enum Sync {
+    Never,
+    Data,
+    All,
+}
+
 #[derive(Domain)]
 struct Flat {
     #[range(0..4)]
     a: u8,
-    b: Op,
+    b: Sync,
     c: [bool; 3],
     d: (Op, Option<bool>),
 }

@@ -37,7 +37,9 @@ fn ask(paths: &[Path], private: &TokenStream, of_fields: bool, rest: &TokenStrea
     // one by one, from either end, so a copy stands on each side and one of them is reached. The call
     // has a block of its own, or the import beside it would wait for it.
     let mut checks = TokenStream::new();
-    for path in paths {
+    // To import a type that hides one of these would be ambiguous, so it goes without.
+    const PRELUDE: &str = "Clone Copy Default Drop Eq Extend From Into Ord Send Sized Sync";
+    for path in paths.iter().filter(|path| !PRELUDE.split(' ').any(|name| path.is_ident(name))) {
         checks.extend(quote_spanned! {generated_at(path.span())=>
             #only
             const _: () = {
