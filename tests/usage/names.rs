@@ -83,12 +83,23 @@ fn wide(
     let _ = (text, break_long_words, trim_each_line, initial_indent, subsequent_indent);
 }
 
+#[pairwise_test]
+#[include(switches = [false, true, true, true, true, true, true, true, true, true, true, false])]
+fn array(switches: [bool; 12]) {
+    let _ = switches;
+}
+
+#[test]
+fn the_elements_of_a_long_array_go_by_their_numbers() {
+    assert_eq!(endings("names::array")[0], "s1_s2_s3_s4_s5_s6_s7_s8_s9_s10");
+}
+
 #[test]
 fn a_name_that_would_not_fit_leaves_out_what_says_least() {
     let names = names("names::wide");
     assert!(names[0].starts_with("case_01_the_quick_break_long_words"), "{names:?}");
     assert!(names.iter().all(|name| name.len() <= 80), "{names:?}");
-    assert!(names.iter().filter(|name| has_hash(name)).count() < names.len() / 2, "{names:?}");
+    assert!(!names.iter().any(|name| has_hash(name)), "{names:?}");
 }
 
 #[test]

@@ -28,7 +28,7 @@ struct Slugs {
 }
 
 /// A name takes the first of these that lets it fit.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Wording {
     Full,
     /// Each value has only the words that tell it from the others, and `false` and `None` have none.
@@ -37,7 +37,12 @@ enum Wording {
     Changes,
     /// And each other value, or each parameter's name, is one word.
     Terse,
+    /// And those words are cut short.
+    Clipped,
 }
+
+const WORDINGS: [Wording; 5] =
+    [Wording::Full, Wording::Brief, Wording::Changes, Wording::Terse, Wording::Clipped];
 
 pub(super) fn name_cases(
     suite: &Suite,
@@ -54,11 +59,11 @@ pub(super) fn name_cases(
         let mut present: Vec<usize> = (0..case.row.len()).collect();
         present.retain(|&it| case.row[it] < suite.parameters[it].values.present.len());
         let (mut slugs, mut is_shortened): (Vec<&Slugs>, _) = (Vec::new(), false);
-        for wording in [Wording::Full, Wording::Brief, Wording::Changes, Wording::Terse] {
+        for wording in WORDINGS {
             if worded.len() == wording as usize {
-                let slugs = |(index, parameter)| match wording {
-                    Wording::Terse => Slugs::new(parameter, key_word(&words, index), wording),
-                    _ => Slugs::new(parameter, &words[index], wording),
+                let slugs = |(index, parameter)| match wording >= Wording::Terse {
+                    true => Slugs::new(parameter, key_word(&words, index), wording),
+                    false => Slugs::new(parameter, &words[index], wording),
                 };
                 worded.push(suite.parameters.iter().enumerate().map(slugs).collect());
             }
@@ -66,7 +71,7 @@ pub(super) fn name_cases(
             for &parameter in &present {
                 name.push_str(&worded[wording as usize][parameter].of_values[case.row[parameter]]);
             }
-            let last = if present.len() > FEW { Wording::Terse } else { Wording::Brief };
+            let last = if present.len() > FEW { Wording::Clipped } else { Wording::Brief };
             if name.len() <= MAX_LENGTH || wording == last {
                 slugs.extend(present.iter().map(|&parameter| &worded[wording as usize][parameter]));
                 break;
@@ -189,7 +194,7 @@ impl Slugs {
                         .any(|start| slug.starts_with(start))
             };
             let shortened = |index: usize| match wording {
-                Wording::Terse if !is_named(&of_values[index]) => {
+                Wording::Terse | Wording::Clipped if !is_named(&of_values[index]) => {
                     format!("_{}", key_word(&of_values, index).trim_start_matches('_'))
                 }
                 _ => brief(&of_values, index),
@@ -203,6 +208,8 @@ impl Slugs {
                 };
                 if is_usual {
                     of_values[index].clear();
+                } else if wording == Wording::Clipped {
+                    of_values[index] = clipped(&of_values[index], name);
                 }
             }
         }
@@ -225,6 +232,21 @@ fn brief(slugs: &[String], index: usize) -> String {
         |words: &&str| slugs.iter().filter(|other| starts_with_words(other, words)).count() == 1;
     let mut starts = slug.match_indices('_').skip(2).map(|(end, _)| &slug[..end]);
     starts.find(|words| slug.len() > SHORT && is_own(words)).unwrap_or(slug).to_owned()
+}
+
+/// `slug` with few letters to a word. The element `flags_3` of an array becomes `f3`.
+fn clipped(slug: &str, name: &str) -> String {
+    const LETTERS: usize = 5;
+    let is_number = |word: &str| word.starts_with(|it: char| it.is_ascii_digit());
+    let mut slug = slug.to_owned();
+    if let Some((array, index)) = name.rsplit_once('_').filter(|(_, index)| is_number(index)) {
+        slug =
+            slug.replacen(name, &String::from_iter(array.chars().take(1).chain(index.chars())), 1);
+    }
+    let clip = |word: &str| {
+        word.chars().take(if is_number(word) { word.len() } else { LETTERS }).collect()
+    };
+    slug.split('_').map(clip).collect::<Vec<String>>().join("_")
 }
 
 /// The longest word of one of `texts` that no other has, or else all of it.
