@@ -127,7 +127,7 @@ impl Settings {
 
 #[renamed::pairwise_test(crate = renamed)]
 fn structured(settings: Option<Settings>, [a, b]: [bool; 2]) {
-    assert!(settings.is_none_or(Settings::is_allowed), "{:?}", (a, b));
+    assert!(settings.is_none_or(Settings::is_allowed), "{}", a && b);
 }
 
 #[renamed::pairwise_test(crate = renamed)]
