@@ -72,7 +72,13 @@ impl Writer {
 
     /// Adds a number that may not fit a pointer.
     pub fn large(&mut self, number: u64) -> &mut Self {
-        let _ = write!(self.line, "{number}\t");
+        // Most numbers are one digit, for which the formatter is slow unoptimised.
+        if number < 10 {
+            self.line.push((b'0' + number as u8) as char);
+            self.line.push('\t');
+        } else {
+            let _ = write!(self.line, "{number}\t");
+        }
         self
     }
 

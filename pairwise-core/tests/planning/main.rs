@@ -6,6 +6,7 @@ mod kept;
 mod limits;
 mod nested;
 mod properties;
+mod questions;
 mod sizes;
 mod strengths;
 mod suites;

@@ -73,6 +73,9 @@ pub fn pairs_touched(
 ) -> String {
     let (model, mut pairs) = (&suite.plan.model, Vec::new());
     model.for_each_pair(row, &mut |pair| pairs.push(pair));
+    if pairs.is_empty() {
+        return String::new();
+    }
     let wide = pairs.len() > LISTED_IN_FULL;
     // From most to least suspect: in no other case, in no passed case, and the rest.
     let mut ranks: [Vec<(String, bool)>; 3] = Default::default();

@@ -81,17 +81,35 @@ pub(super) fn of_cases(suite: &Description) -> Vec<String> {
 
 /// The ASCII words of a value, after its parameter's where they would say little alone.
 fn slug(parameter: &str, value: &str) -> String {
-    let text = match value {
-        "true" => parameter.to_owned(),
-        "false" => format!("no {parameter}"),
-        _ if value.contains(char::is_alphabetic) || !parameter.contains(char::is_alphabetic) => {
-            value.to_owned()
-        }
-        _ => format!("{parameter} {}", value.replace('-', " minus ")),
-    };
-    let mut slug = String::new();
-    for word in text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
-        slug = slug + "_" + &word.to_ascii_lowercase();
+    let (mut name, mut slug) = (String::new(), String::new());
+    if push_words(value, &mut slug) && !matches!(value, "true" | "false")
+        || !push_words(parameter, &mut name)
+    {
+        return slug;
     }
-    slug
+    match value {
+        "true" => name,
+        "false" => format!("_no{name}"),
+        _ if value.starts_with('-') => name + "_minus" + &slug,
+        _ => name + &slug,
+    }
+}
+
+/// `TestVector(7)` gives `_test_vector_7`. It tells whether there was a letter.
+fn push_words(text: &str, slug: &mut String) -> bool {
+    let (bytes, mut has_letter, mut at) = (text.as_bytes(), false, 0);
+    while at < bytes.len() {
+        let (before, byte) = (if at == 0 { b' ' } else { bytes[at - 1] }, bytes[at]);
+        at += 1;
+        match (before, byte) {
+            (b'a'..=b'z', b'A'..=b'Z') => slug.push('_'),
+            (b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9') => {}
+            (_, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9') => slug.push('_'),
+            _ => continue,
+        }
+        // The bit makes a letter a small one, and a digit has it already.
+        slug.push((byte | 0x20) as char);
+        has_letter |= byte > b'9';
+    }
+    has_letter
 }

@@ -129,6 +129,18 @@ mod sharing {
         use_the_file();
     }
 
+    #[pairwise::pairwise_test]
+    #[serial]
+    fn planned_later(#[values_from(0..8)] _key: u8) {
+        use_the_file();
+    }
+
+    #[pairwise::pairwise_test]
+    #[serial_test::serial]
+    fn planned_later_too(#[values_from(0..8)] _key: u8) {
+        use_the_file();
+    }
+
     #[pairwise::pairwise_test(explore)]
     #[serial]
     fn other(#[range(2..5)] key: u8) {
