@@ -6,6 +6,7 @@ use pairwise_core::causes::switches::{OFF, ON, extreme};
 use pairwise_core::suite::Case;
 use pairwise_core::{
     Checker, Combination, Condition, Error, Group, Model, Options, Row, generate, has_values,
+    measure,
 };
 use pairwise_report::description::Description;
 
@@ -14,6 +15,10 @@ use crate::problem::{Exit, Failure, Problem, Result};
 
 /// Nobody can wait for more builds than this.
 const MAX_ROWS: usize = 10_000;
+/// Up to this many features, several plans are made. Of the smallest, the one is taken that holds
+/// the most combinations of one feature more with at most one off, which is a common kind of bug.
+const MOST_COMPARED: usize = 20;
+const COMPARED_PLANS: u64 = 8;
 
 /// The package's model and its cases, which have no names yet.
 pub(super) fn plan(space: &Space<'_>) -> Result<Description> {
@@ -108,9 +113,20 @@ fn combinations(
     for cells in held {
         model.includes.extend(checker.feasible(&cells)?.then_some(cells));
     }
-    let mut plan = generate(&model, &Options { max_rows: MAX_ROWS, ..Options::default() })?;
-    plan.rows.retain(|row| !model.includes.iter().any(|cells| has_values(row, cells)));
-    Ok(plan.rows)
+    let Group { parameters, strength } = model.groups[0].clone();
+    let is_cheap = strength <= 3 && (strength + 2..=MOST_COMPARED).contains(&parameters.len());
+    let wider =
+        Model { groups: vec![Group { parameters, strength: strength + 1 }], ..model.clone() };
+    let mut plans = Vec::new();
+    for seed in 0..if is_cheap { COMPARED_PLANS } else { 1 } {
+        let mut rows =
+            generate(&model, &Options { max_rows: MAX_ROWS, seed, ..Options::default() })?.rows;
+        let mut missing = if is_cheap { measure(&wider, &rows)?.missing } else { Vec::new() };
+        missing.retain(|cells| cells.iter().filter(|cell| cell.1 == OFF).count() <= 1);
+        rows.retain(|row| !model.includes.iter().any(|cells| has_values(row, cells)));
+        plans.push((rows.len(), missing.len(), rows));
+    }
+    Ok(plans.into_iter().min().map(|(.., rows)| rows).unwrap_or_default())
 }
 
 fn explain(space: &Space<'_>, suite: &Description, error: Error) -> Failure {
