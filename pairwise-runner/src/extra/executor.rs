@@ -14,6 +14,8 @@ use super::protocol::Reply;
 
 /// Bounds the memory of a search that has much time and a quick body.
 const MOST_RUNS: usize = 1_000_000;
+/// After fewer runs, the first steps of a search would make it seem slower than it is.
+const RUNS_FOR_A_PACE: usize = 100;
 /// Of later failures only the start of the message is kept.
 const WHOLE_FAILURES: usize = 10_000;
 
@@ -107,7 +109,13 @@ impl Executor for ExtraRuns<'_> {
     fn allowance(&self) -> Allowance {
         let (left, start) = (self.time_left(), self.pool.timing.of_start());
         let for_rows = if self.pool.is_warm() { left } else { left.saturating_sub(start) };
-        let rows = for_rows.div_duration_f64(self.pool.timing.of_row(self.pool.processes)) as usize;
+        // The search's own work and a busy machine show only in the pace so far. A search that runs
+        // out of time proves nothing, so it is promised less than that.
+        let in_rows = self.started.elapsed().saturating_sub(self.pool.timing.of_all_starts());
+        let pace =
+            if self.runs < RUNS_FOR_A_PACE { Duration::ZERO } else { in_rows / self.runs as u32 };
+        let of_row = self.pool.timing.of_row(self.pool.processes).max(pace * 3 / 2);
+        let rows = for_rows.div_duration_f64(of_row) as usize;
         let processes = left.div_duration_f64(start) as usize;
         Allowance { rows: rows.max(processes).min(MOST_RUNS - self.runs), processes }
     }

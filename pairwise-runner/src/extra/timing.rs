@@ -73,6 +73,10 @@ impl Timing {
         self.start.get()
     }
 
+    pub(super) fn of_all_starts(&self) -> Duration {
+        self.start.get() * self.start.count
+    }
+
     /// A row in a stream of them, which `processes` share.
     pub(super) fn of_row(&self, processes: usize) -> Duration {
         let restarts =
