@@ -26,6 +26,8 @@ pub(super) struct Package {
     pub(super) text: Option<Vec<u8>>,
     pub(super) binaries: Vec<TestBinary>,
     pub(super) suites: Vec<SuiteRecord>,
+    /// Those that are planned when they run, and are not locked.
+    pub(super) runtime_suites: Vec<SuiteRecord>,
 }
 
 /// The packages that have suites or a lock file. Unless this is a check, each then has the file.
@@ -71,10 +73,10 @@ fn build(options: &LockOptions) -> Result<Vec<Package>> {
     let mut packages = BTreeMap::<PathBuf, Package>::new();
     for binary in cargo::test_binaries_without(&VARIABLES, &options.cargo)? {
         let package = packages.entry(binary.folder.clone()).or_default();
-        // A suite that is planned when it runs is not locked.
-        package
-            .suites
-            .extend(binary.suites()?.into_iter().filter(|it| it.description.runtime.is_none()));
+        for suite in binary.suites()? {
+            let is_locked = suite.description.runtime.is_none();
+            if is_locked { &mut package.suites } else { &mut package.runtime_suites }.push(suite);
+        }
         package.binaries.push(binary);
     }
     for (folder, package) in &mut packages {

@@ -96,7 +96,7 @@ impl fmt::Display for Change {
                 }
             }
             Fate::NotBuilt => write!(f, "not in this build, and left as it is")?,
-            Fate::Gone => write!(f, "gone from the source, and removed")?,
+            Fate::Gone => write!(f, "gone, and removed from the file")?,
         }
         match self.saving {
             0 => Ok(()),

@@ -4,10 +4,12 @@
 //! from one place, or a suite differs with the configuration. A build replaces only its own.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::ptr;
 
 use cargo_platform::Cfg;
 use pairwise_report::lock::{self, Values};
+use pairwise_report::record::SuiteRecord;
 
 use super::build::Package;
 use super::changes::{Change, Fate};
@@ -28,6 +30,7 @@ struct Group<'a> {
 
 struct Update<'a> {
     options: &'a LockOptions,
+    package: &'a Package,
     sources: Sources,
     /// What is true in this build.
     cfgs: Vec<Cfg>,
@@ -59,6 +62,7 @@ pub(super) fn sections(
     let cfgs = [cargo::platform_cfgs(&options.cargo)?, package.binaries[0].cfgs.clone()].concat();
     let mut update = Update {
         options,
+        package,
         sources: Sources::of(&package.folder),
         cfgs: cfgs.iter().map(String::as_str).chain(["test"]).flat_map(str::parse).collect(),
         sections: Vec::new(),
@@ -90,7 +94,7 @@ impl Update<'_> {
                 false => self.sources.may_make(key, suite),
             });
             let stays = match (section.suites.is_empty(), groups.is_empty()) {
-                (true, true) => self.sources.may_have(key),
+                (true, true) => self.sources.may_have(key) && !self.is_planned_when_run(key),
                 (true, false) => !is_replaced,
                 (false, _) => !rest.suites.is_empty(),
             };
@@ -139,6 +143,16 @@ impl Update<'_> {
         }
         self.sections.append(&mut left);
         Ok(())
+    }
+
+    /// Such a suite has no key, so it is known by its file and its name.
+    fn is_planned_when_run(&self, key: &str) -> bool {
+        let (file, name) = key.rsplit_once(' ').unwrap_or_default();
+        self.package.runtime_suites.iter().any(|SuiteRecord { header, .. }| {
+            let source = header.source.rsplit_once(':').unwrap_or_default().0;
+            Path::new(source).ends_with(file)
+                && format!("::{}", header.path).ends_with(&format!("::{name}"))
+        })
     }
 
     /// The group's rows, from `start`. `is_chosen` tells whether the macro started there too.

@@ -207,7 +207,7 @@ fn suites_of_one_name_keep_their_own_rows() {
 
     project.edit("src/lib.rs", "inside!(even: 2, 4);", "");
     project.edit("src/lib.rs", "named!(given: 0, 1, 2, 3);", "");
-    assert_eq!(project.lock("").matches("gone from the source").count(), 2);
+    assert_eq!(project.lock("").matches(": gone").count(), 2);
     insta::assert_snapshot!("namesakes", project.read("pairwise.lock"));
 }
 
@@ -341,4 +341,24 @@ fn numbers_keep_their_width() {
     let after = project.names();
     assert!(before.len() == 99 && after.is_superset(&before));
     assert_eq!(after.iter().filter(|name| name.starts_with("grid::case_110_")).count(), 1);
+}
+
+#[test]
+fn files_are_locked_by_their_paths_and_a_run_time_suite_is_not() {
+    let suite = r#"#[pairwise::pairwise_test]
+        fn reads(#[files("data/*.txt")] path: std::path::PathBuf, a: bool, b: bool) {}"#;
+    let project = Project::of_suites("filed", suite);
+    project.write("data/b.txt", "");
+    project.write("data/c.txt", "");
+    project.lock("");
+    let before = project.names();
+    assert!(!project.read("pairwise.lock").contains("filed"), "{}", project.read("pairwise.lock"));
+
+    project.write("data/a.txt", "");
+    project.edit("src/lib.rs", "{}", "{ }");
+    assert!(project.names().is_superset(&before) && project.names().len() == 6);
+
+    project.edit("src/lib.rs", "pairwise_test]", "pairwise_test(runtime)]");
+    assert!(project.lock("").starts_with("reads (src/lib.rs): gone"));
+    assert_eq!(project.check(), 0);
 }
