@@ -115,8 +115,10 @@ fn combinations(
     }
     let Group { parameters, strength } = model.groups[0].clone();
     let is_cheap = strength <= 3 && (strength + 2..=MOST_COMPARED).contains(&parameters.len());
-    let wider =
-        Model { groups: vec![Group { parameters, strength: strength + 1 }], ..model.clone() };
+    let wider = Model {
+        groups: vec![Group { parameters, strength: strength.saturating_add(1) }],
+        ..model.clone()
+    };
     let mut plans = Vec::new();
     for seed in 0..if is_cheap { COMPARED_PLANS } else { 1 } {
         let mut rows =
