@@ -2,7 +2,6 @@
 //!
 //! Patterns are those of the `glob` crate, which would add more to every user's build than this does.
 
-use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -31,7 +30,7 @@ impl FileSearch {
     /// # Errors
     /// What is wrong with a pattern or an expression, or which folder cannot be read.
     pub fn find(&self) -> Result<Vec<String>, String> {
-        let mut found = BTreeSet::new();
+        let mut found = Vec::new();
         for pattern in &self.patterns {
             let mut parts: Vec<&str> = pattern.split('/').collect();
             parts.retain(|part| !matches!(*part, "" | "."));
@@ -48,7 +47,7 @@ impl FileSearch {
                 .map_err(|error| format!("{exclude:?} is not a regular expression: {error}"))?;
             found.retain(|path| !expression.is_match(path));
         }
-        Ok(found.into_iter().collect())
+        Ok(found)
     }
 
     /// Where a path that was found is.
@@ -56,12 +55,16 @@ impl FileSearch {
         Path::new(&self.base).join(path)
     }
 
-    fn walk(&self, path: &str, parts: &[&str], found: &mut BTreeSet<String>) -> Result<(), String> {
+    fn walk(&self, path: &str, parts: &[&str], found: &mut Vec<String>) -> Result<(), String> {
         let place = self.locate(path);
         let slash = if path.is_empty() || path == "/" { "" } else { "/" };
         let Some((&part, rest)) = parts.split_first() else {
-            if !path.is_empty() && place.exists() && (self.folders || !place.is_dir()) {
-                found.insert(path.to_owned());
+            if !path.is_empty()
+                && place.exists()
+                && (self.folders || !place.is_dir())
+                && let Err(position) = found.binary_search(&path.to_owned())
+            {
+                found.insert(position, path.to_owned());
             }
             return Ok(());
         };

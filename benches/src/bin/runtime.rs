@@ -50,6 +50,10 @@ fn main() {
     ];
     let suites: String =
         plans.iter().chain(&runs).map(|(name, sizes, rules)| suite(name, sizes, rules)).collect();
+    // Each case evaluates its list anew, up to its own item.
+    let suites = suites
+        + "#[pairwise::pairwise_test] \
+           fn computed(#[values_from((0..2000).map(|n| n.to_string()))] _a: String) {}";
     let plain: String = (0..2000).map(|test| format!("#[test] fn plain_{test}() {{}}\n")).collect();
     let package = tempfile::tempdir().expect("a folder");
     write_tests(package.path(), &[("suites", &suites), ("plain", &plain)]);
@@ -64,7 +68,7 @@ fn main() {
     println!(
         "2,000 plain tests: {plain_wall:.0} ms, and {plain_cpu:.0} ms of CPU. 2,000 cases, with their plan:"
     );
-    for (name, ..) in runs {
+    for name in runs.map(|run| run.0).into_iter().chain(["computed"]) {
         let (wall, cpu) = measure(&suites, &format!("{name}::"), "");
         let planning = measure(&suites, &format!("{name}::"), "1").1;
         let (wall_ratio, cpu_ratio) = (wall / plain_wall, cpu / plain_cpu);
