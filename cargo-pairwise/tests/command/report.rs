@@ -285,4 +285,9 @@ fn records_of_every_released_format_open_whole() {
         assert_eq!(report.err, "");
         insta::assert_snapshot!(run.replace('/', "-"), report.ok());
     }
+    // A locked suite of structs, one of files, one planned at run time, an exploration and features.
+    let report = Ran::of(&mut pairwise_in(&stored, "report version-2"));
+    assert_eq!(report.err, "");
+    let overview = report.ok().split_once(": cases and pairs").unwrap().0;
+    insta::assert_snapshot!("version-2", overview.rsplit_once("\n==").unwrap().0);
 }
