@@ -15,6 +15,7 @@ use pairwise_report::text::{self, notes};
 use crate::diagnosis::{Diagnosis, diagnose};
 use crate::extra::serve;
 use crate::launch::process::Launch;
+use crate::launch::selection::Selection;
 use crate::platform::{self, HOOK_SURVIVES_FAILURE, HOSTED, lock};
 use crate::recording;
 use crate::row::progress::Stage;
@@ -78,8 +79,7 @@ fn end_the_run(is_quiet: bool) {
         return;
     }
     // nextest's processes for other tests leave this to those that list the binary or run a case.
-    let is_for_a_test =
-        Launch::get().variable("NEXTEST_TEST_PHASE").is_some_and(|phase| phase == "run");
+    let is_for_a_test = Launch::get().is_under_nextest() && Selection::of_this_process().is_some();
     if !is_for_a_test && recording::selection().is_some() {
         recording::folder(&suites[0].compiled);
     }
