@@ -111,7 +111,9 @@ impl Failure {
 
     /// Adds its fields.
     pub fn write<'a>(&self, fields: &'a mut Writer) -> &'a mut Writer {
-        fields.text(&self.place).text(&cut(&self.message, 2000))
+        // Each line is cut by itself, so that a long left value leaves room for the right one.
+        let lines: Vec<String> = self.message.split('\n').map(|line| cut(line, 2000)).collect();
+        fields.text(&self.place).text(&cut(&lines.join("\n"), 8000))
     }
 
     /// Reads what [`write`](Self::write) wrote.
@@ -191,4 +193,17 @@ impl RunRecord {
             *self = other;
         }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_stored_assertion_has_both_of_its_values() {
+    let stored = |message: &str| {
+        let mut fields = Writer::default();
+        Failure::new("a.rs:1", message).write(&mut fields);
+        Failure::read(&mut Reader::new(fields.line())).unwrap().message
+    };
+    let long = stored(&format!("failed\n  left: {}\n right: 7\n", "é".repeat(50_000)));
+    assert!(long.starts_with("failed\n  left: éé") && long.ends_with("é…\n right: 7\n"));
+    assert_eq!(stored(&"line\n".repeat(50_000)).chars().count(), 8001);
 }
