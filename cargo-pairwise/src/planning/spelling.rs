@@ -36,11 +36,7 @@ impl<'a, 's> Spelling<'a, 's> {
         let list = &self.planner.pict.parameters.list;
         let spellings = (0..list.len()).map(|column| self.spell(column, &mut rows)).collect();
         let table = Table { header: list.iter().map(|p| p.name).collect(), spellings, rows };
-        if format == Format::Tsv && table.needs_escapes() {
-            let message = "a name or value holds a tab or another control character";
-            let help = r"so this table has escapes: `\t` for a tab, `\\` for a backslash; see also `--format json`";
-            Problem::new(message).help(help).warn();
-        }
+        table.warnings(format).iter().for_each(Problem::warn);
         Ok(table.write(format, out)?)
     }
 

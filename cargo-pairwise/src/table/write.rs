@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use pairwise_report::fields::cut;
 use pairwise_report::text::plain;
 
-use crate::text::markdown;
+use crate::problem::Problem;
+use crate::text::{counted, markdown};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -51,11 +53,58 @@ pub(super) fn needs_escapes<'a>(mut cells: impl Iterator<Item = &'a str>) -> boo
     cells.any(|cell| plain(cell) != cell)
 }
 
+/// Whether a spreadsheet would compute something from the cell. A sign before a number or a word,
+/// as in `-5` or `-O2`, can call nothing, and such values are too common to warn about.
+fn is_formula(cell: &str) -> bool {
+    // An import drops quotes and spaces, and may split at commas and semicolons as well as at tabs.
+    let mut parts = cell.split([',', ';']).map(|part| part.trim_start_matches(['"', ' ']));
+    parts.any(|part| {
+        let Some(rest) = part.strip_prefix(['=', '+', '-', '@']) else { return false };
+        let is_arithmetic =
+            rest.contains(['+', '-', '*', '/', '^']) && !rest.contains(char::is_alphabetic);
+        rest.contains(char::is_alphanumeric)
+            && (part.starts_with('=') || rest.contains(['(', '|', '!']) || is_arithmetic)
+    })
+}
+
 impl Table<'_> {
-    /// Whether TSV cannot carry the cells as they are.
-    pub(crate) fn needs_escapes(&self) -> bool {
+    /// The names, and each spelling once.
+    fn texts(&self) -> impl Iterator<Item = &str> {
         let spellings = self.spellings.iter().flatten().map(|spelling| &**spelling);
-        needs_escapes(spellings.chain(self.header.iter().copied()))
+        self.header.iter().copied().chain(spellings)
+    }
+
+    /// Whether TSV cannot carry the cells as they are.
+    fn needs_escapes(&self) -> bool {
+        needs_escapes(self.texts())
+    }
+
+    /// What a reader of the table might take for something else. A formula is only pointed out,
+    /// because any mark that kept it text in a spreadsheet would change the value for a script.
+    pub(crate) fn warnings(&self, format: Format) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        if format != Format::Tsv {
+            return warnings;
+        }
+        if self.needs_escapes() {
+            let message = "a name or value holds a tab or another control character";
+            let help = r"so this table has escapes: `\t` for a tab, `\\` for a backslash; see also `--format json`";
+            warnings.push(Problem::new(message).help(help));
+        }
+        let mut formulas = self.texts().filter(|text| is_formula(text));
+        if let Some(first) = formulas.next() {
+            let (first, others) = (cut(first, 60), formulas.count());
+            let message = match others {
+                0 => format!("a spreadsheet would run `{first}` as a formula"),
+                _ => format!(
+                    "a spreadsheet would run `{first}` and {} as formulas",
+                    counted(others, "other value")
+                ),
+            };
+            let help = "the table has each value as it is written; in a spreadsheet, import its columns as text";
+            warnings.push(Problem::new(message).help(help));
+        }
+        warnings
     }
 
     pub(crate) fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {

@@ -167,3 +167,21 @@ fn a_closed_pipe_ends_quietly_with_the_usual_status() {
         assert_eq!((output.status.code(), output.stderr), (Some(status), Vec::new()));
     }
 }
+
+#[test]
+fn a_formula_is_pointed_out_and_no_value_is_changed() {
+    let formulas =
+        ["=cmd()", "=A1", "+cmd()", "@SUM(A1)", "-2+cmd|x!A0", "-1+2", "\"=A1\"", "a;=A1"];
+    let plain =
+        ["-5", "+1.5", "-1e-3", "-O2", "--release", "-std=c++17", "@file", "==", "-", "a=b"];
+    for value in formulas.iter().chain(&plain) {
+        let ran = generate(format!("A: {value}, b"), "/a:%");
+        assert_eq!(ran.distinct(&[0]), [value, "b"]);
+        let warning = format!("warning: a spreadsheet would run `{value}` as a formula\n");
+        assert_eq!(ran.err.starts_with(&warning), formulas.contains(value), "{ran:?}");
+        assert_eq!(ran.err.is_empty(), plain.contains(value), "{ran:?}");
+    }
+    let model = "=name: =a, =b, c";
+    assert!(generate(model, "").err.contains("`=name` and 2 other values as formulas"));
+    assert_eq!(generate(model, "--format json").err, "");
+}
