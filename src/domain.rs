@@ -2,10 +2,10 @@
 
 use pairwise_runner::__private::Call;
 
-/// A type all of whose values a suite can take, so that an argument of it needs no list.
+/// A type that knows its own values, so that an argument of this type needs no list.
 ///
-/// Implement it with [`#[derive(Domain)]`](derive@crate::Domain), and not by hand: a plan is made
-/// while compiling, from what the derive says of the type.
+/// Implement it with [`#[derive(Domain)]`](derive@crate::Domain), never by hand. The cases are chosen
+/// while compiling, from what the derive says about the type.
 pub trait Domain: Sized {
     /// How many values there are. A type whose fields are parameters has no such count.
     #[doc(hidden)]

@@ -1,49 +1,49 @@
-//! Tests that cover every pair of values in few cases, and name the combination that fails.
+//! Tests for code that has too many options to try every combination. When one fails, pairwise
+//! tells you which options are the cause.
 //!
 //! Put [`#[pairwise_test]`](pairwise_test) on a function, list each argument's values, and run
-//! `cargo test`. This suite has 9 cases, where every combination would take 54:
+//! `cargo test`:
 //!
 //! ```rust,test_harness
-//! use pairwise::{Domain, pairwise_test};
-//!
-//! #[derive(Domain, Clone, Copy, Debug, PartialEq)]
-//! enum Align { Left, Center, Right }
-//!
-//! fn pad(text: &str, width: usize, align: Align, fill: &str) -> String {
-//!     let spare = width.saturating_sub(text.chars().count());
-//!     let left = match align { Align::Left => 0, Align::Center => spare / 2, Align::Right => spare };
-//!     fill.repeat(left) + text + &fill.repeat(spare - left)
-//! }
-//!
-//! #[pairwise_test]
+//! #[pairwise::pairwise_test]
 //! fn pads(
 //!     #[values("", "a", "größe")] text: &str,
-//!     align: Align,
-//!     #[values(0, 6, /** wide */ 1 << 10)] width: usize,
+//!     #[values(0, 6, 80)] width: usize,
+//!     left: bool,
 //!     dashes: bool,
 //! ) {
-//!     let fill = if dashes { "-" } else { " " };
-//!     let padded = pad(text, width, align, fill);
-//!     assert_eq!(padded.chars().count(), width.max(text.chars().count()));
-//!     assert_eq!(padded.replace(fill, ""), text);
+//!     let fill = if dashes { "-" } else { " " }.repeat(width);
+//!     let padded = if left { fill + text } else { text.to_owned() + &fill };
+//!     assert_eq!(padded.trim_matches(['-', ' ']), text);
 //! }
 //! ```
 //!
-//! Each case is an ordinary test, with a name such as `pads::case_03_a_right_wide_no_dashes`.
-//! When one fails, the end of the run names the values to blame.
+//! These values can be combined in 36 ways, but only 9 tests run. Together they try every pair of
+//! values from any two arguments. Each is an ordinary test, with a name such as
+//! `pads::case_02_a_width_6_left_no_dashes`.
+//!
+#![cfg_attr(
+    all(doc, feature = "manual"),
+    doc = "The [manual] starts with [writing suites](manual::suites)."
+)]
+//! The feature `explore` enables [`#[conditions]`](conditions), and `files` lets `#[files]` leave
+//! out paths by a regular expression. The feature `manual` only adds the manual to these pages.
 
 #![no_std]
 #![forbid(unsafe_code)]
 
 mod domain;
-#[cfg(doctest)]
-mod manual;
+#[cfg(any(doctest, all(doc, feature = "manual")))]
+pub mod manual;
 mod support;
 
 pub use domain::Domain;
 pub use pairwise_runner::{Case, skip};
 
-/// Turns a function into a suite: one test for each row of a plan that covers every pair of values.
+/// Turns a function into a few tests that together try every pair of its arguments' values.
+///
+/// The function is called a *suite*, and becomes a module of tests. A *row* is a choice of one value
+/// for every argument. The *plan* is the list of chosen rows, and each of its tests is a *case*.
 ///
 /// ```rust,test_harness
 /// #[pairwise::pairwise_test]
@@ -73,21 +73,23 @@ pub use pairwise_runner::{Case, skip};
 /// | `#[values_from(SIZES)]` | Each item of an array, a range or any other iterator. The suite is then planned when it runs. |
 /// | `#[files("tests/data/*.txt")]` | Each matching file, as in rstest. |
 /// | `x: bool`, `x: E`, `x: Option<E>` | All of them, for an enum that derives [`Domain`](derive@Domain). |
-/// | `#[case(1, "a")]` on the function, `#[case]` on arguments | The rows, as one parameter called `case`. |
+/// | `x: S`, `x: [bool; 4]`, `x: (E, bool)` | Those of each field or element, for a struct that derives `Domain`. |
+/// | `#[case(1, "a")]` on the function, `#[case]` on arguments | Each `#[case(…)]` line, for values that belong together. |
 /// | `<#[types(u8, u64)] T, #[values(1, 8)] const N: usize>` | Types and constants. |
-/// | `#[context] case: Case` | None: the running [`Case`]. |
-/// | `#[ignore] pool: Pool` | None: another crate's attribute, such as `#[sqlx::test]`, supplies it. |
+/// | `#[context] case: Case` | The running [`Case`]. |
+/// | `#[ignore] pool: Pool` | Whatever another crate's attribute, such as `#[sqlx::test]`, supplies. |
 ///
-/// One value may have `#[weight(3)]`, `#[invalid]`, `#[cfg(...)]`, and a doc comment as its label.
+/// Mark a value with `#[weight(3)]` to run it early, with `#[invalid]` if your code should reject it,
+/// or with `#[cfg(...)]`. A doc comment on a value stands for it in the names of cases.
 ///
 /// # Attributes below this one
 ///
 /// | Attribute | Meaning |
 /// |---|---|
-/// | `#[exclude(COND)]`, `#[require(COND)]` | No case, or every case, satisfies the condition. |
+/// | `#[exclude(COND)]`, `#[require(COND)]` | No case, or every case, meets the condition. |
 /// | `#[include(a = 1, b = true)]` | Some case has these values. |
-/// | `#[strength(3, a, b, c, d)]` | These arguments are covered at a higher strength. |
-/// | `#[known_failure(COND, expected = "text")]` | Ordinary cases avoid the condition. One more case satisfies it, and must fail with the text, if one is given. |
+/// | `#[strength(3, a, b, c, d)]` | Any three of these arguments are combined in every way. |
+/// | `#[known_failure(COND, expected = "text")]` | Ordinary cases avoid the condition. One more case meets it, and must fail with the text, if one is given. |
 /// | `#[ignore]`, `#[should_panic]`, `#[tokio::test]`, any other | As on a plain test, for every case. |
 ///
 /// A condition is evaluated while compiling. It may use `==`, `!=`, `<`, `<=`, `>`, `>=`, `&&`, `||`,
@@ -95,14 +97,14 @@ pub use pairwise_runner::{Case, skip};
 ///
 /// # Options
 ///
-/// | Option | Values |
+/// | Option | Meaning |
 /// |---|---|
-/// | `strength` | 1 to 6, or `all` for every combination. The default is 2. |
+/// | `strength` | How many arguments are combined in every way: 1 to 6, or `all`. The default is 2. |
 /// | `effort` | `quick`, `normal` (the default) or `thorough`: how long to search for a smaller plan. |
-/// | `method` | `auto` (the default), `latin_squares`, `orthogonal_array`, `ipo` or `greedy`. |
-/// | `seed` | An integer: another plan, with the same guarantee. |
-/// | `first` | The number of ordinary cases to run, most valuable first. The rest are ignored. |
-/// | `diagnose` | `false`: no extra runs after a failure. |
+/// | `method` | The algorithm: `auto` (the default), `latin_squares`, `orthogonal_array`, `ipo` or `greedy`. |
+/// | `seed` | An integer that gives a different plan with the same coverage. |
+/// | `first` | The number of ordinary cases to run, most useful first. The rest are ignored. |
+/// | `diagnose` | `false` turns off the search for a failure's cause. |
 /// | `runtime` | Plans the suite when it runs, as one test whose rules are ordinary Rust. `#[values_from]` implies it. |
 /// | `explore`, `explore = N` | Adds a test that runs the plan and rows beyond it, at most N in all (2,000). |
 /// | `crate` | The path to this crate, if it is renamed or re-exported. |
@@ -144,12 +146,12 @@ pub use pairwise_macros::pairwise_test;
 /// }
 /// ```
 ///
-/// A variant may have `#[weight(3)]` and `#[invalid]`. One with fields may list its instances with
-/// `#[values(...)]`: either whole, or just their fields.
+/// A variant can have `#[weight(3)]` and `#[invalid]`. A variant with fields can list its values with
+/// `#[values(...)]`, either whole or as just the fields.
 ///
-/// Each field of a struct, or of a variant with no such list, is a parameter. It takes its values as
-/// an argument does. Those of a variant, or of a struct in an `Option`, exist only in its rows.
-/// `#[exclude]`, `#[require]`, `#[include]` and `#[strength]` on the type hold in every suite.
+/// Each field of a struct, or of a variant with no such list, takes its values as an argument does.
+/// The fields of a variant, or of a struct in an `Option`, count only in the cases that have them.
+/// `#[exclude]`, `#[require]`, `#[include]` and `#[strength]` on the type apply in every suite.
 ///
 /// ```rust,test_harness
 /// #[derive(pairwise::Domain)]
@@ -191,10 +193,13 @@ pub use pairwise_macros::Domain;
 /// # }
 /// ```
 ///
-/// It probes each atomic condition of `if`, `while`, guards, `&&` and `||`, each `match` arm, and
-/// the patterns of `if let`, `while let` and `let … else`. The code behaves as before. A `const fn`,
-/// other constant code, and the arguments of macros are left alone. If this crate is renamed or
-/// re-exported, write `#[conditions(crate = path)]`.
+/// It watches each condition of an `if`, a `while` or a guard, each side of `&&` and `||`, each
+/// `match` arm, and the patterns of `if let`, `while let` and `let … else`. It leaves alone a
+/// `const fn`, other constant code, and the arguments of macros.
+///
+/// The code keeps its order, short circuits, drops and borrows. What the macro adds is safe Rust and
+/// allows no lint, so it builds under `#![forbid(…)]`, and Clippy sees the code without it. If this
+/// crate is renamed or re-exported, write `#[conditions(crate = path)]`.
 pub use pairwise_macros::conditions;
 
 /// What generated code uses. It changes without notice, in step with the macros.

@@ -1,16 +1,24 @@
-//! The README and the pages of the manual, so that their examples run as doctests.
+//! The manual.
+//!
+//! Start with [writing suites](suites) and [choosing values and strength](choosing). When a test
+//! fails, see [reading a failure](failures).
 
+// Doctests read each file as it is, so that a failure names a line of that file.
 macro_rules! pages {
-    ($($(#[$only:meta])? $name:ident: $path:literal,)*) => {
-        $($(#[$only])? #[doc = include_str!(concat!("../", $path))] mod $name {})*
-    };
+    ($($(#[$only:meta])? $name:ident: $path:literal,)*) => {$(
+        $(#[$only])?
+        #[cfg_attr(doctest, doc = include_str!(concat!("../", $path)))]
+        #[cfg_attr(not(doctest), doc = pairwise_macros::manual_page!($path))]
+        pub mod $name {}
+    )*};
 }
 
 pages! {
     architecture: "docs/architecture.md",
     causes: "docs/causes.md",
+    choosing: "docs/choosing.md",
     command: "docs/command.md",
-    #[cfg(feature = "explore")]
+    #[cfg(any(feature = "explore", not(doctest)))]
     explore: "docs/explore.md",
     failures: "docs/failures.md",
     features: "docs/features.md",
@@ -21,6 +29,7 @@ pages! {
     migrating: "docs/migrating.md",
     pict: "docs/pict.md",
     plans: "docs/plans.md",
+    #[cfg(doctest)]
     readme: "README.md",
     records: "docs/records.md",
     reports: "docs/reports.md",

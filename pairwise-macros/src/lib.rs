@@ -15,6 +15,8 @@ mod domains;
 mod error;
 mod expand;
 mod invocation;
+#[cfg(feature = "manual")]
+mod manual;
 mod plan;
 mod rules;
 mod stages;
@@ -89,4 +91,12 @@ pub fn take_marks(_: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn no_domain(input: TokenStream) -> TokenStream {
     expand::no_domain(input.into()).into_compile_error().into()
+}
+
+/// The text of a page of the manual, with links that rustdoc can follow.
+#[cfg(feature = "manual")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual_page(input: TokenStream) -> TokenStream {
+    manual::page(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
