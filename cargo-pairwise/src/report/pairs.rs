@@ -167,14 +167,17 @@ impl PairTable {
     }
 }
 
+/// A value, and then each variant that it is inside.
+pub(super) fn outwards(
+    suite: &Description,
+    cell: (usize, usize),
+) -> impl Iterator<Item = (usize, usize)> {
+    std::iter::successors(Some(cell), |&(p, _)| Some(suite.parameters[p].within.as_ref()?.parent))
+}
+
 /// Whether the two values, and the variants that they are inside, agree on each parameter.
 fn can_meet(suite: &Description, [first, second]: Pair) -> bool {
-    let outwards = |cell| {
-        std::iter::successors(Some(cell), |&(p, _): &(usize, usize)| {
-            Some(suite.parameters[p].within.as_ref()?.parent)
-        })
-    };
-    outwards(first).all(|a| outwards(second).all(|b| a.0 != b.0 || a.1 == b.1))
+    outwards(suite, first).all(|a| outwards(suite, second).all(|b| a.0 != b.0 || a.1 == b.1))
 }
 
 /// The pairs that the case at `index` speaks for.

@@ -4,7 +4,7 @@ use pairwise_core::Row;
 use pairwise_report::conclusions;
 use pairwise_report::description::Description;
 use pairwise_report::finding::Finding;
-use pairwise_report::outcome::Outcome;
+use pairwise_report::outcome::{Failure, Outcome};
 use pairwise_report::record::SuiteRecord;
 use pairwise_report::text::{self, OUTCOMES, counted, plain};
 use serde::Serialize;
@@ -72,6 +72,8 @@ pub(super) struct Suite {
     pub(super) caveat: Option<String>,
     pub(super) is_of_last_run: bool,
     pub(super) findings: Vec<Finding>,
+    /// For each case, whether a cause or a suspect speaks for it.
+    pub(super) is_explained: Vec<bool>,
     /// None when there are too many.
     pub(super) pairs: Option<PairTable>,
     /// At the suite's own strength, where the pairs do not tell it.
@@ -96,7 +98,9 @@ impl Suite {
         };
         let combinations = if pairs_tell_it { None } else { measure() };
         let findings = conclusions(&record);
-        Self { findings, record, age, is_of_last_run, caveat, pairs, combinations }
+        let mut is_explained = vec![false; record.cases.len()];
+        findings.iter().flat_map(|found| &found.cases).for_each(|&case| is_explained[case] = true);
+        Self { findings, is_explained, record, age, is_of_last_run, caveat, pairs, combinations }
     }
 
     pub(super) fn description(&self) -> &Description {
@@ -198,18 +202,27 @@ impl Suite {
         let shown = &self.record.cases[case].shown;
         let mut lines =
             text::values(self.description(), &self.description().plan.cases[case].row, shown);
-        if let Some(failure) = self.record.outcome(case).failure() {
-            let message = format!("{}: {}", failure.place, failure.message);
-            for line in message.trim_end().lines() {
-                lines += &format!("  | {}\n", plain(line));
-            }
+        for line in self.record.outcome(case).failure().into_iter().flat_map(failure_lines) {
+            lines += &format!("  | {line}\n");
         }
         lines += &format!("  rerun:  {}\n", self.rerun(Some(case)));
-        let is_explained = self.findings.iter().any(|finding| finding.cases.contains(&case));
-        let is_test = self.description().commands.is_empty();
-        if is_test && !is_explained && self.description().plan.cases[case].known_failure.is_none() {
-            lines += &format!("  for the cause: {}\n", text::diagnose_command(&self.record));
+        if let Some(command) = self.diagnose_command(case) {
+            lines += &format!("  for the cause: {command}\n");
         }
         lines
     }
+
+    /// The command that looks for the cause of a failed case, if no search has been made.
+    pub(super) fn diagnose_command(&self, case: usize) -> Option<String> {
+        let is_ordinary_test = self.description().commands.is_empty()
+            && self.description().plan.cases[case].known_failure.is_none();
+        (is_ordinary_test && !self.is_explained[case]).then(|| text::diagnose_command(&self.record))
+    }
+}
+
+/// A failure's place, and all that was recorded of its message.
+pub(super) fn failure_lines(failure: &Failure) -> Vec<String> {
+    let text = format!("{}: {}", failure.place, failure.message);
+    let text = if failure.message.trim().is_empty() { &failure.place } else { text.trim_end() };
+    text.lines().map(plain).collect()
 }

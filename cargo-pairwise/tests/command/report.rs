@@ -10,7 +10,7 @@ use crate::support::records::{Record, describe};
 use crate::support::{Folder, Ran, pairwise_in};
 
 pub(crate) const MARKUP: &str = r#""</script><img src=x onerror=alert(1)>""#;
-const HOUR: u64 = 3_600_000;
+pub(crate) const HOUR: u64 = 3_600_000;
 
 /// A run with each kind of outcome, and text that would break out of each format.
 pub(crate) fn save_eventful_run(folder: &Path) {
@@ -95,6 +95,27 @@ fn html() {
     assert_eq!(page.matches("</script>").count(), 2);
     assert!(!page.contains("<img") && !page.contains("http:") && !page.contains("https:"));
     insta::assert_snapshot!(page[page.find("<main>").unwrap()..page.find("</main>").unwrap()]);
+}
+
+#[test]
+fn html_gives_namesakes_their_own_links_and_keeps_old_failures_apart() {
+    let folder = Folder::new();
+    for (shard, name, time) in
+        [("old", "a::b", HOUR), ("new", "a::b", 50 * HOUR), ("new", "a b", 50 * HOUR)]
+    {
+        Record::new(name, &square(), shard, time, "")
+            .case(0, if time == HOUR { "began" } else { "passed" }, &[])
+            .save(&folder.path().join(shard));
+    }
+    let page = folder.run("report old new --format html");
+    let header = &page.ok()[page.out.find("<h1>").unwrap()..page.out.find("</nav>").unwrap()];
+    assert!(header.contains("All 2 suites did not run in full"), "{header}");
+    let (current, earlier) = header.split_once("Failed earlier").unwrap();
+    assert!(
+        current.contains(r##""#a::b""##) && current.contains(r##""#a-b/untested""##),
+        "{current}"
+    );
+    assert!(earlier.contains(r##""#a::b~2/case-1""##) && page.out.contains(r#"id="a::b~2""#));
 }
 
 fn square() -> Description {

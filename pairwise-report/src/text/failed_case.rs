@@ -40,26 +40,37 @@ pub fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> Strin
     for index in present {
         let parameter = &suite.parameters[index];
         let value = &parameter.values[row[index]];
-        let mut notes = Vec::new();
-        if let Some(label) = value.label.as_ref().filter(|label| **label != value.source) {
-            notes.push(label.clone());
-        }
-        if suite.plan.model.parameters[index][row[index]].invalid {
-            notes.push("invalid".to_owned());
-        }
-        for hidden in shown {
-            if hidden.parameter == index && !["", &parameter.name].contains(&&*hidden.name) {
-                notes.push(format!("{} = {}", hidden.name, hidden.text));
-            } else if hidden.parameter == index && !value.source.ends_with(&hidden.text) {
-                notes.push(format!("= {}", hidden.text));
-            }
-        }
-        let notes =
-            if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
+        let notes = value_notes(suite, (index, row[index]), shown);
+        let notes = if notes.is_empty() { notes } else { format!("  ({notes})") };
         text += &plain(&format!("  {:width$} = {}{notes}", parameter.name, value.source));
         text.push('\n');
     }
     text
+}
+
+/// What a value's source does not say: its label, that it is invalid, and what it came to.
+pub fn value_notes(
+    suite: &Description,
+    (index, at): (usize, usize),
+    shown: &[ShownValue],
+) -> String {
+    let parameter = &suite.parameters[index];
+    let value = &parameter.values[at];
+    let mut notes = Vec::new();
+    if let Some(label) = value.label.as_ref().filter(|label| **label != value.source) {
+        notes.push(label.clone());
+    }
+    if suite.plan.model.parameters[index][at].invalid {
+        notes.push("invalid".to_owned());
+    }
+    for hidden in shown {
+        if hidden.parameter == index && !["", &parameter.name].contains(&&*hidden.name) {
+            notes.push(format!("{} = {}", hidden.name, hidden.text));
+        } else if hidden.parameter == index && !value.source.ends_with(&hidden.text) {
+            notes.push(format!("= {}", hidden.text));
+        }
+    }
+    plain(&notes.join(", "))
 }
 
 /// The pairs of a row that failed. `index` is its case, if it has one, and `passed` marks the cases

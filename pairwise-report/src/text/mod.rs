@@ -10,7 +10,7 @@ mod summary;
 mod words;
 
 pub use common::common_text;
-pub use failed_case::{CasesByValue, pairs_touched, values};
+pub use failed_case::{CasesByValue, pairs_touched, value_notes, values};
 pub use finding::{
     accept_line, diagnose_command, doubt, finding, formula, rerun_command, rerun_finding,
 };

@@ -49,9 +49,56 @@ impl Chromium {
         for domain in ["Page", "Runtime", "Network", "Log"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
-        while browser.eval("location.protocol + document.readyState") != "file:complete" {}
+        browser.load(page, "");
         browser
+    }
+
+    /// Loads `page` afresh, with `hash` at the end of its address.
+    pub(crate) fn load(&mut self, page: &Path, hash: &str) {
+        self.call("Page.navigate", json!({ "url": "about:blank" }));
+        self.wait_for("location.protocol == 'about:'");
+        self.call("Page.navigate", json!({ "url": format!("file://{}{hash}", page.display()) }));
+        while self.eval("location.protocol + document.readyState") != "file:complete" {}
+    }
+
+    pub(crate) fn resize(&mut self, (width, height): (u32, u32)) {
+        let size =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", size);
+    }
+
+    /// `scheme` is `light` or `dark`.
+    pub(crate) fn prefer(&mut self, scheme: &str) {
+        let features = json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] });
+        self.call("Emulation.setEmulatedMedia", features);
+    }
+
+    /// Fails unless `condition` comes true within ten seconds.
+    #[track_caller]
+    pub(crate) fn wait_for(&mut self, condition: &str) {
+        let pause = "await new Promise(done => setTimeout(done, 10))";
+        let wait = format!("for (let tries = 0; !({condition}) && tries < 1000; tries++) {pause}");
+        let ended = format!("(async () => {{ {wait}; return Boolean({condition}) }})()");
+        assert_eq!(self.eval(&ended), true, "{condition}");
+    }
+
+    /// Fails unless all that `selector` finds comes to be on the screen, with nothing over it.
+    #[track_caller]
+    pub(crate) fn assert_in_view(&mut self, selector: &str) {
+        let all = format!("[...document.querySelectorAll({})]", json!(selector));
+        let is_seen = "element => {
+            const { left, right, top, bottom } = element.getClientRects()[0] ?? {};
+            return top !== undefined && [[left + 4, top + 4], [right - 4, bottom - 4]]
+                .every(point => element.contains(document.elementFromPoint(...point)));
+        }";
+        self.wait_for(&format!("{all}.length > 0 && {all}.every({is_seen})"));
+    }
+
+    /// The text of all that `selector` finds.
+    pub(crate) fn texts(&mut self, selector: &str) -> Vec<String> {
+        let all = format!("[...document.querySelectorAll({})]", json!(selector));
+        self.wait_for(&format!("{all}.length"));
+        serde_json::from_value(self.eval(&format!("{all}.map(it => it.textContent)"))).unwrap()
     }
 
     pub(crate) fn call(&mut self, method: &str, parameters: Value) -> Value {
@@ -85,9 +132,8 @@ impl Chromium {
     /// A property of the first element that `selector` finds, waiting a while for one to appear.
     pub(crate) fn get(&mut self, selector: &str, property: &str) -> Value {
         let element = format!("document.querySelector({})", json!(selector));
-        let pause = "await new Promise(done => setTimeout(done, 10))";
-        let wait = format!("for (let tries = 0; !{element} && tries < 1000; tries++) {pause}");
-        self.eval(&format!("(async () => {{ {wait}; return {element}.{property} }})()"))
+        self.wait_for(&element);
+        self.eval(&format!("{element}.{property}"))
     }
 
     pub(crate) fn text(&mut self, selector: &str) -> String {
@@ -95,7 +141,7 @@ impl Chromium {
     }
 
     pub(crate) fn click(&mut self, selector: &str) {
-        self.get(selector, "scrollIntoView({ block: 'center' })");
+        self.get(selector, "scrollIntoView({ block: 'center', inline: 'nearest' })");
         let area = self.get(selector, "getClientRects()[0].toJSON()");
         let middle = |start: &str, size: &str| {
             area[start].as_f64().unwrap() + area[size].as_f64().unwrap() / 2.0
@@ -105,6 +151,14 @@ impl Chromium {
             let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
             self.call("Input.dispatchMouseEvent", event);
         }
+    }
+
+    /// What the clipboard has, by pasting it into a field.
+    pub(crate) fn paste(&mut self) -> Value {
+        self.eval("document.body.appendChild(document.createElement('textarea')).focus()");
+        self.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "commands": ["paste"] }));
+        self.wait_for("document.activeElement.value");
+        self.eval("document.activeElement.value")
     }
 
     pub(crate) fn press(&mut self, key: &str) {
