@@ -21,6 +21,8 @@
 #![forbid(unsafe_code)]
 
 pub mod causes;
+#[doc(hidden)]
+pub mod collect;
 mod coverage;
 mod error;
 pub mod executor;
@@ -31,7 +33,8 @@ mod limits;
 mod model;
 mod random;
 mod rules;
-mod sorting;
+#[doc(hidden)]
+pub mod sorting;
 #[cfg(feature = "sub_models")]
 #[doc(hidden)]
 pub mod sub_models;

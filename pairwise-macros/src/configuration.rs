@@ -4,6 +4,7 @@
 //! it calls the item's macros. So the item is emitted again with one marker for each predicate, and
 //! comes back with the markers of those that are true.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::ParseStream;
@@ -42,7 +43,7 @@ impl Configuration {
             false
         });
         if has_size {
-            predicates.extend(POINTER_WIDTHS.map(pointer_width_is));
+            predicates.push_all(POINTER_WIDTHS.map(pointer_width_is));
         }
         let marker = Ident::new(MARKER, Span::call_site());
         (!has_asked && !predicates.is_empty())
@@ -52,9 +53,9 @@ impl Configuration {
     /// Takes the answers out of an item's `attributes`.
     pub(crate) fn from_markers(attributes: &mut Vec<Attribute>) -> Self {
         let mut answers = Vec::new();
-        attributes.retain(|attribute| {
+        attributes.keep_where(|attribute| {
             let marker = attribute.meta.require_list().ok().filter(|it| it.path.is_ident(MARKER));
-            answers.extend(marker.map(|marker| text(&marker.tokens)));
+            answers.push_all(marker.map(|marker| text(&marker.tokens)));
             marker.is_none()
         });
         Configuration(answers)
@@ -88,7 +89,7 @@ impl Configuration {
             };
             if self.is_true(&predicate) {
                 let replacing = |meta| Attribute { meta, ..attribute.clone() };
-                let mut guarded = guarded.into_iter().map(replacing).collect();
+                let mut guarded = guarded.into_iter().map_to_vec(replacing);
                 exists &= self.apply(&mut guarded)?;
                 attributes.append(&mut guarded);
             } else if is_cfg {
@@ -134,5 +135,5 @@ fn conditional(input: ParseStream<'_>) -> Result<(TokenStream, Punctuated<Meta, 
     while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
         predicate.push(input.parse()?);
     }
-    Ok((predicate.into_iter().collect(), Punctuated::parse_terminated(input)?))
+    Ok((TokenStream::from_iter(predicate), Punctuated::parse_terminated(input)?))
 }

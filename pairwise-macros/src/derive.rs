@@ -3,6 +3,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::{Expr, Pat, Variant, Visibility};
@@ -36,7 +37,7 @@ pub(crate) fn domain(item: &TokenStream, stage: Stage) -> TokenStream {
         return failed();
     }
     advance(item, &definition, stage)
-        .unwrap_or_else(|error| [error.into_compile_error(), failed()].into_iter().collect())
+        .unwrap_or_else(|error| tokens::joined([error.into_compile_error(), failed()]))
 }
 
 /// Reads `{ item } (description)...`.
@@ -45,7 +46,7 @@ pub(crate) fn resume(input: TokenStream) -> TokenStream {
     let Some(TokenTree::Group(item)) = trees.next() else {
         return quote!(::core::compile_error!("`resume_domain!` is for the derive alone"););
     };
-    domain(&item.stream(), Stage::Resumed(trees.map(TokenStream::from).collect()))
+    domain(&item.stream(), Stage::Resumed(trees.map_to_vec(TokenStream::from)))
 }
 
 fn advance(item: &TokenStream, definition: &Definition, stage: Stage) -> Result<TokenStream> {
@@ -106,7 +107,7 @@ fn methods(definition: &Definition, shape: &Shape, private: &TokenStream) -> Res
             values.push(quote!(Self::#name #fields));
         } else {
             let instances = definition.instances(variant)?.present;
-            values.extend(instances.iter().map(|it| expression(variant, it, private)));
+            values.push_all(instances.iter().map(|it| expression(variant, it, private)));
         }
     }
     let (count, indices) = (values.len(), 0..values.len());
@@ -141,7 +142,7 @@ fn check_rules(name: &Ident, shape: &Shape, description: &TokenStream) -> Result
     let (mut domains, attributes) = (Domains::of(&function), Attributes::default());
     domains.answers.push(description.clone());
     let suite = suite::read(&function, &options, &attributes, &Configuration::default(), &domains)?;
-    Ok(plan::plan(&suite)?.assumptions.iter().map(|it| expand::check(&suite, it)).collect())
+    Ok(expand::check(&suite, &plan::plan(&suite)?.assumptions))
 }
 
 /// `name` as a token of the derive's own.

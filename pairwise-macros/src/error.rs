@@ -1,5 +1,6 @@
 //! Compile errors: placing them, collecting them, and suggesting the nearest spelling.
 
+use pairwise_core::collect::IteratorExt;
 use quote::ToTokens;
 
 pub(crate) type Result<T> = std::result::Result<T, syn::Error>;
@@ -61,7 +62,7 @@ pub(crate) fn suggest(written: &str, known: &[&str]) -> String {
 }
 
 fn edit_distance(a: &str, b: &str) -> usize {
-    let mut row: Vec<usize> = (0..b.len() + 1).collect();
+    let mut row = (0..b.len() + 1).collect_vec();
     for left in a.bytes() {
         let mut diagonal = row[0];
         row[0] += 1;

@@ -5,6 +5,7 @@
 //! known. That leaves the compiler's arguments, which are those of this process. If they cannot be
 //! read, the line lacks its features and nothing else changes.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_report::description::Features;
 
 pub(crate) fn features() -> Features {
@@ -12,12 +13,12 @@ pub(crate) fn features() -> Features {
     for argument in std::env::args_os().filter_map(|argument| argument.into_string().ok()) {
         // Cargo moves a very long command into a file, with one argument on each line.
         match argument.strip_prefix('@').and_then(|path| std::fs::read_to_string(path).ok()) {
-            Some(file) => arguments.extend(file.lines().map(str::to_owned)),
+            Some(file) => arguments.push_all(file.lines().map(str::to_owned)),
             None => arguments.push(argument),
         }
     }
     let feature = |it: &String| Some(it.strip_prefix("feature=\"")?.strip_suffix('"')?.to_owned());
-    let enabled: Vec<String> = arguments.iter().filter_map(feature).collect();
+    let enabled = arguments.iter().filter_map(feature).collect_vec();
     let declares_default =
         |it: &String| it.starts_with("cfg(feature, values(") && it.contains("\"default\"");
     let default_is_off =

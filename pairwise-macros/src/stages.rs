@@ -4,6 +4,7 @@
 //! hold. A suite that needs either is handed back with the question, and starts again here with the
 //! answer.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 
@@ -11,7 +12,7 @@ use crate::configuration::Configuration;
 use crate::domains::Domains;
 use crate::error::Errors;
 use crate::suite::{self, Attributes, Options};
-use crate::syntax::Function;
+use crate::syntax::{tokens, Function};
 use crate::{expand, plan};
 
 /// `answers` are the descriptions of the suite's derived types, once it has asked for them.
@@ -22,7 +23,7 @@ pub(crate) fn expand(
 ) -> TokenStream {
     let mut function = match Function::parse(item.clone()) {
         Ok(function) => function,
-        Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
+        Err(error) => return tokens::joined([error.into_compile_error(), item]),
     };
     if has_lost_its_arguments(&function) {
         let message =
@@ -77,7 +78,7 @@ pub(crate) fn resume(input: TokenStream) -> TokenStream {
     else {
         return quote!(::core::compile_error!("`resume!` is for `#[pairwise_test]` alone"););
     };
-    expand(options.stream(), item.stream(), Some(trees.map(ToTokens::into_token_stream).collect()))
+    expand(options.stream(), item.stream(), Some(trees.map_to_vec(ToTokens::into_token_stream)))
 }
 
 /// Whether the function's `()` is the work of another macro. A body that uses none of its arguments

@@ -1,5 +1,7 @@
 //! The findings that stand once all of a run's processes and shards have been heard.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
+
 use crate::finding::Finding;
 use crate::outcome::Outcome;
 use crate::record::SuiteRecord;
@@ -9,12 +11,12 @@ use crate::record::SuiteRecord;
 pub fn conclusions(record: &SuiteRecord) -> Vec<Finding> {
     let mut conclusions = causes(record);
     let mut explained = vec![false; record.cases.len()];
-    for &case in conclusions.iter().flat_map(|cause| &cause.cases) {
+    for &case in conclusions.iter().flat_map_to_vec(|cause| &cause.cases) {
         explained[case] = true;
     }
     for suspect in record.findings.iter().filter(|finding| finding.cause().is_none()) {
         let mut open = suspect.cases.clone();
-        open.retain(|&case| {
+        open.keep_where(|&case| {
             record.outcome(case).is_trouble() && !std::mem::replace(&mut explained[case], true)
         });
         let same = |other: &&mut Finding| {
@@ -49,7 +51,7 @@ fn causes(record: &SuiteRecord) -> Vec<Finding> {
 
     // A process that knew of few cases may have told a part of what a later one tells whole.
     let all = causes.clone();
-    causes.retain(|cause| {
+    causes.keep_where(|cause| {
         let is_told_by_wider = |case: &usize| {
             let mut wider = all.iter().filter(|other| other.left_out.len() < cause.left_out.len());
             wider.any(|other| other.cases.contains(case))
@@ -62,7 +64,7 @@ fn causes(record: &SuiteRecord) -> Vec<Finding> {
 /// Adds the cases that have the cause and failed alike. False if a case that has it passed.
 fn check_against_cases(cause: &mut Finding, record: &SuiteRecord) -> bool {
     let plan = &record.description.plan;
-    cause.cases.retain(|&case| record.outcome(case).is_trouble());
+    cause.cases.keep_where(|&case| record.outcome(case).is_trouble());
     for (index, case) in plan.ordinary_cases() {
         let formula = &cause.formulas[0];
         match record.outcome(index) {

@@ -5,6 +5,8 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use pairwise_core::collect::IteratorExt;
+
 use crate::fields::{Reader, Writer};
 
 /// What to look for, and what the macro found.
@@ -32,8 +34,7 @@ impl FileSearch {
     pub fn find(&self) -> Result<Vec<String>, String> {
         let mut found = Vec::new();
         for pattern in &self.patterns {
-            let mut parts: Vec<&str> = pattern.split('/').collect();
-            parts.retain(|part| !matches!(*part, "" | "."));
+            let parts = pattern.split('/').filter_to_vec(|part| !matches!(*part, "" | "."));
             if parts.iter().any(|part| part.contains("**") && *part != "**") {
                 return Err(format!(
                     "`**` must stand alone between slashes, unlike in {pattern:?}"
@@ -83,13 +84,13 @@ impl FileSearch {
         if part == "**" {
             self.walk(path, rest, found)?;
         }
-        let pattern: Vec<char> = part.chars().collect();
+        let pattern = part.chars().collect_vec();
         for entry in entries {
             let entry = entry.map_err(unreadable)?;
             let name = entry.file_name().to_string_lossy().into_owned();
             let inner = format!("{path}{slash}{name}");
             if name.starts_with('.') && !self.dot_files && !part.starts_with('.')
-                || !matches(&pattern, &Vec::from_iter(name.chars()))
+                || !matches(&pattern, &name.chars().collect_vec())
             {
                 continue;
             } else if entry.file_name().to_str().is_none() {

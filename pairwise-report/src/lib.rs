@@ -11,6 +11,7 @@ pub mod files;
 pub mod finding;
 pub mod formula;
 pub mod lock;
+pub mod names;
 pub mod outcome;
 pub mod record;
 pub mod text;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use pairwise_core::collect::IteratorExt;
+
 use crate::fields::{Reader, Writer, cut};
 
 /// How a run of a row ended, or why there was none.
@@ -112,7 +114,7 @@ impl Failure {
     /// Adds its fields.
     pub fn write<'a>(&self, fields: &'a mut Writer) -> &'a mut Writer {
         // Each line is cut by itself, so that a long left value leaves room for the right one.
-        let lines: Vec<String> = self.message.split('\n').map(|line| cut(line, 2000)).collect();
+        let lines = self.message.split('\n').map_to_vec(|line| cut(line, 2000));
         fields.text(&self.place).text(&cut(&lines.join("\n"), 8000))
     }
 

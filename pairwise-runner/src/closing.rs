@@ -5,8 +5,9 @@ use std::cell::Cell;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, fs};
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_report::finding::Doubt;
 use pairwise_report::outcome::Outcome;
 use pairwise_report::record::{Entry, LIST_VARIABLE};
@@ -56,7 +57,7 @@ extern "C" fn close() {
     // libtest exits from the main thread. If a test called `exit`, others may still be running.
     let is_quiet = IS_MAIN_THREAD.get();
     // This thread's other locals are gone, and a panic here would change the exit status.
-    if let Ok(work) = thread::Builder::new().spawn(move || end_the_run(is_quiet)) {
+    if let Ok(work) = platform::spawn_thread(Box::new(move || end_the_run(is_quiet))) {
         let _ = work.join();
     }
 }
@@ -71,7 +72,7 @@ fn end_the_run(is_quiet: bool) {
             }
             Entry::Suite(&recording::header(&suite.compiled), suite.compiled.encoded()).encode()
         };
-        if let Err(error) = fs::write(&file, suites.iter().map(entry).collect::<String>()) {
+        if let Err(error) = fs::write(&file, suites.iter().map_to_vec(entry).concat()) {
             print(&format!("pairwise: cannot write {}: {error}\n", file.display()));
         }
     }
@@ -131,9 +132,9 @@ fn summaries(suites: &[&'static Suite], is_quiet: bool) -> String {
         whole.and_then(|whole| if is_quiet { Ok(whole) } else { Err(Doubt::NoQuietMoment) });
 
     // The quickest suites go first, and what they leave of their share goes to the others.
-    let mut texts: Vec<(&str, String)> = Vec::new();
+    let (mut paths, mut texts) = (Vec::new(), Vec::new());
     while let Some(next) = (0..waiting.len()).min_by_key(|&at| waiting[at].1) {
-        let sharers = waiting.iter().filter(|(suite, _)| has_failed(suite)).count().max(1);
+        let sharers = waiting.iter().count_where(|(suite, _)| has_failed(suite)).max(1);
         let (suite, cases_took) = waiting.swap_remove(next);
         let share = whole.clone().and_then(|whole| {
             let share = whole.saturating_sub(started.elapsed()) / sharers as u32;
@@ -144,14 +145,18 @@ fn summaries(suites: &[&'static Suite], is_quiet: bool) -> String {
             })
         });
         let path = suite.compiled.site.path();
-        texts.insert(texts.partition_point(|text| text.0 < path), (path, summary(suite, share)));
+        let place = paths.partition_point(|&other| other < path);
+        paths.insert(place, path);
+        texts.insert(place, summary(suite, share));
     }
-    texts.into_iter().map(|text| text.1).collect()
+    texts.concat()
 }
 
 fn has_failed(suite: &Suite) -> bool {
     lock(&suite.ended).iter().any(|(_, case)| case.outcome.is_trouble())
-        || lock(&suite.explored).iter().flat_map(|it| &it.runs).any(|run| run.1.is_trouble())
+        || lock(&suite.explored)
+            .as_ref()
+            .is_some_and(|it| it.runs.iter().any(|run| run.1.is_trouble()))
 }
 
 fn summary(suite: &Suite, budget: Result<Duration, Doubt>) -> String {

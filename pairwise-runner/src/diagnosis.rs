@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use pairwise_core::causes::{self, Question};
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::executor::{self, Executor, Sharing};
-use pairwise_core::{Checker, Combination, Model, Row, Scale};
+use pairwise_core::{Checker, Combination, Model, Row};
 use pairwise_report::finding::{Doubt, Finding, Standing};
 use pairwise_report::outcome::{Failure, Outcome};
 use pairwise_report::record::SuiteRecord;
@@ -36,7 +37,7 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
     let (suite, plan) = (&job.record.description, &job.record.description.plan);
     let mut left_out = plan.left_out(&job.record.selected);
     let mut model = plan.runnable(&left_out);
-    let is_alone = job.record.selected.iter().filter(|&&is_selected| is_selected).count() == 1;
+    let is_alone = job.record.selected.iter().count_where(|&&is_selected| is_selected) == 1;
     let budget = match &job.budget {
         _ if !suite.diagnose => Err(Doubt::SwitchedOff),
         Ok(_) | Err(Doubt::NoQuietMoment)
@@ -51,9 +52,9 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
     }
     // No cause speaks for an invalid value that it does not name.
     let unselected = |case: &[usize]| left_out.iter().any(|&(p, value)| case[p] == value);
-    let mut indices: Vec<usize> = plan.ordinary_cases().iter().map(|case| case.0).collect();
-    indices.retain(|&index| !unselected(&plan.cases[index].row));
-    left_out.retain(|&(parameter, value)| !model.parameters[parameter][value].invalid);
+    let mut indices = plan.ordinary_cases().iter().map_to_vec(|case| case.0);
+    indices.keep_where(|&index| !unselected(&plan.cases[index].row));
+    left_out.keep_where(|&(parameter, value)| !model.parameters[parameter][value].invalid);
 
     let pool = Pool::new(job.binary, job.record, job.processes);
     let mut search =
@@ -63,17 +64,19 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
         return Vec::new();
     }
     let mut earlier = conclusions(job.record);
-    earlier.retain(|cause| cause.left_out.len() <= search.left_out.len());
-    let known: Vec<causes::Finding> =
-        earlier.iter().filter_map(|cause| search.known(cause)).collect();
-    let scales: Vec<Scale> = suite.parameters.iter().map(|each| each.scale.clone()).collect();
+    earlier.keep_where(|cause| cause.left_out.len() <= search.left_out.len());
+    let known = earlier.iter().filter_map(|cause| search.known(cause)).collect_vec();
+    let scales = suite.parameters.iter().map_to_vec(|each| each.scale.clone());
     let question = Question { model: &model, scales: &scales, cases: &cases, known: &known };
 
     let mut findings = Vec::new();
     let answer = causes::find(&question, &mut search.runs).unwrap_or_default();
-    let is_cause = |found: &&causes::Finding| matches!(found.standing, causes::Standing::Cause(_));
-    let formulas: Vec<_> =
-        answer.iter().filter(is_cause).flat_map(|it| it.formula.clone()).collect();
+    let mut formulas = Vec::new();
+    for found in &answer {
+        if let causes::Standing::Cause(_) = found.standing {
+            formulas.push_all(found.formula.clone());
+        }
+    }
     for found in answer {
         let is_known =
             |cause: &&Finding| cause.cause().is_some() && cause.cause() == found.formula.as_ref();
@@ -167,15 +170,14 @@ impl Search<'_> {
         if let Some(cause) = found.formula.as_mut().filter(|_| is_cause) {
             let named = cause.parameters();
             for (parameter, values) in model.parameters.iter().enumerate() {
-                let mut tried: Vec<usize> =
-                    (0..values.len()).filter(|&at| !values[at].invalid).collect();
+                let mut tried = (0..values.len()).filter_to_vec(|&at| !values[at].invalid);
                 let listed = tried.len();
-                tried.retain(|&value| !self.left_out.contains(&(parameter, value)));
+                tried.keep_where(|&value| !self.left_out.contains(&(parameter, value)));
                 match tried[..] {
                     // The run's filter fixed this value, so no run can tell whether it matters.
                     [only] if listed > 1 && !values[only].absent => {
                         *cause = cause.clone().and_values(&[(parameter, only)]);
-                        tied.retain(|tie| tie.0 != parameter);
+                        tied.keep_where(|tie| tie.0 != parameter);
                     }
                     _ if named.contains(&parameter)
                         || tied.iter().any(|tie| tie.0 == parameter) => {}
@@ -185,11 +187,11 @@ impl Search<'_> {
             }
         }
         // A row that two causes have may show either's message, so a known failure's case avoids it.
-        let has_one_cause = |row: &Row| formulas.iter().filter(|it| it.contains(row)).count() <= 1;
+        let has_one_cause = |row: &Row| formulas.iter().count_where(|it| it.contains(row)) <= 1;
         if failures.iter().any(|failed| has_one_cause(failed.0)) {
-            failures.retain(|failed| has_one_cause(failed.0));
+            failures.keep_where(|failed| has_one_cause(failed.0));
         }
-        let messages: Vec<&str> = failures.iter().map(|failed| &*failed.1.message).collect();
+        let messages = failures.iter().map_to_vec(|failed| &*failed.1.message);
         let (row, failure) = match failures.first() {
             Some(&(row, failure)) => (Some(&row[..]), failure),
             None => (None, &self.runs.failures[found.failure]),
@@ -197,7 +199,11 @@ impl Search<'_> {
         let refusal = self.runs.refusal.clone().unwrap_or(Doubt::OutOfTime);
         Finding {
             expected: is_cause.then(|| text::common_text(&messages)).flatten(),
-            cases: found.cases.iter().filter_map(|&case| self.indices.get(case).copied()).collect(),
+            cases: found
+                .cases
+                .iter()
+                .filter_map(|&case| self.indices.get(case).copied())
+                .collect_vec(),
             indifferent,
             left_out: self.left_out.clone(),
             ..Finding::new(found, row, failure.clone(), refusal)
@@ -210,19 +216,30 @@ impl Search<'_> {
         found: &causes::Finding,
         cases: &'s [causes::Case],
     ) -> Vec<(&'s Row, &'s Failure)> {
-        let mut failed: Vec<(&Row, &Outcome)> = Vec::new();
-        for &case in &found.cases {
-            let outcome = self.indices.get(case).map(|&index| self.job.record.outcome(index));
-            failed.extend(outcome.map(|outcome| (&cases[case].row, outcome)));
-        }
-        let explored = self.job.explored.iter().map(|(row, outcome)| (row, outcome));
-        let extra = self.runs.log.iter().map(|(row, reply)| (row, &reply.record.outcome));
-        let has = |row: &Row| found.formula.as_ref().is_some_and(|formula| formula.contains(row));
-        failed.extend(explored.chain(extra).filter(|(row, _)| has(row)));
-        let place = &self.runs.failures[found.failure].place;
-        let alike = |(row, outcome): (_, &'s Outcome)| {
-            Some((row, outcome.failure().filter(|seen| seen.place == *place)?))
+        let (place, mut failed) = (&self.runs.failures[found.failure].place, Vec::new());
+        let mut add = |row: &'s Row, outcome: &'s Outcome| {
+            if let Some(failure) = outcome.failure()
+                && failure.place == *place
+            {
+                failed.push((row, failure));
+            }
         };
-        failed.into_iter().filter_map(alike).collect()
+        for &case in &found.cases {
+            if let Some(&index) = self.indices.get(case) {
+                add(&cases[case].row, self.job.record.outcome(index));
+            }
+        }
+        let has = |row: &Row| found.formula.as_ref().is_some_and(|formula| formula.contains(row));
+        for (row, outcome) in self.job.explored {
+            if has(row) {
+                add(row, outcome);
+            }
+        }
+        for (row, reply) in &self.runs.log {
+            if has(row) {
+                add(row, &reply.record.outcome);
+            }
+        }
+        failed
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_report::files::FileSearch;
 use pairwise_report::outcome::{Failure, Outcome};
 use pairwise_report::text::runtime;
@@ -33,7 +34,7 @@ impl Suite {
             Err(problem) => return Some(problem),
         };
         let only_in = |these: &[String], those: &[String]| {
-            Vec::from_iter(these.iter().filter(|path| those.binary_search(path).is_err()).cloned())
+            these.iter().cloned().filter_to_vec(|path| those.binary_search(path).is_err())
         };
         let (added, removed) = (only_in(&now, &search.found), only_in(&search.found, &now));
         Some(runtime::files_changed(&added, &removed, self.compiled.site.file))

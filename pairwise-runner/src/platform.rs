@@ -2,6 +2,7 @@
 
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 
 /// Whether there are files, a clock and child processes. Without them a failed case prints the
 /// pairs that it touched and no more.
@@ -51,6 +52,11 @@ macro_rules! __before_main {
 /// Locks a mutex whose data stays sound when a holder panics.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Starts a thread. Its work is boxed so that all the code for that is compiled once.
+pub(crate) fn spawn_thread(work: Box<dyn FnOnce() + Send>) -> std::io::Result<JoinHandle<()>> {
+    std::thread::Builder::new().spawn(work)
 }
 
 /// Has the C runtime call `hook` when `main` returns or `exit` is called.

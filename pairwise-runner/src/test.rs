@@ -4,6 +4,7 @@
 use std::panic;
 
 use pairwise_core::Row;
+use pairwise_core::collect::VecExt;
 use pairwise_report::outcome::{Outcome, RunRecord, ShownValue};
 use pairwise_report::text::{self, CasesByValue, notes};
 
@@ -239,7 +240,7 @@ impl Test {
     fn attempt(self, call: &Call, note: Option<&Note>) -> RunRecord {
         lock(&self.suite.running).push((self.host, call.clone()));
         let record = attempt(call, self.dispatch, note);
-        lock(&self.suite.running).retain(|running| running.0 != self.host);
+        lock(&self.suite.running).keep_where(|running| running.0 != self.host);
         record
     }
 }

@@ -147,7 +147,7 @@ fn table(#[values_from(TABLE)] (input, length): (&str, usize), #[context] case: 
 #[test]
 fn a_const_table_gives_named_cases() {
     let names = distinct("runtime::table");
-    assert_eq!(names, ["\"case_01_ab_2\"", "\"case_02_0\"", "\"case_03_known_failure_1\""]);
+    assert_eq!(names, ["\"case_01_ab_2\"", "\"case_02_0\"", "\"case_03_known_failure_é_1\""]);
 }
 
 #[pairwise_test]

@@ -7,6 +7,7 @@ use super::formula::Formula;
 use super::search::Search;
 use super::table::{RowSet, Table};
 use super::trials::failure_of;
+use crate::collect::{IteratorExt, VecExt};
 use crate::executor::Outcome;
 use crate::sorting::sorted_by;
 
@@ -22,7 +23,7 @@ pub(super) fn cases_of(cases: &[Case], formula: Option<&Formula>, failure: usize
             && case.outcome == Some(Outcome::Failed(failure))
             && formula.is_none_or(|formula| formula.contains(&case.row))
     };
-    (0..cases.len()).filter(|&index| explains(&cases[index])).collect()
+    (0..cases.len()).filter_to_vec(|&index| explains(&cases[index]))
 }
 
 /// Adds to `findings` until each failed case is in one, and puts them in order.
@@ -48,7 +49,11 @@ pub(super) fn conclude(
         findings.push(finding(question, &mut search, claim, standing));
     }
     let mut is_told = vec![false; question.cases.len()];
-    findings.iter().flat_map(|finding| &finding.cases).for_each(|&case| is_told[case] = true);
+    for finding in &findings {
+        for &case in &finding.cases {
+            is_told[case] = true;
+        }
+    }
     let fickle = findings.len();
     for (index, case) in question.cases.iter().enumerate() {
         let Some(failure) = failure_of(case.outcome).filter(|_| case.explain && !is_told[index])
@@ -56,7 +61,7 @@ pub(super) fn conclude(
             continue;
         };
         let mut cases = cases_of(question.cases, None, failure);
-        cases.retain(|&case| !std::mem::replace(&mut is_told[case], true));
+        cases.keep_where(|&case| !std::mem::replace(&mut is_told[case], true));
         let formula = (!is_void && search.trials.repeats > 1)
             .then(|| likeliest_values(&search, failure))
             .flatten();
@@ -77,14 +82,14 @@ pub(super) fn conclude(
     let first_case = |failure: usize| {
         question.cases.iter().position(|case| failure_of(case.outcome) == Some(failure))
     };
-    let firsts: Vec<_> = findings.iter().map(|finding| first_case(finding.failure)).collect();
+    let firsts = findings.iter().map_to_vec(|finding| first_case(finding.failure));
     let rank = |index: usize| {
         let finding = &findings[index];
         let weight = usize::MAX - finding.cases.len();
         (is_suspect(finding), index >= fickle, finding.cases.is_empty(), firsts[index], weight)
     };
     let (mut ordered, mut caseless) = (Vec::new(), 0);
-    for index in sorted_by((0..findings.len()).collect(), &|a, b| rank(a).cmp(&rank(b))) {
+    for index in sorted_by((0..findings.len()).collect_vec(), &|a, b| rank(a).cmp(&rank(b))) {
         let is_caseless = is_suspect(&findings[index]) && findings[index].cases.is_empty();
         caseless += usize::from(is_caseless);
         if !is_caseless || (caseless <= MAX_CASELESS_SUSPECTS && !is_void) {

@@ -3,8 +3,8 @@
 use super::formula::{Clause, Formula};
 use super::space::Space;
 use super::table::{RowSet, Table};
+use crate::collect::{IteratorExt, VecExt};
 use crate::model::FREE;
-use crate::sorting::keep;
 use crate::subsets::advance;
 use crate::{Checker, Combination, Model, Row};
 
@@ -31,13 +31,13 @@ pub(super) fn own_combinations(
     limit: usize,
 ) -> Option<OwnCombinations> {
     let parameters = formula.parameters();
-    let values: Vec<Vec<usize>> = parameters.iter().map(|&p| space.values(formula, p)).collect();
-    let sizes: Vec<usize> = values.iter().map(Vec::len).collect();
+    let values = parameters.iter().map_to_vec(|&p| space.values(formula, p));
+    let sizes = values.iter().map_to_vec(Vec::len);
     sizes
         .iter()
         .try_fold(1, |all, size| Some(all * size).filter(|&all| all <= MAX_OWN_COMBINATIONS))?;
     let mut sets = formula.all.clone();
-    sets.retain(|clause| matches!(clause, Clause::In(..)));
+    sets.keep_where(|clause| matches!(clause, Clause::In(..)));
     let mut decided = table.failed();
     decided.add(&table.passed());
     let mut seen = Table::new(table.model);
@@ -96,7 +96,7 @@ impl Region {
         let (own, mut others, mut values) = (formula.parameters(), Vec::new(), Vec::new());
         for p in (0..model.parameters.len()).filter(|p| !own.contains(p)) {
             let (seen, mut possible) = (table.values_in(rows, p), space.valid[p].to_vec());
-            keep(&mut possible, &mut |&v| {
+            possible.keep_where(|&v| {
                 seen.binary_search(&v).is_ok() || checker.admits(&[(p, v)]).unwrap_or(true)
             });
             others.push(p);
@@ -111,10 +111,7 @@ impl Region {
             let (p, values) = (self.others[i], &self.values[i]);
             values.len() == 1 && space.valid[p].len() > 1 && values[0] < space.model.present(p)
         };
-        (0..self.others.len())
-            .filter(is_tied)
-            .map(|i| (self.others[i], self.values[i][0]))
-            .collect()
+        (0..self.others.len()).filter(is_tied).map_to_vec(|i| (self.others[i], self.values[i][0]))
     }
 
     /// Whether the combinations of so many other parameters exist, and are few enough to go through.
@@ -143,7 +140,7 @@ impl Region {
         rows.list().iter().for_each(|&row| _ = dense.index_of(table.rows[row].clone()));
         let mut missing = Vec::new();
         let rows = dense.by_outcome(&|_| true);
-        let varying = self.values.iter().filter(|values| values.len() > 1).count();
+        let varying = self.values.iter().count_where(|values| values.len() > 1);
         self.extend(
             &dense,
             &rows,
@@ -206,16 +203,15 @@ impl Region {
         missing: &[Combination],
         limit: usize,
     ) -> Vec<Row> {
-        let mut order: Vec<usize> = (0..missing.len()).collect();
+        let mut order = (0..missing.len()).collect_vec();
         space.random.shuffle(&mut order);
         let mut rows = Vec::new();
         while rows.len() < limit
             && let Some(first) = order.pop()
         {
             let mut fixed = space.model.partial_row(&missing[first]);
-            let mut row: Row = (0..fixed.len())
-                .map(|p| space.valid[p][space.random.below(space.valid[p].len())])
-                .collect();
+            let mut row = (0..fixed.len())
+                .map_to_vec(|p| space.valid[p][space.random.below(space.valid[p].len())]);
             if !matches!(self.checker.solver.solve(&fixed, &mut row), Ok(true)) {
                 continue;
             }

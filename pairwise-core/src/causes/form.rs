@@ -2,7 +2,7 @@
 
 use super::relation::numbers_of;
 use crate::Scale;
-use crate::sorting::keep;
+use crate::collect::{IteratorExt, VecExt};
 
 /// The largest divisor that is looked for.
 const MAX_DIVISOR: i128 = 16;
@@ -26,8 +26,8 @@ impl Form {
         if values.len() < 2 || values.len() == size {
             return Self::OneOf;
         }
-        let mut others: Vec<usize> = (0..size).collect();
-        keep(&mut others, &mut |value| values.binary_search(value).is_err());
+        let mut others = (0..size).collect_vec();
+        others.keep_where(|value| values.binary_search(value).is_err());
         let shortest_list = values.len().min(others.len());
         let numbers = numbers_of(scale);
         if numbers.len() == size && !matches!(scale, Scale::Symbols { .. }) {
@@ -36,8 +36,8 @@ impl Form {
                 low = if numbers[value] < numbers[low] { value } else { low };
                 high = if numbers[value] > numbers[high] { value } else { high };
             }
-            let below = others.iter().filter(|&&other| numbers[other] < numbers[low]).count();
-            let above = others.iter().filter(|&&other| numbers[other] > numbers[high]).count();
+            let below = others.iter().count_where(|&&other| numbers[other] < numbers[low]);
+            let above = others.iter().count_where(|&&other| numbers[other] > numbers[high]);
             if below + above == others.len() && (below == 0 || above == 0 || values.len() > 2) {
                 return Self::Range((below > 0).then_some(low), (above > 0).then_some(high));
             }

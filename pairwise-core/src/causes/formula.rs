@@ -1,6 +1,7 @@
 //! A cause as a statement about rows.
 
 use super::relation::{Relation, numbers_of};
+use crate::collect::{IteratorExt, VecExt};
 use crate::sorting::distinct;
 use crate::{Combination, Condition, Model, Scale};
 
@@ -56,7 +57,7 @@ fn all_true(clauses: &[Clause], row: &[usize]) -> bool {
 }
 
 fn conjunction(clauses: &[Clause]) -> Condition {
-    Condition::all(clauses.iter().map(Clause::condition).collect::<Vec<_>>())
+    Condition::all(clauses.iter().map_to_vec(Clause::condition))
 }
 
 /// The rows that a cause stands for. The default is every row.
@@ -98,7 +99,7 @@ impl Formula {
         let is_earlier = |clause: &&Clause| matches!(clause, Clause::In(p, _) if *p < parameter);
         let position = self.all.iter().take_while(is_earlier).count();
         match self.all.get_mut(position) {
-            Some(Clause::In(p, old)) if *p == parameter => old.retain(|v| values.contains(v)),
+            Some(Clause::In(p, old)) if *p == parameter => old.keep_where(|v| values.contains(v)),
             _ => self.all.insert(position, Clause::In(parameter, values.to_vec())),
         }
     }
@@ -166,7 +167,7 @@ impl Formula {
     /// The same statement as a rule.
     pub fn condition(&self) -> Condition {
         let any = |lists: &[Vec<Clause>]| {
-            Condition::any(lists.iter().map(|clauses| conjunction(clauses)).collect::<Vec<_>>())
+            Condition::any(lists.iter().map_to_vec(|clauses| conjunction(clauses)))
         };
         let either =
             if self.either.is_empty() { Condition::constant(true) } else { any(&self.either) };

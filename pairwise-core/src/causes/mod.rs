@@ -28,6 +28,7 @@ pub use formula::{Clause, Formula};
 pub use relation::{Arithmetic, Operand, Order, Relation};
 
 use crate::Error;
+use crate::collect::IteratorExt;
 use crate::executor::Executor;
 use conclusion::{cases_of, conclude};
 use search::Search;
@@ -68,10 +69,8 @@ pub fn find(question: &Question<'_>, executor: &mut dyn Executor) -> Result<Vec<
         return Err(Error::Malformed("the scales or the cases do not fit the model".into()));
     }
     let mut findings = known.to_vec();
-    let mut is_open: Vec<bool> = cases
-        .iter()
-        .map(|case| case.explain && trials::failure_of(case.outcome).is_some())
-        .collect();
+    let mut is_open =
+        cases.iter().map_to_vec(|case| case.explain && trials::failure_of(case.outcome).is_some());
     for finding in &mut findings {
         finding.cases = cases_of(cases, finding.formula.as_ref(), finding.failure);
         finding.cases.iter().for_each(|&case| is_open[case] = false);

@@ -6,9 +6,10 @@ use super::space::Space;
 use super::table::{RowSet, Table};
 use super::trials::Trials;
 use crate::Row;
+use crate::collect::{IteratorExt, VecExt};
 use crate::executor::Outcome;
 use crate::model::FREE;
-use crate::sorting::{keep, sorted_by_key};
+use crate::sorting::sorted_by_key;
 
 /// The failed runs that a cause should have, repeats included, so that it is not there by chance.
 const WANTED_FAILED_RUNS: usize = 40;
@@ -24,12 +25,12 @@ pub(super) fn narrow(trials: &mut Trials<'_>, space: &mut Space<'_>, seed: usize
         true => f64::MIN,
         false => -(alike.count_in(&table.columns[p][original[p]]) as f64),
     });
-    keep(&mut open, &mut |&p| table.columns[p].len() > 1);
+    open.keep_where(|&p| table.columns[p].len() > 1);
     let (mut row, mut needed) = (original.clone(), Vec::new());
     let mut chunk = open.len().saturating_sub(named.len()).max(1);
     while !open.is_empty() && trials.spare(1) > 0 {
         let kept = open.len() - chunk.min(open.len());
-        let cells: Vec<_> = needed.iter().chain(&open[..kept]).map(|&p| (p, original[p])).collect();
+        let cells = needed.iter().chain(&open[..kept]).map_to_vec(|&p| (p, original[p]));
         let (mut fixed, mut near) = (space.model.partial_row(&cells), row.clone());
         for &p in &open[kept..] {
             near[p] = other_value(&trials.table, space, p, original[p]);
@@ -56,7 +57,7 @@ pub(super) fn narrow(trials: &mut Trials<'_>, space: &mut Space<'_>, seed: usize
             open.truncate(kept);
             chunk = chunk.min(open.len() / 4).max(1);
         } else if chunk == 1 {
-            needed.extend(open.pop());
+            needed.push_all(open.pop());
             chunk = (open.len() / 4).max(1);
         } else {
             chunk = (chunk / 2).min(open.len().div_ceil(3));
@@ -80,8 +81,7 @@ fn other_value(table: &Table<'_>, space: &Space<'_>, p: usize, value: usize) -> 
 fn near_misses(table: &Table<'_>, formula: &Formula) -> Vec<RowSet> {
     let passed = table.with_invalid(&table.passed(), formula.invalid_parameter(table.model));
     let inside = table.satisfying(&passed, &formula.all);
-    let mut misses: Vec<RowSet> =
-        formula.unless.iter().map(|clauses| table.satisfying(&inside, clauses)).collect();
+    let mut misses = formula.unless.iter().map_to_vec(|clauses| table.satisfying(&inside, clauses));
     if !formula.either.is_empty() {
         misses.push(inside);
     }
@@ -91,7 +91,7 @@ fn near_misses(table: &Table<'_>, formula: &Formula) -> Vec<RowSet> {
         looser.all.remove(position);
         misses.push(table.contained(&passed, &looser));
     }
-    misses.retain(|rows| !rows.is_empty());
+    misses.keep_where(|rows| !rows.is_empty());
     misses
 }
 
@@ -110,20 +110,22 @@ pub(super) fn explore(
             (table.covered(&table.failed_with(*failure), formula), formula.parameters());
         if formula.either.len() <= 8 {
             for branch in &formula.either {
-                let named = Formula::of_clauses([&formula.all[..], branch].concat()).parameters();
+                let mut clauses = formula.all.clone();
+                clauses.append(&mut branch.clone());
+                let named = Formula::of_clauses(clauses).parameters();
                 inside.push((table.satisfying(&rows, branch).list(), named));
             }
         }
         let exceptions = formula.unless.len() + usize::from(!formula.either.is_empty());
         if exceptions > 0 {
             let misses = near_misses(table, formula);
-            outside.extend(
+            outside.push_all(
                 misses.iter().take(exceptions).map(|rows| (rows.list(), parameters.clone())),
             );
         }
         inside.push((rows.list(), parameters));
     }
-    inside.retain(|(rows, _)| !rows.is_empty());
+    inside.keep_where(|(rows, _)| !rows.is_empty());
     let (mut rows, free) = (Vec::new(), space.model.partial_row(&[]));
     for _ in 0..count {
         let (mut fixed, kind) = (free.clone(), space.random.below(10));
@@ -139,7 +141,7 @@ pub(super) fn explore(
             let (p, value) = space.invalid[space.random.below(space.invalid.len())];
             fixed[p] = value;
         }
-        rows.extend(space.draw(&fixed));
+        rows.push_all(space.draw(&fixed));
     }
     rows
 }
@@ -150,7 +152,7 @@ pub(super) fn neighbours(table: &Table<'_>, space: &mut Space<'_>, limit: usize)
     for turn in 0..if passed.is_empty() || table.parameters.is_empty() { 0 } else { limit } {
         let (near, p) = (&table.rows[passed[turn % passed.len()]], turn % table.parameters.len());
         let fixed = space.model.partial_row(&[(p, other_value(table, space, p, near[p]))]);
-        rows.extend(space.mend(&fixed, near.clone()));
+        rows.push_all(space.mend(&fixed, near.clone()));
     }
     rows
 }
@@ -174,13 +176,13 @@ pub(super) fn witnesses(
     let failing = cheap.saturating_sub(passing).clamp(needed, wanted);
 
     let (mut misses, mut parts) = (near_misses(table, formula), vec![rows.clone()]);
-    misses.extend(misses.is_empty().then(|| table.passed()));
-    parts.extend(formula.either.iter().take(64).map(|branch| table.satisfying(&rows, branch)));
+    misses.push_all(misses.is_empty().then(|| table.passed()));
+    parts.push_all(formula.either.iter().take(64).map(|branch| table.satisfying(&rows, branch)));
     let mut pick = |sets: Vec<RowSet>, count: usize| {
-        let mut lists: Vec<Vec<usize>> = sets.iter().map(RowSet::list).collect();
-        lists.retain(|list| !list.is_empty());
+        let mut lists = sets.iter().map_to_vec(RowSet::list);
+        lists.keep_where(|list| !list.is_empty());
         let order = sorted_by_key(0..lists.len(), &|index| lists[index].len() as f64);
-        order.iter().cycle().take(count).map(|&index| space.pick(&lists[index])).collect()
+        order.iter().cycle().take(count).map_to_vec(|&index| space.pick(&lists[index]))
     };
     (pick(misses, passing), pick(parts, failing))
 }

@@ -7,8 +7,8 @@ use super::finding::{Doubt, Evidence, Question};
 use super::probes::{explore, narrow, neighbours, witnesses};
 use super::space::Space;
 use super::trials::{Trials, failure_of};
+use crate::collect::{IteratorExt, VecExt};
 use crate::executor::{Executor, Outcome};
-use crate::sorting::keep;
 use crate::{Error, Row};
 
 /// A model with no more rows than this is run in full, budget allowing.
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
             self.claims = self.describer.claims(&self.trials.table);
         }
         let is_revised = before.is_some_and(|before| before.1 != now.1);
-        self.proofs.retain(|proof| !is_revised && self.claims.contains(&proof.claim));
+        self.proofs.keep_where(|proof| !is_revised && self.claims.contains(&proof.claim));
         is_true && !is_revised
     }
 
@@ -165,8 +165,8 @@ impl<'a> Search<'a> {
             } else {
                 1 + batch.len() / 1024
             };
-            let again: Vec<usize> =
-                batch.iter().copied().rev().take(256).filter(is_surprise).take(count).collect();
+            let again =
+                batch.iter().copied().rev().take(256).filter(is_surprise).take(count).collect_vec();
             self.trials.run(&again);
             self.check_control(MAX_UNCONTROLLED);
             let goes_on = rest.len() <= self.spare() && revisions == self.trials.revisions;
@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
     fn uncontrolled(&self) -> Option<usize> {
         let outside = &self.trials.table.outcomes[self.trials.plan.len()..];
         (!outside.contains(&Some(Outcome::Passed)))
-            .then(|| outside.iter().filter(|&&o| failure_of(o).is_some()).count())
+            .then(|| outside.iter().count_where(|&&o| failure_of(o).is_some()))
     }
 
     /// Runs the cases that have not run and, if no row outside the plan passes, those likeliest to.
@@ -227,7 +227,7 @@ impl<'a> Search<'a> {
     fn check_control(&mut self, enough: usize) {
         if self.uncontrolled().is_some_and(|failed| failed >= enough) {
             let (plan, outside) = self.trials.table.outcomes.split_at(self.trials.plan.len());
-            let passed = plan.iter().filter(|&&outcome| outcome == Some(Outcome::Passed)).count();
+            let passed = plan.iter().count_where(|&&outcome| outcome == Some(Outcome::Passed));
             let is_foreign = |outcome: &Option<Outcome>| {
                 failure_of(*outcome).is_none() || !plan.contains(outcome)
             };
@@ -249,7 +249,7 @@ impl<'a> Search<'a> {
                 self.whole = self.space.all_rows(limit).map(|rows| self.shuffled(rows));
             }
             let mut unrun = self.whole.clone().unwrap_or_default();
-            keep(&mut unrun, &mut |&row| self.trials.table.outcomes[row].is_none());
+            unrun.keep_where(|&row| self.trials.table.outcomes[row].is_none());
             let runs = self.trials.runs;
             if self.whole.is_some() && unrun.len() <= self.spare() {
                 self.run_all(&unrun);
@@ -274,8 +274,7 @@ impl<'a> Search<'a> {
 
     /// The indices of `rows` in random order, so that any first part of them is a fair sample.
     fn shuffled(&mut self, rows: Vec<Row>) -> Vec<usize> {
-        let mut indices: Vec<usize> =
-            rows.into_iter().map(|row| self.trials.table.index_of(row)).collect();
+        let mut indices = rows.into_iter().map_to_vec(|row| self.trials.table.index_of(row));
         self.trials.unrun(Vec::new());
         self.space.random.shuffle(&mut indices);
         indices
@@ -299,7 +298,7 @@ impl<'a> Search<'a> {
             if let Some(all) = self.space.rows_of(formula, limit) {
                 (rows, is_listed) = (self.shuffled(all), true);
                 let mut unrun = rows.clone();
-                keep(&mut unrun, &mut |&row| self.trials.table.outcomes[row].is_none());
+                unrun.keep_where(|&row| self.trials.table.outcomes[row].is_none());
                 self.run_all(&unrun);
             }
             if !self.update() {
@@ -404,7 +403,7 @@ impl<'a> Search<'a> {
     /// Sees each proven claim fail, and its neighbours pass, once more. False if one does not.
     fn confirm(&mut self) -> bool {
         while let Some(index) = self.proofs.iter().position(|proof| !proof.is_confirmed) {
-            let waiting = self.proofs.iter().filter(|proof| !proof.is_confirmed).count();
+            let waiting = self.proofs.iter().count_where(|proof| !proof.is_confirmed);
             let is_steady = self.trials.revisions == 0;
             let whole =
                 self.whole.as_ref().map(Vec::len).filter(|&rows| rows > TINY_MODEL && is_steady);

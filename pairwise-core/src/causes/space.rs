@@ -1,6 +1,7 @@
 //! The rows that may run: drawn at random, or listed where they are few.
 
 use super::formula::Formula;
+use crate::collect::{IteratorExt, VecExt};
 use crate::model::FREE;
 use crate::random::Random;
 use crate::subsets::advance;
@@ -23,8 +24,8 @@ impl<'a> Space<'a> {
         let checker = Checker::new(model)?;
         let (mut valid, mut invalid) = (Vec::new(), Vec::new());
         for (p, values) in model.parameters.iter().enumerate() {
-            let mut listed: Vec<usize> = (0..values.len()).collect();
-            invalid.extend(listed.extract_if(.., |&mut v| values[v].invalid).map(|v| (p, v)));
+            let mut listed = (0..values.len()).collect_vec();
+            invalid.push_all(listed.extract_if(.., |&mut v| values[v].invalid).map(|v| (p, v)));
             valid.push(listed.into());
         }
         Ok(Self { model, checker, random: Random::new(0), valid: valid.into(), invalid })
@@ -76,7 +77,7 @@ impl<'a> Space<'a> {
     /// The allowed rows that the formula covers, unless they are more than `limit` or hard to list.
     pub(super) fn rows_of(&mut self, formula: &Formula, limit: usize) -> Option<Vec<Row>> {
         let width = self.valid.len();
-        let values: Vec<Vec<usize>> = (0..width).map(|p| self.values(formula, p)).collect();
+        let values = (0..width).map_to_vec(|p| self.values(formula, p));
         let mut rules = self.model.rules.clone();
         rules.push(formula.condition());
         let (mut row, mut hits) = (vec![0; width], 0.0);
@@ -98,7 +99,7 @@ impl<'a> Space<'a> {
             }
         }
         let (ruled, free): (Vec<usize>, Vec<usize>) = (0..width).partition(|&p| is_ruled[p]);
-        let sizes: Vec<usize> = free.iter().map(|&p| values[p].len()).collect();
+        let sizes = free.iter().map_to_vec(|&p| values[p].len());
         let most_stems = sizes.iter().fold(limit, |stems, size| stems / size);
         let (mut stems, mut tried, mut depth) = (Vec::new(), vec![0; ruled.len() + 1], 0);
         for _ in 0..50_000 + 16 * limit {

@@ -2,8 +2,8 @@
 //! over bit sets, which is what keeps the search quick in an unoptimised build.
 
 use super::formula::{Clause, Formula};
+use crate::collect::{IteratorExt, VecExt};
 use crate::executor::Outcome;
-use crate::sorting::keep;
 use crate::{Model, Row};
 
 /// Past this many values, looking at each row is quicker than looking at each value's column.
@@ -110,8 +110,8 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
         let column = |size: usize| vec![RowSet(Box::new([0])); size].into();
-        let columns = model.sizes().into_iter().map(column).collect();
-        let parameters = (0..model.parameters.len()).collect();
+        let columns = model.sizes().into_iter().map_to_vec(column).into();
+        let parameters = (0..model.parameters.len()).collect_vec();
         Self {
             model,
             rows: vec![],
@@ -194,13 +194,13 @@ impl<'a> Table<'a> {
     /// The values of a parameter that some of `rows` have.
     pub(super) fn values_in(&self, rows: &RowSet, parameter: usize) -> Vec<usize> {
         let columns = &self.columns[parameter];
-        let mut values: Vec<usize> = (0..columns.len()).collect();
+        let mut values = (0..columns.len()).collect_vec();
         if columns.len() > MANY_VALUES {
             let mut is_seen = vec![false; columns.len()];
             rows.list().iter().for_each(|&row| is_seen[self.rows[row][parameter]] = true);
-            keep(&mut values, &mut |&value| is_seen[value]);
+            values.keep_where(|&value| is_seen[value]);
         } else {
-            keep(&mut values, &mut |&value| rows.meets(&columns[value]));
+            values.keep_where(|&value| rows.meets(&columns[value]));
         }
         values
     }

@@ -6,8 +6,8 @@
 
 use super::finding::{Case, Doubt};
 use super::table::Table;
+use crate::collect::{IteratorExt, VecExt};
 use crate::executor::{Executor, Outcome, Sharing};
-use crate::sorting::keep;
 use crate::{Model, Row};
 
 /// With fewer new processes left than this, they are kept for what cannot do without them.
@@ -79,7 +79,7 @@ impl<'a> Trials<'a> {
             ..History::default()
         };
         Self {
-            histories: table.outcomes.iter().map(history).collect(),
+            histories: table.outcomes.iter().map_to_vec(history),
             plan: table.outcomes.clone(),
             table,
             runs: 0,
@@ -155,7 +155,7 @@ impl<'a> Trials<'a> {
             && !self.isolates
             && !control.is_empty()
             && rows.len() > 1;
-        batch.extend(control.repeat(if has_tail { 6 } else { 0 }));
+        batch.push_all(control.repeat(if has_tail { 6 } else { 0 }));
         let outcomes = self.execute(&batch, self.sharing);
         let failing_tail =
             outcomes.iter().rev().take_while(|o| matches!(o, Outcome::Failed(_))).count();
@@ -222,7 +222,7 @@ impl<'a> Trials<'a> {
             if self.end.is_some() {
                 break;
             }
-            let rows: Vec<Row> = part.iter().map(|&row| self.table.rows[row].clone()).collect();
+            let rows = part.iter().map_to_vec(|&row| self.table.rows[row].clone());
             let runs = self.executor.run(&rows, sharing);
             if runs.len() < rows.len() {
                 self.end = Some(Doubt::OutOfRuns);
@@ -261,7 +261,7 @@ impl<'a> Trials<'a> {
             }
             _ => {
                 let failure = failure_of(Some(before)).or(failure_of(Some(after)));
-                self.spurious.extend(failure.filter(|failure| !self.spurious.contains(failure)));
+                self.spurious.push_all(failure.filter(|failure| !self.spurious.contains(failure)));
                 after == Outcome::Passed
             }
         };
@@ -298,7 +298,7 @@ impl<'a> Trials<'a> {
         }
         while self.repeats > 1 && self.end.is_none() {
             let mut unsure = self.table.failed().list();
-            keep(&mut unsure, &mut |&row| self.histories[row].repeats < self.repeats);
+            unsure.keep_where(|&row| self.histories[row].repeats < self.repeats);
             if unsure.is_empty() {
                 break;
             }
@@ -340,7 +340,7 @@ impl<'a> Trials<'a> {
             }
         }
         let mut others = self.table.passed().first(6);
-        keep(&mut others, &mut |&other| other != row);
+        others.keep_where(|&other| other != row);
         let outcomes = self.execute(&[&others[..], &[row]].concat(), Sharing::NewProcess);
         if after == Outcome::Passed || outcomes.get(others.len()) == Some(&Outcome::Passed) {
             if times > FEW_PROCESSES && !std::mem::replace(&mut self.isolates, true) {
@@ -351,7 +351,7 @@ impl<'a> Trials<'a> {
             }
         } else if failure_of(Some(before)).is_none_or(|failure| !self.spurious.contains(&failure)) {
             let nothing_passes = !self.has_passed && others.len() > 2 && self.end.is_none();
-            self.spurious = failure_of(Some(after)).into_iter().collect();
+            self.spurious = failure_of(Some(after)).into_iter().collect_vec();
             self.end = Some(if nothing_passes { Doubt::NoControl } else { Doubt::StateLeftBehind });
         }
     }

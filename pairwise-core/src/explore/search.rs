@@ -1,5 +1,6 @@
 //! What a search is given, and how it ends.
 
+use crate::collect::VecExt;
 use crate::{Condition, Error, Model, Options, Row};
 
 /// Sides that are alternatives: a condition's true and false, or the arms of a `match`.
@@ -47,7 +48,7 @@ impl Search<'_> {
     pub(super) fn runnable(&self) -> Result<Model, Error> {
         let mut model = self.model.clone();
         model.validate_combination(self.left_out)?;
-        model.rules.extend(self.left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
+        model.rules.push_all(self.left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
         Ok(model)
     }
 }

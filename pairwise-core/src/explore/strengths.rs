@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::search::{Search, Stop};
+use crate::collect::{IteratorExt, VecExt};
 use crate::coverage::Extent;
 use crate::executor::{Executor, Outcome, Run, Sharing};
 use crate::random::Random;
@@ -41,8 +42,8 @@ impl<'a> Climb<'a> {
     /// `None` once a run has reached marked code.
     pub(super) fn run(&mut self, executor: &mut dyn Executor) -> Result<Option<Stop>, Error> {
         let mut rows = self.search.plan.to_vec();
-        rows.retain(|row| self.checker.allows(row));
-        let all = self.model.parameters.iter().filter(|values| values.len() > 1).count();
+        rows.keep_where(|row| self.checker.allows(row));
+        let all = self.model.parameters.iter().count_where(|values| values.len() > 1);
         let planned = self.model.strength;
         // The strength that `rows` complete. A plan that has lost rows completes none.
         let mut strength =
@@ -57,7 +58,7 @@ impl<'a> Climb<'a> {
             } else if stop.is_some() {
                 return Ok(stop);
             }
-            self.completed.extend(strength.map(|strength| (strength, self.runs.len())));
+            self.completed.push_all(strength.map(|strength| (strength, self.runs.len())));
             if is_last {
                 return Ok(Some(if strength.is_some() { Stop::Exhausted } else { Stop::Budget }));
             }
@@ -72,14 +73,14 @@ impl<'a> Climb<'a> {
     }
 
     fn run_rows(&mut self, mut rows: Vec<Row>, executor: &mut dyn Executor) -> Option<Stop> {
-        rows.retain(|row| self.seen.insert(row.clone()));
+        rows.keep_where(|row| self.seen.insert(row.clone()));
         let wanted = self.runs.len() + rows.len();
         rows.truncate(self.search.budget - self.runs.len());
         let runs = if rows.is_empty() { Vec::new() } else { executor.run(&rows, Sharing::Any) };
         if runs.iter().any(|run| matches!(run.outcome, Outcome::Failed(_))) {
             return Some(Stop::Failed);
         }
-        self.runs.extend(rows.into_iter().zip(runs));
+        self.runs.push_all(rows.into_iter().zip(runs));
         if self.runs.len() == wanted {
             return None;
         }
@@ -104,7 +105,7 @@ impl<'a> Climb<'a> {
         };
         let (mut seeded, mut ran) = (fresh.clone(), Vec::new());
         for (row, _) in &self.runs {
-            seeded.includes.push(row.iter().copied().enumerate().collect());
+            seeded.includes.push(row.iter().copied().enumerate().collect_vec());
             ran.push(row.clone());
         }
         let mut best = match generate(&seeded, &options) {
@@ -118,10 +119,11 @@ impl<'a> Climb<'a> {
             if plan.rows.len() >= ran.len() + best.len() {
                 break;
             }
-            let both = [ran.clone(), plan.rows].concat();
+            let mut both = ran.clone();
+            both.push_all(plan.rows);
             let gains = measure(&fresh, &both)?.rows;
             let needed = (ran.len()..both.len()).filter(|&index| gains[index].new > 0);
-            let needed: Vec<Row> = needed.map(|index| both[index].clone()).collect();
+            let needed = needed.map_to_vec(|index| both[index].clone());
             if needed.len() < best.len() {
                 best = needed;
             }
@@ -137,14 +139,14 @@ impl<'a> Climb<'a> {
         // Drawing rows would mostly find those that have run, unless there are far more.
         let max_rows = self.search.budget.saturating_mul(4);
         if let Ok(mut plan) = generate(&every, &Options { max_rows, ..Options::default() }) {
-            let mut order: Vec<usize> = (0..plan.rows.len()).collect();
+            let mut order = (0..plan.rows.len()).collect_vec();
             random.shuffle(&mut order);
             let rows = order.into_iter().map(|index| std::mem::take(&mut plan.rows[index]));
-            return Ok((rows.collect(), Some(all)));
+            return Ok((rows.collect_vec(), Some(all)));
         }
         let (mut rows, mut seen, mut misses) = (Vec::new(), self.seen.clone(), 0);
         while seen.len() < self.search.budget && misses < RANDOM_ATTEMPTS {
-            let near: Row = sizes.iter().map(|&size| random.below(size)).collect();
+            let near = sizes.iter().map_to_vec(|&size| random.below(size));
             let kept = random.below(sizes.len());
             misses += 1;
             if let Some(row) = self.checker.complete(&[(kept, near[kept])], &near)?

@@ -1,5 +1,6 @@
 //! A planned suite.
 
+use crate::collect::{IteratorExt, VecExt};
 use crate::{Combination, Condition, Model, Row};
 
 /// One test of a suite.
@@ -29,19 +30,19 @@ pub struct SuitePlan {
 impl SuitePlan {
     /// The cases that are to pass, with their indices. Only they cover anything.
     pub fn ordinary_cases(&self) -> Vec<(usize, &Case)> {
-        self.cases.iter().enumerate().filter(|(_, case)| case.known_failure.is_none()).collect()
+        self.cases.iter().enumerate().filter_to_vec(|(_, case)| case.known_failure.is_none())
     }
 
     /// The rows of the [ordinary cases](Self::ordinary_cases).
     pub fn ordinary_rows(&self) -> Vec<Row> {
-        self.ordinary_cases().into_iter().map(|(_, case)| case.row.clone()).collect()
+        self.ordinary_cases().into_iter().map_to_vec(|(_, case)| case.row.clone())
     }
 
     /// The values that some case has, but none of those that `selected` marks.
     pub fn left_out(&self, selected: &[bool]) -> Combination {
         // For each value, the best that holds of a case that has it: `Some(is_selected)`.
         let mut best: Vec<Vec<Option<bool>>> =
-            self.model.parameters.iter().map(|values| vec![None; values.len()]).collect();
+            self.model.parameters.iter().map_to_vec(|values| vec![None; values.len()]);
         for (case, &is_selected) in self.cases.iter().zip(selected) {
             for (parameter, &value) in case.row.iter().enumerate() {
                 best[parameter][value] = best[parameter][value].max(Some(is_selected));
@@ -50,7 +51,7 @@ impl SuitePlan {
         let mut left_out = Combination::new();
         for (parameter, values) in best.iter().enumerate() {
             let unselected = (0..values.len()).filter(|&value| values[value] == Some(false));
-            left_out.extend(unselected.map(|value| (parameter, value)));
+            left_out.push_all(unselected.map(|value| (parameter, value)));
         }
         left_out
     }
@@ -58,7 +59,7 @@ impl SuitePlan {
     /// The model of the rows that may run besides the cases: the suite's, less the `left_out` values.
     pub fn runnable(&self, left_out: &[(usize, usize)]) -> Model {
         let mut model = Model { includes: Vec::new(), ..self.model.clone() };
-        model.rules.extend(left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
+        model.rules.push_all(left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
         model
     }
 }

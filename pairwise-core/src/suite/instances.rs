@@ -3,6 +3,7 @@
 
 use super::cases::Case;
 use super::request::{Axis, SuiteRequest};
+use crate::collect::IteratorExt;
 use crate::{Checker, Condition, Error, Model};
 
 /// Past this, only the instances that the cases use are compiled.
@@ -46,7 +47,7 @@ pub(super) fn instances(
         let mut instance = Instance::new();
         for (parameter, values) in model.parameters.iter().enumerate() {
             let allowed = (0..values.len()).filter(|&v| search.allows(&classes, parameter, v));
-            instance.push(allowed.collect());
+            instance.push(allowed.collect_vec());
         }
         if instance.iter().all(|values| !values.is_empty()) {
             instances.push(instance);

@@ -1,6 +1,7 @@
 //! Plans from the rows of an earlier plan: what is still valid stays, and what is missing is added.
 
 use super::request::KeptRow;
+use crate::collect::{IteratorExt, VecExt};
 use crate::sorting::{distinct_rows, sorted_by_key};
 use crate::{
     Checker, Combination, Error, Method, Model, Options, Plan, Row, generate, has_values, measure,
@@ -20,7 +21,7 @@ pub(super) fn extend(
 ) -> Result<(Vec<Numbered>, u64), Error> {
     if kept.is_empty() {
         let plan = generate(model, options)?;
-        return Ok((plan.rows.into_iter().map(|row| (None, row)).collect(), plan.lower_bound));
+        return Ok((plan.rows.into_iter().map_to_vec(|row| (None, row)), plan.lower_bound));
     }
     if options.method != Method::Auto {
         // What the method refuses, it refuses with kept rows too.
@@ -41,12 +42,12 @@ pub(super) fn extend(
         return Ok(without);
     }
     let unchanged = without.0.iter().filter(|(number, _)| number.is_some());
-    let unchanged: Vec<Row> = unchanged.map(|(_, row)| row.clone()).collect();
+    let unchanged = unchanged.map_to_vec(|(_, row)| row.clone());
     let mut missing = measure(model, &unchanged).map_or(Vec::new(), |coverage| coverage.missing);
     missing.truncate(MAX_MISSING);
     for row in mended {
         let cells = feasible_part(&mut checker, &row.cells, &missing)?;
-        valid.extend((!cells.is_empty()).then_some(KeptRow { cells, ..*row }));
+        valid.push_all((!cells.is_empty()).then_some(KeptRow { cells, ..*row }));
     }
     let (mut rows, bound) = complete(model, options, &valid)?;
     drop_spare_rows(model, &mut rows, &valid[..count]);
@@ -108,7 +109,7 @@ fn complete(
     let Plan { rows, lower_bound, .. } = match may_be_done.then(|| measure(model, &whole)) {
         Some(Ok(coverage)) if coverage.missing.is_empty() => {
             let rows = distinct_rows(&whole).into_iter();
-            let rows = rows.map(|index| std::mem::take(&mut whole[index])).collect();
+            let rows = rows.map_to_vec(|index| std::mem::take(&mut whole[index]));
             Plan { rows, included: 0, lower_bound: coverage.lower_bound }
         }
         // Only this method takes any model, and fills rows that are given.
@@ -116,7 +117,7 @@ fn complete(
     };
 
     // A row may stand for several kept ones, and then takes the number of the fullest.
-    let mut numbered: Vec<Numbered> = rows.into_iter().map(|row| (None, row)).collect();
+    let mut numbered = rows.into_iter().map_to_vec(|row| (None, row));
     let mut unnumbered = 0;
     for index in sorted_by_key(0..kept.len(), &|index| -(kept[index].cells.len() as f64)) {
         let KeptRow { number, cells, .. } = &kept[index];
@@ -144,7 +145,7 @@ fn drop_spare_rows(model: &Model, rows: &mut Vec<Numbered>, valid: &[KeptRow]) {
     }
     let staying = order.len();
     order.append(&mut mended);
-    let ordered: Vec<Row> = order.iter().map(|&index| rows[index].1.clone()).collect();
+    let ordered = order.iter().map_to_vec(|&index| rows[index].1.clone());
     let Ok(coverage) = measure(model, &ordered) else { return };
     for place in (staying..order.len()).rev() {
         if coverage.rows[place].new == 0 {

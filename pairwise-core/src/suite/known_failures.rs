@@ -2,7 +2,8 @@
 
 use super::request::{SuiteError, SuiteRequest};
 use super::search::{find_any_row, find_row};
-use crate::sorting::{keep, sorted_by_key};
+use crate::collect::{IteratorExt, VecExt};
+use crate::sorting::sorted_by_key;
 use crate::{Combination, Condition, Error, Row, has_values};
 
 #[derive(Default)]
@@ -23,7 +24,7 @@ pub(super) fn choose_rows(request: &SuiteRequest) -> Result<KnownFailures, Vec<S
             continue;
         }
         // The failure that the include cannot escape comes first, if there is such a one.
-        let mut candidates: Vec<usize> = (0..failures.len()).collect();
+        let mut candidates = (0..failures.len()).collect_vec();
         for (index, failure) in failures.iter().enumerate().rev() {
             if find_row(model, &!failure.clone(), include)?.is_none() {
                 candidates.insert(0, index);
@@ -64,14 +65,14 @@ impl KnownFailures {
     /// Puts a kept row in the place of each row that it is as good as. Returns which, for each.
     pub(super) fn prefer_kept(&mut self, request: &SuiteRequest) -> Vec<Option<usize>> {
         let SuiteRequest { model, known_failures: failures, kept, .. } = request;
-        let count = |row: &Row| failures.iter().filter(|failure| failure.eval(row)).count();
+        let count = |row: &Row| failures.iter().count_where(|failure| failure.eval(row));
         let mut includes = model.includes.clone();
-        includes.retain(|include| !self.ordinary_includes.contains(include));
+        includes.keep_where(|include| !self.ordinary_includes.contains(include));
         let fullest_first = sorted_by_key(0..kept.len(), &|it| -(kept[it].cells.len() as f64));
         let mut candidates = Vec::new();
         for (failure, row) in &self.rows {
             let mut as_good = fullest_first.clone();
-            keep(&mut as_good, &mut |&index| {
+            as_good.keep_where(|&index| {
                 let other = kept[index].over(row);
                 failures[*failure].eval(&other)
                     && model.rules.iter().all(|rule| rule.eval(&other))
@@ -116,7 +117,9 @@ fn claim(
 }
 
 fn others(failures: &[Condition], except: usize) -> Condition {
-    Condition::any([&failures[..except], &failures[except + 1..]].concat())
+    let mut others = failures.to_vec();
+    others.remove(except);
+    Condition::any(others)
 }
 
 /// A row with the `fixed` values that falls under `failure`, and under few others: one that two

@@ -6,6 +6,7 @@ use super::kept::{Numbered, extend, stands_for};
 use super::request::{KeptRow, SuiteError, SuiteRequest};
 use super::search::{find_any_row, invalid_values};
 use super::{checks, known_failures};
+use crate::collect::{IteratorExt, VecExt};
 use crate::sorting::{distinct, first_equals, sorted_by_key};
 use crate::{Condition, Error, Method, Model};
 
@@ -26,7 +27,7 @@ impl PlannedSuite {
     pub fn to_kept(&self) -> Vec<KeptRow> {
         let mut kept = Vec::new();
         for (case, &number) in self.plan.cases.iter().zip(&self.numbers) {
-            let cells = case.row.iter().copied().enumerate().collect();
+            let cells = case.row.iter().copied().enumerate().collect_vec();
             kept.push(KeptRow { number, cells, has_lost_a_value: false });
         }
         kept
@@ -54,10 +55,10 @@ pub fn plan_suite(request: &SuiteRequest) -> Result<PlannedSuite, Vec<SuiteError
     let mut known = known_failures::choose_rows(request)?;
     let taken = known.prefer_kept(request);
     let mut model = Model { includes: known.ordinary_includes, ..request.model.clone() };
-    model.rules.extend(request.known_failures.iter().map(|failure| !failure.clone()));
+    model.rules.push_all(request.known_failures.iter().map(|failure| !failure.clone()));
 
     let others = (0..request.kept.len()).filter(|&index| !taken.contains(&Some(index)));
-    let kept: Vec<&KeptRow> = others.map(|index| &request.kept[index]).collect();
+    let kept = others.map_to_vec(|index| &request.kept[index]);
     let (mut rows, lower_bound) = match extend(&model, &request.options, &kept) {
         Err(Error::Unsatisfiable { .. }) => (invalid_rows(request, &model, &kept)?, 0),
         plan => plan?,
@@ -72,7 +73,7 @@ pub fn plan_suite(request: &SuiteRequest) -> Result<PlannedSuite, Vec<SuiteError
     if let Some(first) = request.first.filter(|_| !kept.is_empty()) {
         bring_includes_forward(&model, first, &rows, &mut order);
     }
-    order.extend(ordinary..rows.len());
+    order.push_all(ordinary..rows.len());
 
     let (mut cases, mut numbers) = (Vec::new(), Vec::new());
     for index in order {
@@ -87,7 +88,7 @@ pub fn plan_suite(request: &SuiteRequest) -> Result<PlannedSuite, Vec<SuiteError
     }
 
     let (instances, compiled) = instances(request, &cases)?;
-    model.rules.extend(compiled);
+    model.rules.push_all(compiled);
     let plan = SuitePlan { model, cases, ignored_values, lower_bound };
     Ok(PlannedSuite { plan, numbers, instances })
 }
@@ -109,7 +110,7 @@ fn give_numbers(rows: &[Numbered], kept: &[KeptRow]) -> Vec<usize> {
 fn bring_includes_forward(model: &Model, first: usize, rows: &[Numbered], order: &mut [usize]) {
     let mut places = Vec::new();
     for include in model.includes.iter().take(first) {
-        places.extend(order.iter().position(|&index| stands_for(model, &rows[index].1, include)));
+        places.push_all(order.iter().position(|&index| stands_for(model, &rows[index].1, include)));
     }
     if places.iter().any(|&place| place >= first) {
         for (front, place) in distinct(places).into_iter().enumerate() {
@@ -136,6 +137,6 @@ fn invalid_rows(
         *rule = is_invalid.clone().implies(rule.clone());
     }
     let (mut rows, _) = extend(&model, &request.options, kept)?;
-    rows.retain(|(_, row)| is_invalid.eval(row));
+    rows.keep_where(|(_, row)| is_invalid.eval(row));
     Ok(rows)
 }

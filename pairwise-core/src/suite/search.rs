@@ -1,5 +1,6 @@
 //! Finds one row for a condition.
 
+use crate::collect::VecExt;
 use crate::{Checker, Condition, Error, Model, Row};
 
 /// An allowed row that has the `fixed` values and satisfies `condition`. Its other values are valid.
@@ -39,7 +40,7 @@ pub(super) fn find_any_row(model: &Model, condition: &Condition) -> Result<Optio
 pub(super) fn invalid_values(model: &Model) -> Vec<(usize, usize)> {
     let mut cells = Vec::new();
     for (parameter, values) in model.parameters.iter().enumerate() {
-        cells.extend((0..values.len()).filter(|&v| values[v].invalid).map(|v| (parameter, v)));
+        cells.push_all((0..values.len()).filter(|&v| values[v].invalid).map(|v| (parameter, v)));
     }
     cells
 }

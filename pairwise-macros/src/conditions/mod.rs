@@ -10,13 +10,14 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
 use syn::{Error, Item, Path, Result, Token};
 
+use crate::syntax::tokens;
 use preparation::Preparation;
 use probes::Prober;
 
 /// A mistake leaves the item as it was, so that it causes no further errors.
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     probed(options, &item)
-        .unwrap_or_else(|error| [error.into_compile_error(), item].into_iter().collect())
+        .unwrap_or_else(|error| tokens::joined([error.into_compile_error(), item]))
 }
 
 fn probed(options: TokenStream, tokens: &TokenStream) -> Result<TokenStream> {

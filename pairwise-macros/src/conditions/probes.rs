@@ -5,6 +5,7 @@
 
 use std::mem;
 
+use pairwise_core::collect::VecExt;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
@@ -204,7 +205,7 @@ impl VisitMut for Prober {
                 }
             }
             block.stmts.push(statement);
-            block.stmts.extend(pattern.map(|place| self.statement("True", &place)));
+            block.stmts.push_all(pattern.map(|place| self.statement("True", &place)));
         }
     }
 

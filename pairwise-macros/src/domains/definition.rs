@@ -1,5 +1,6 @@
 //! A type that derives `Domain`, as its derive reads it and as each suite reads it again.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 use syn::parse::ParseStream;
@@ -43,11 +44,11 @@ impl Definition {
             let it: ItemEnum = syn::parse2(item)
                 .map_err(|_| syn::Error::new(proc_macro2::Span::call_site(), message))?;
             (attributes, visibility, name, generics) = (it.attrs, it.vis, it.ident, it.generics);
-            (is_enum, variants) = (true, it.variants.into_iter().collect());
+            (is_enum, variants) = (true, it.variants.into_iter().collect_vec());
         }
         let mut markers = attributes.clone();
         let configuration = Configuration::from_markers(&mut attributes);
-        markers.retain(|attribute| attribute.name().starts_with("__pairwise"));
+        markers.keep_where(|attribute| attribute.name().starts_with("__pairwise"));
         keep_ours(&mut attributes);
         for variant in &mut variants {
             variant.discriminant = None;
@@ -117,12 +118,13 @@ impl Definition {
 
     /// The fields that are parameters.
     pub(crate) fn fields(&self) -> Vec<&syn::Field> {
-        self.variants.iter().filter(|it| self.is_open(it)).flat_map(|it| &it.fields).collect()
+        self.variants.iter().filter(|it| self.is_open(it)).flat_map_to_vec(|it| &it.fields)
     }
 
     /// The tokens on which a `#[cfg]` or the width of `usize` has a bearing.
     pub(crate) fn configurable(&self) -> TokenStream {
-        let attributes = self.variants.iter().flat_map(|it| &it.attrs).chain(&self.attributes);
+        let mut attributes = self.variants.iter().flat_map_to_vec(|it| &it.attrs);
+        attributes.push_all(&self.attributes);
         let (markers, fields) = (&self.markers, self.fields());
         quote!(#(#markers)* #(#attributes)* #(#fields)*)
     }
@@ -220,11 +222,11 @@ impl ToTokens for Definition {
 }
 
 pub(super) fn rules(attributes: &[Attribute]) -> Vec<Attribute> {
-    attributes.iter().filter(|it| RULES.contains(&&*it.name())).cloned().collect()
+    attributes.iter().filter(|it| RULES.contains(&&*it.name())).cloned().collect_vec()
 }
 
 fn keep_ours(attributes: &mut Vec<Attribute>) {
-    attributes.retain(|it| RULES.iter().chain(&OTHERS).any(|name| it.path().is_ident(name)));
+    attributes.keep_where(|it| RULES.iter().chain(&OTHERS).any(|name| it.path().is_ident(name)));
     for attribute in attributes {
         if let Meta::List(list) = &mut attribute.meta {
             list.tokens = tokens::close_fragments(&list.tokens);

@@ -1,5 +1,6 @@
 //! From a type, and what derives have said, to its shape.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream};
 use quote::{quote, ToTokens};
 use syn::parse::{ParseStream, Parser};
@@ -25,7 +26,7 @@ pub(crate) struct Domains {
 
 impl Domains {
     pub(crate) fn of(function: &Function) -> Domains {
-        let generics = function.types_and_constants().map(|it| it.name.clone()).collect();
+        let generics = function.types_and_constants().map_to_vec(|it| it.name.clone());
         let mut domains = Domains { generics, ..Domains::default() };
         for argument in &function.arguments {
             if argument.attrs.iter().all(|it| it.is_for_compiler()) {
@@ -37,7 +38,7 @@ impl Domains {
 
     /// Refuses the fields that are certain to have no values.
     pub(crate) fn of_fields(definition: &Definition) -> Result<Domains> {
-        let generics = definition.generics.type_params().map(|it| it.ident.clone()).collect();
+        let generics = definition.generics.type_params().map_to_vec(|it| it.ident.clone());
         let (mut domains, mut errors) =
             (Domains { generics, ..Domains::default() }, Errors::default());
         for field in definition.fields().into_iter().filter(|field| field.attrs.is_empty()) {
@@ -70,7 +71,7 @@ impl Domains {
     fn need(&mut self, ty: &Type) -> bool {
         let Some(paths) = self.paths_in(ty) else { return false };
         for path in paths {
-            self.paths.extend(self.position(&path).is_none().then_some(path));
+            self.paths.push_all(self.position(&path).is_none().then_some(path));
         }
         true
     }
@@ -109,7 +110,7 @@ impl Domains {
     pub(crate) fn shape(&self, ty: &Type, context: &mut Context) -> Result<Shape> {
         let record = |delimiter, shapes: Vec<Shape>| {
             let field = |(index, shape): (usize, _)| Field { name: index.to_string(), shape };
-            let fields = shapes.into_iter().enumerate().map(field).collect();
+            let fields = shapes.into_iter().enumerate().map_to_vec(field);
             Record { value: None, path: String::new(), delimiter, fields, rules: Vec::new() }
         };
         let column = |sources: [TokenStream; 2]| -> Result<Option<Column>> {
@@ -159,7 +160,7 @@ impl Domains {
             _ => shape.column = column([quote!(false), quote!(true)])?,
         }
         shape.width = usize::from(shape.column.is_some());
-        for Field { shape: field, .. } in shape.records.iter().flat_map(|it| &it.fields) {
+        for Field { shape: field, .. } in shape.records.iter().flat_map_to_vec(|it| &it.fields) {
             shape.width += field.width;
             shape.kind += &format!("({})", field.kind);
         }
@@ -294,7 +295,7 @@ fn described(
     syn::parenthesized!(inside in input);
     let (fingerprint, item): (Literal, Group) = (inside.parse()?, inside.parse()?);
     let definition = Definition::parse(item.stream())?;
-    let answers = inside.parse::<TokenStream>()?.into_iter().map(TokenStream::from).collect();
+    let answers = inside.parse::<TokenStream>()?.into_iter().map_to_vec(TokenStream::from);
     let domains = Domains { answers, ..Domains::of_fields(&definition)? };
     domains.defined(&definition, (ty, path), fingerprint, context)
 }

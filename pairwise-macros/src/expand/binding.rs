@@ -1,5 +1,6 @@
 //! The code that gives one argument the value that the row asks for, and evaluates no other.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
@@ -43,8 +44,7 @@ pub(super) fn bindings<'a>(suite: &'a Suite<'a>) -> Vec<Binding<'a>> {
         let is_listed =
             parameter.is_some_and(|it| !matches!(suite.parameters[it].origin, Origin::Domain(_)));
         let computed = values.iter().filter(|value| is_listed && value.form.constant().is_none());
-        let uses: Vec<String> =
-            computed.flat_map(|value| tokens::used_names(&value.expr)).collect();
+        let uses = computed.flat_map_to_vec(|value| tokens::used_names(&value.expr));
         let mut uses_earlier = false;
         for earlier in bindings.iter_mut().filter(|earlier| earlier.is_among(&uses)) {
             (earlier.is_used_later, uses_earlier) = (true, true);
@@ -170,10 +170,9 @@ impl<'a> Binding<'a> {
             return quote!(#check let #mutable #variable: #ty = #value; #show #rest);
         }
         let values = choices.iter().map(|&choice| self.expression(&self.values[choice], scope));
-        let mut numbers: Vec<TokenStream> = choices
+        let mut numbers = choices
             .iter()
-            .map(|&choice| Literal::usize_unsuffixed(choice).into_token_stream())
-            .collect();
+            .map_to_vec(|&choice| Literal::usize_unsuffixed(choice).into_token_stream());
         if self.keeps_temporaries(choices) {
             // The temporaries of a match arm end with the arm. Those of a block's last expression
             // last as long as the enclosing `match`, and `break` skips the blocks not chosen.

@@ -1,6 +1,7 @@
 //! The user's function, without the attributes that were meant for us.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use pairwise_core::collect::IteratorExt;
+use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{quote, ToTokens};
 use syn::{Attribute, Meta, PatIdent, PatType, Type};
 
@@ -25,9 +26,12 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
     let (mut used_later, mut uses) = (Vec::new(), TokenStream::new());
     for PatType { attrs, pat, colon_token, ty } in function.arguments.iter().rev() {
         // An argument may be there only for the values that are made from it.
-        let names = bound_names(pat).into_iter();
-        uses.extend(names.filter(|name| tokens::is_among(&name.ident, &used_later)).map(mention));
-        used_later.extend(attrs.iter().flat_map(|attribute| tokens::used_names(attribute)));
+        for name in bound_names(pat) {
+            if tokens::is_among(&name.ident, &used_later) {
+                uses.extend(mention(name));
+            }
+        }
+        used_later.append(&mut tokens::used_names(&quote!(#(#attrs)*)));
         let (attrs, mut ty) = (for_compiler(attrs), ty.clone());
         if let Type::Reference(reference) = &mut *ty {
             reference.and_token.span = generated_at(reference.and_token.span);
@@ -39,15 +43,12 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
         signature;
     let (visibility, where_clause) = (&function.visibility, &signature.generics.where_clause);
     let (lints, on_body) = (attributes.lints.iter().map(expectation_allowed), &attributes.on_body);
-    let mut head = quote!(#visibility #constness #asyncness #safety #abi #fn_token);
+    let head = quote!(#visibility #constness #asyncness #safety #abi #fn_token);
     // Lints about signatures have callers in mind, and a suite's signature is its domain. They pass
     // over an item whose first token is a macro's.
-    head = TokenStream::from_iter(head.into_iter().enumerate().map(|(index, mut tree)| {
-        if index == 0 {
-            tree.set_span(generated_at(tree.span()));
-        }
-        tree
-    }));
+    let mut head = head.into_iter().collect_vec();
+    let start = generated_at(head[0].span());
+    head[0].set_span(start);
     // This lint looks into macros. A function that it lets pass gets no `allow`, which a `forbid` would refuse.
     let is_wide = function.arguments.len() > CLIPPY_ARGUMENTS;
     let wide = is_wide.then(|| quote!(#[allow(clippy::too_many_arguments)]));
@@ -57,7 +58,7 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
         #wide
         #(#lints)*
         #(#on_body)*
-        #head #ident<#(#generics),*>(#(#arguments),*) #output #where_clause #block
+        #(#head)* #ident<#(#generics),*>(#(#arguments),*) #output #where_clause #block
     }
 }
 
@@ -80,7 +81,7 @@ pub(super) fn expectation_allowed(lint: &Attribute) -> TokenStream {
 }
 
 fn for_compiler(attributes: &[Attribute]) -> Vec<&Attribute> {
-    attributes.iter().filter(|attribute| attribute.is_for_compiler()).collect()
+    attributes.iter().filter_to_vec(|attribute| attribute.is_for_compiler())
 }
 
 /// `block` with `statements` after its inner attributes.
@@ -88,11 +89,12 @@ fn starting_with(block: &Group, statements: TokenStream) -> TokenStream {
     if statements.is_empty() {
         return block.to_token_stream();
     }
-    let mut trees: Vec<TokenTree> = block.stream().into_iter().collect();
+    let mut trees = block.stream().into_iter().collect_vec();
     let mut start = 0;
     while is_punct(trees.get(start), '#') && is_punct(trees.get(start + 1), '!') {
         start += 3;
     }
-    trees.splice(start..start, statements);
-    tokens::regroup(block, Delimiter::Brace, trees.into_iter().collect()).into_token_stream()
+    let rest = trees.split_off(start);
+    let inside = [TokenStream::from_iter(trees), statements, TokenStream::from_iter(rest)];
+    tokens::regroup(block, Delimiter::Brace, tokens::joined(inside)).into_token_stream()
 }

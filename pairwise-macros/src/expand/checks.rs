@@ -1,5 +1,6 @@
 //! Code that has the compiler check what the macro cannot know.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -9,7 +10,7 @@ use super::body::generated_at;
 use crate::rules::Assumption;
 use crate::suite::Suite;
 use crate::syntax::text;
-use crate::syntax::tokens::is_word;
+use crate::syntax::tokens::{self, is_word};
 use crate::values::{Fields, Named};
 
 /// Passes a suite's `state` through the macros of the types at `paths`, and then to `resume!`.
@@ -54,8 +55,9 @@ fn ask(paths: &[Path], private: &TokenStream, of_fields: bool, rest: &TokenStrea
 
 /// The error for a type that has no macro to ask. `input` is `argument` or `field`, and the type.
 pub(crate) fn no_domain(input: TokenStream) -> syn::Error {
-    let mut trees = input.into_iter();
-    let (is_field, path) = (is_word(trees.next().as_ref(), "field"), TokenStream::from_iter(trees));
+    let trees = input.into_iter().collect_vec();
+    let (is_field, path) = (is_word(trees.first(), "field"), trees.get(1..).unwrap_or_default());
+    let path = quote!(#(#path)*);
     let (what, fixture, case) = match is_field {
         true => ("a field", "", ""),
         false => (
@@ -73,8 +75,12 @@ pub(crate) fn no_domain(input: TokenStream) -> syn::Error {
     syn::Error::new_spanned(path, message)
 }
 
-/// An item that compiles only if the assumption is right.
-pub(crate) fn check(suite: &Suite, assumption: &Assumption) -> TokenStream {
+/// Items that compile only if the assumptions are right.
+pub(crate) fn check(suite: &Suite, assumptions: &[Assumption]) -> TokenStream {
+    tokens::joined(assumptions.iter().map_to_vec(|assumption| check_one(suite, assumption)))
+}
+
+fn check_one(suite: &Suite, assumption: &Assumption) -> TokenStream {
     let Assumption { value, other, ty } = assumption;
     let ty = ty.as_ref().and_then(|ty| suite.spelled(ty)).unwrap_or_else(|| quote!(_));
     let is_unit = |named: &Named| matches!(named.fields, Fields::None);

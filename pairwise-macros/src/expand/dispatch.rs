@@ -1,6 +1,7 @@
 //! The statements that run the body on any row. Cases, diagnosis and exploration all go through
 //! them, so their size follows the number of values, and not the number of cases.
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::Instance;
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
@@ -25,7 +26,7 @@ pub(super) fn checking(scope: &Scope, bindings: &[Binding], plan: &Plan) -> Toke
         |value: &Value| value.form.constant().is_none() && tokens::has_punct(&value.expr, '?');
     if scope.suite.function.result().is_none() {
         run_row(scope, bindings, plan, &|result| quote!(#result;))
-    } else if bindings.iter().flat_map(|binding| binding.values).any(may_return) {
+    } else if bindings.iter().any(|binding| binding.values.iter().any(may_return)) {
         // A value with a `?` must be evaluated in something that returns what the body does.
         let statements = returning(scope, bindings, plan);
         check(
@@ -51,8 +52,8 @@ pub(super) fn expect_panic(scope: &Scope) -> TokenStream {
     let Scope { suite, call, .. } = scope;
     let expect =
         |message: &String| quote!(#call.should_panic(::core::option::Option::Some(#message)););
-    let mut statements: TokenStream =
-        suite.attributes.expectation.panic.iter().map(expect).collect();
+    let mut statements =
+        suite.attributes.expectation.panic.as_ref().map(expect).unwrap_or_default();
     let table = suite.table();
     for (index, row) in suite.attributes.rows.iter().enumerate() {
         if let Some(statement) = row.expectation.panic.as_ref().map(expect) {
@@ -81,8 +82,7 @@ pub(super) fn bind_row(
 ) -> TokenStream {
     let Scope { suite, private, call } = scope;
     let per_instance = per_instance(suite, bindings);
-    let every: Instance =
-        plan.description.plan.model.sizes().into_iter().map(|n| (0..n).collect()).collect();
+    let every = plan.description.plan.model.sizes().iter().map_to_vec(|&n| (0..n).collect_vec());
     let bind = |mut statements, instance: &Instance, inside: bool| {
         for (binding, _) in bindings.iter().zip(&per_instance).rev().filter(|it| *it.1 == inside) {
             statements = binding.around(statements, choices(binding, instance), scope);
@@ -136,9 +136,12 @@ fn call_body(
 
     // The type of `None` or `Vec::new()` may be open until the call, and to ask before then whether
     // it is `Debug` would demand that it is. So the compiler is shown a call first.
-    let open = bindings.iter().filter(|binding| binding.ty.is_none());
-    let mut shown: TokenStream =
-        open.filter_map(|it| it.show(choices(it, instance), scope)).collect();
+    let mut shown = TokenStream::new();
+    for open in bindings {
+        if open.ty.is_none() {
+            open.show(choices(open, instance), scope).to_tokens(&mut shown);
+        }
+    }
     if !shown.is_empty() {
         shown = quote!(if false { let _ = #called; #private::not_compiled() } #shown);
     }

@@ -1,5 +1,6 @@
 //! The code that makes a value from several parameters of a row.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -29,9 +30,9 @@ impl Maker<'_> {
     ) -> TokenStream {
         let (mut statements, mut members) = (TokenStream::new(), TokenStream::new());
         let mut used = Vec::new();
-        fields
-            .iter()
-            .for_each(|it| used.extend(it.attrs.iter().flat_map(|it| tokens::used_names(it))));
+        for syn::Field { attrs, .. } in fields {
+            used.append(&mut tokens::used_names(&quote!(#(#attrs)*)));
+        }
         for (index, (field, member)) in fields.iter().zip(fields.members()).enumerate() {
             let variable = match &field.ident {
                 Some(name) if tokens::is_among(name, &used) => name.clone(),
@@ -54,8 +55,7 @@ impl Maker<'_> {
             (Some(column @ Column { is_listed: true, .. }), ..) => self.listed(column, &chosen),
             (_, None, Some(record)) => {
                 self.next += usize::from(shape.column.is_some());
-                let parts: Vec<_> =
-                    record.fields.iter().map(|it| self.value(&it.shape, place)).collect();
+                let parts = record.fields.iter().map_to_vec(|it| self.value(&it.shape, place));
                 let parts = Group::new(record.delimiter, quote!(#(#parts,)*));
                 return match record.value {
                     Some(_) => quote!(match #chosen {

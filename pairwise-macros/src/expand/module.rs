@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -28,8 +29,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     let scope = Scope { suite, private: quote!(#crate_path::__private), call };
     let (private, lints) = (&scope.private, allowed_lints(suite));
 
-    let mut beside: TokenStream =
-        plan.assumptions.iter().map(|it| checks::check(suite, it)).collect();
+    let mut beside = checks::check(suite, &plan.assumptions);
     let private_inside = moved_inwards(private);
     // Through a glob, so that the stand-in is found when the suite is inside a function.
     let find = |function: &Ident| {
@@ -47,7 +47,9 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
         additions.extend(quote!(.asking(#found)));
     }
     let searches = suite.files.iter().map(|files| files.search.encode());
-    additions.extend((!suite.files.is_empty()).then(|| quote!(.with_files(&[#(#searches),*]))));
+    if !suite.files.is_empty() {
+        additions.extend(quote!(.with_files(&[#(#searches),*])));
+    }
 
     let is_supplied = suite.inputs.iter().any(|input| matches!(input.source, Source::Supplied));
     let is_editor = invocation::is_editor();
@@ -63,18 +65,20 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     } else {
         let (outer, inner) = wrapped_tests(&scope, plan, &dispatcher, &private_inside);
         beside.extend(outer);
-        inside.extend([quote!(const _: fn(&#private_inside::Call) = #found;), inner]);
+        inside.extend(quote!(const _: fn(&#private_inside::Call) = #found; #inner));
         (TokenStream::new(), TokenStream::new())
     };
     if suite.options.explore.is_some() && !is_editor {
         inside.extend(explore_test(suite));
     }
-    inside.extend(track_the_lock());
+    let lock = track_the_lock();
     let description =
         plan.runtime.as_ref().map_or_else(|| plan.description.encode(), |it| it.outline.clone());
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
     let (call, mut variables) = (&scope.call, vec![STRENGTH_VARIABLE, SEED_VARIABLE]);
-    variables.extend(suite.files.iter().flat_map(|files| &files.variables).map(String::as_str));
+    for files in &suite.files {
+        variables.push_all(files.variables.iter().map(String::as_str));
+    }
     quote! {
         #[cfg(test)]
         #lints
@@ -83,6 +87,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
             // Reading a variable in the code is what makes cargo rebuild when it changes.
             const _: &[::core::option::Option<&str>] = &[#(::core::option_env!(#variables)),*];
             #inside
+            #lock
         }
         #[cfg(test)]
         #lints
@@ -98,14 +103,15 @@ fn allowed_lints(suite: &Suite) -> TokenStream {
         lints.filter(|lint| matches!(&*lint.name(), "allow" | "expect")).map(expectation_allowed);
     // No span escapes this lint, and another crate's `#[test]` may be out of our reach.
     let unnameable = suite.attributes.foreign.may_register_a_test();
-    lints.chain(unnameable.then(|| quote!(#[allow(unnameable_test_items)]))).collect()
+    let unnameable = unnameable.then(|| quote!(#[allow(unnameable_test_items)]));
+    quote!(#(#lints)* #unnameable)
 }
 
 fn shared_dispatcher(scope: &Scope, plan: &Plan) -> TokenStream {
     let Scope { suite, private, call } = scope;
     let (bindings, expect_panic) = (bindings(suite), dispatch::expect_panic(scope));
     if suite.attributes.foreign.wrappers.is_empty() {
-        return [expect_panic, dispatch::checking(scope, &bindings, plan)].into_iter().collect();
+        return tokens::joined([expect_panic, dispatch::checking(scope, &bindings, plan)]);
     }
     let wrapped = Wrapped::new(scope, &bindings, plan, quote!(#private::Call::enter()));
     let run = wrapped.run_as(&suite.function.signature.ident, private, call);
@@ -144,7 +150,7 @@ fn wrapped_tests(
     if suite.attributes.foreign.wrappers.iter().any(|wrapper| wrapper.path().is_ident("test")) {
         macros.push(Ident::new("test", Span::call_site()));
     }
-    let aliases: Vec<Ident> = macros.iter().map(|name| format_ident!("{prefix}_{name}")).collect();
+    let aliases = macros.iter().map_to_vec(|name| format_ident!("{prefix}_{name}"));
     let imports = quote!(use super::{#(#aliases as #macros),*};);
     // The test `explore` would hide a function of that name.
     let (mut inside, in_test) = match suite.options.explore {

@@ -57,8 +57,12 @@ fn item_type(scope: &Scope, binding: &Binding) -> Option<TokenStream> {
 
 /// Statements that make the arguments which `question` needs, and return its answer.
 fn answer(scope: &Scope, plan: &Plan, question: &Question) -> TokenStream {
-    let needed = bindings(scope.suite).into_iter().zip(&question.inputs).filter(|it| *it.1);
-    let needed: Vec<Binding> = needed.map(|it| it.0).collect();
+    let mut needed = Vec::new();
+    for (index, binding) in bindings(scope.suite).into_iter().enumerate() {
+        if question.inputs[index] {
+            needed.push(binding);
+        }
+    }
     let (code, names) = (&question.code, tokens::used_names(&question.code));
     bind_row(scope, &needed, plan, question.is_generic, &|instance| {
         let (mut patterns, mut values, mut mentions) = (Vec::new(), Vec::new(), TokenStream::new());
@@ -71,7 +75,9 @@ fn answer(scope: &Scope, plan: &Plan, question: &Question) -> TokenStream {
                 patterns.push(quote!(#name));
             } else {
                 patterns.push(quote!(#pattern));
-                mentions.extend(bound_names(pattern).into_iter().map(mention));
+                for name in bound_names(pattern) {
+                    mentions.extend(mention(name));
+                }
             }
         }
         quote!(let (#(#patterns,)*) = (#(#values,)*); #mentions return #code;)

@@ -12,6 +12,7 @@
 //! It has the case's name and module, so an attribute that restarts the binary finds the real test.
 //! The body is inside it, to see any items that an attribute adds.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::parse::{ParseStream, Parser};
@@ -104,11 +105,11 @@ impl Wrapped {
         tokens::any(&self.rest, &mut |trees, index| {
             if is_punct(trees.get(index + 1), '!') && !is_continuation(trees, index) {
                 let name = REPLACEABLE.iter().find(|name| is_word(trees.get(index), name));
-                names.extend(name.filter(|name| !names.contains(name)));
+                names.push_all(name.copied().filter(|name| !names.contains(name)));
             }
             false
         });
-        names.iter().map(|name| Ident::new(name, Span::call_site())).collect()
+        names.iter().map_to_vec(|name| Ident::new(name, Span::call_site()))
     }
 
     /// Statements that define the function as `name`, and call it.
@@ -136,11 +137,10 @@ pub(super) fn moved_inwards(tokens: &TokenStream) -> TokenStream {
                 continue;
             }
             let outwards = TokenTree::from(Ident::new("super", trees[index].span()));
-            let steps =
-                trees[index..].iter().step_by(3).take_while(|it| is_word(Some(it), "super"));
-            if steps.count() >= modules.max(1) {
-                let colons = [Spacing::Joint, Spacing::Alone].map(|it| Punct::new(':', it).into());
-                trees.splice(index..index, [outwards].into_iter().chain(colons));
+            if (0..modules.max(1)).all(|step| is_word(trees.get(index + 3 * step), "super")) {
+                trees.insert(index, Punct::new(':', Spacing::Alone).into());
+                trees.insert(index, Punct::new(':', Spacing::Joint).into());
+                trees.insert(index, outwards);
                 changed = true;
             } else if modules == 0 && is_word(trees.get(index), "self") {
                 (trees[index], changed) = (outwards, true);
@@ -165,8 +165,8 @@ pub(crate) fn take_marks(item: TokenStream) -> Result<TokenStream> {
     }
     output.extend(rest);
     let (is_ignored, message) = (marks.ignore.is_some(), marks.panic.iter());
-    output.extend((is_ignored || marks.panic.is_some()).then(|| {
-        quote! {
+    if is_ignored || marks.panic.is_some() {
+        output.extend(quote! {
             fn __pairwise_marks(
                 __pairwise_ignore: &dyn ::core::ops::Fn() -> bool,
                 __pairwise_expect: &dyn ::core::ops::Fn(::core::option::Option<&str>),
@@ -175,7 +175,7 @@ pub(crate) fn take_marks(item: TokenStream) -> Result<TokenStream> {
                 #(__pairwise_expect(::core::option::Option::Some(#message));)*
                 true
             }
-        }
-    }));
+        });
+    }
     Ok(output)
 }

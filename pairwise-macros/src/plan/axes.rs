@@ -1,5 +1,6 @@
 //! The parameters that decide types: `#[types]`, constants, and the values of `impl Trait` arguments.
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::Axis;
 
 use crate::suite::Suite;
@@ -7,7 +8,7 @@ use crate::values::{Constant, Named, Value};
 
 pub(super) fn axes(suite: &Suite, has_rules: bool) -> Vec<Axis> {
     let mut lists: Vec<Vec<&[Value]>> = vec![Vec::new(); suite.parameters.len()];
-    let mut keeps_apart: Vec<bool> = suite.parameters.iter().map(|it| it.is_generic()).collect();
+    let mut keeps_apart = suite.parameters.iter().map_to_vec(|it| it.is_generic());
     for input in &suite.inputs {
         let ty = &input.argument.ty;
         if let Some((index, values)) =

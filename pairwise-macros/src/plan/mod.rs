@@ -6,6 +6,8 @@ mod modules;
 mod names;
 mod refusals;
 
+use pairwise_core::collect::{IteratorExt, VecExt};
+use pairwise_core::sorting::distinct;
 use pairwise_core::suite::{plan_suite, Instance, SuitePlan, SuiteRequest, ANSWERS};
 use pairwise_core::{measure, Condition, Effort, Model};
 use pairwise_report::description::{self, Description, Outline, Parameter, Value};
@@ -70,7 +72,7 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     let description = describe(suite, &rules, planned.plan, request.options);
     Ok(Plan {
         description: Description { parameters, case_names, locking, ..description },
-        axes: request.axes.iter().map(|axis| axis.parameter).collect(),
+        axes: request.axes.iter().map_to_vec(|axis| axis.parameter),
         instances: planned.instances,
         assumptions: rules.assumptions,
         runtime: None,
@@ -80,7 +82,7 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
 /// All that the run needs to make the plan itself.
 fn outline(suite: &Suite, model: Model, mut rules: Rules) -> Result<Plan> {
     let (mut certain, mut instances) = (request(suite, model.clone(), &rules), Vec::new());
-    let axes: Vec<usize> = certain.axes.iter().map(|axis| axis.parameter).collect();
+    let axes = certain.axes.iter().map_to_vec(|axis| axis.parameter);
     if !axes.is_empty() {
         // The rules without questions decide which copies of the body are compiled.
         for (condition, rule) in certain.model.rules.iter_mut().zip(&rules.constraints) {
@@ -93,28 +95,25 @@ fn outline(suite: &Suite, model: Model, mut rules: Rules) -> Result<Plan> {
         let mut planned =
             plan_suite(&certain).map_err(|errors| refusals::word(suite, &rules, &errors))?;
         let compiled = planned.plan.model.rules.split_off(rules.constraints.len());
-        rules.constraints.extend(
+        rules.constraints.push_all(
             compiled.into_iter().map(|condition| Rule::implied(UNCOMPILED.to_owned(), condition)),
         );
         instances = planned.instances;
     }
     let mut request = request(suite, model, &rules);
     let mut plan = Description::new(request.model.clone()).plan;
-    plan.model.rules.extend(request.known_failures.clone());
+    plan.model.rules.push_all(request.known_failures.clone());
     let Options { raised_strength, other_seed, .. } = *suite.options;
     let raised = raised_strength.map(|strength| (strength, other_seed));
     request.options.seed = other_seed.filter(|_| raised.is_none()).unwrap_or(request.options.seed);
     let mut description = describe(suite, &rules, plan, request.options.clone());
     description.parameters = parameters(suite);
-    let types = suite.parameters.iter().map(|parameter| text(&parameter.ty)).collect();
+    let types = suite.parameters.iter().map_to_vec(|parameter| text(&parameter.ty));
     description.runtime = Some(description::Runtime { stamp: 0, types });
     let mut questions = Vec::new();
     for question in &rules.questions {
-        let mut parameters =
-            [&question.parameters[..], if question.is_generic { &axes } else { &[] }].concat();
-        parameters.sort_unstable();
-        parameters.dedup();
-        questions.push(parameters);
+        let axes = if question.is_generic { &axes[..] } else { &[] };
+        questions.push(distinct([&question.parameters[..], axes].concat()));
         request.model.parameters.push(vec![Default::default(); ANSWERS]);
         let (name, values) = (text(&question.code), vec![Value::default(); ANSWERS]);
         description.parameters.push(Parameter { name, values, ..Parameter::default() });
@@ -141,7 +140,7 @@ fn model(suite: &Suite) -> Model {
             invalid: it.invalid,
             absent: false,
         });
-        model.parameters.push(values.collect());
+        model.parameters.push(values.collect_vec());
     }
     model
 }
@@ -149,13 +148,13 @@ fn model(suite: &Suite) -> Model {
 fn request(suite: &Suite, mut model: Model, rules: &Rules) -> SuiteRequest {
     for (values, parameter) in model.parameters.iter_mut().zip(&suite.parameters) {
         let absent = pairwise_core::Value { absent: true, ..Default::default() };
-        values.extend(parameter.within.as_ref().map(|_| absent));
+        values.push_all(parameter.within.as_ref().map(|_| absent));
     }
-    model.rules = rules.constraints.iter().map(|rule| rule.condition.clone()).collect();
-    model.includes = rules.includes.iter().map(|(_, values)| values.clone()).collect();
+    model.rules = rules.constraints.iter().map_to_vec(|rule| rule.condition.clone());
+    model.includes = rules.includes.iter().map_to_vec(|(_, values)| values.clone());
     model.groups.clone_from(&rules.groups);
     let mut request = SuiteRequest {
-        known_failures: rules.known_failures.iter().map(|rule| !rule.condition.clone()).collect(),
+        known_failures: rules.known_failures.iter().map_to_vec(|rule| !rule.condition.clone()),
         ignored: suite.attributes.expectation.ignore.is_some(),
         first: suite.options.first,
         axes: axes::axes(suite, !rules.constraints.is_empty()),
@@ -163,13 +162,13 @@ fn request(suite: &Suite, mut model: Model, rules: &Rules) -> SuiteRequest {
         ..SuiteRequest::new(model)
     };
     for (index, rule) in rules.all().into_iter().enumerate() {
-        request.partial_rules.extend(rule.is_partial.then_some(index));
-        request.undefined.extend(rule.undefined.iter().map(|it| (index, it.rows.clone())));
+        request.partial_rules.push_all(rule.is_partial.then_some(index));
+        request.undefined.push_all(rule.undefined.iter().map(|it| (index, it.rows.clone())));
     }
     for (index, row) in suite.attributes.rows.iter().enumerate() {
         request
             .ignored_values
-            .extend(row.expectation.ignore.as_ref().and(suite.table()).zip(Some(index)));
+            .push_all(row.expectation.ignore.as_ref().and(suite.table()).zip(Some(index)));
     }
     request
 }
@@ -183,7 +182,7 @@ fn parameters(suite: &Suite) -> Vec<Parameter> {
             condition: selecting(parameter, value),
         });
         let (mut values, mut within): (Vec<Value>, _) =
-            (values.collect(), parameter.within.clone());
+            (values.collect_vec(), parameter.within.clone());
         if let Some(within) = &mut within {
             within.has_patterns =
                 parameter.values.present.iter().all(|it| is_pattern(parameter, it));
@@ -201,9 +200,10 @@ fn describe(
     options: pairwise_core::Options,
 ) -> Description {
     let rules = rules.all().into_iter();
-    let mut rules: Vec<description::Rule> = rules
-        .map(|it| description::Rule { text: it.text.clone(), expected: it.expected.clone() })
-        .collect();
+    let mut rules = rules.map_to_vec(|it| description::Rule {
+        text: it.text.clone(),
+        expected: it.expected.clone(),
+    });
     rules.resize(
         plan.model.rules.len(),
         description::Rule { text: UNCOMPILED.to_owned(), expected: None },

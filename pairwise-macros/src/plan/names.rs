@@ -2,8 +2,11 @@
 //!
 //! Capital letters have a say here in how a value is worded, and in nothing that runs.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::suite::Case;
-use pairwise_report::fields::fingerprint;
+use pairwise_report::names::{
+    self, push_flag, push_identifier, push_text, KNOWN_FAILURE, MAX_LENGTH,
+};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use syn::Lit;
 
@@ -11,13 +14,8 @@ use crate::suite::{short_names, Origin, Parameter, Suite};
 use crate::syntax::tokens;
 use crate::values::{Constant, Form, Value};
 
-/// In bytes, since a name may become that of a file.
-const MAX_LENGTH: usize = 80;
 /// A name says something of each of this many values, even if it must then be cut.
 const FEW: usize = 3;
-const SYMBOLS: &str = " space !bang \"quote #hash $dollar %percent &ampersand 'apostrophe (open )close \
-    *star +plus ,comma -dash .dot /slash :colon ;semicolon <less =equals >greater ?question @at \
-    [open \\backslash ]close ^caret _underscore `backtick {open |pipe }close ~tilde \ttab \nlf \rcr \0nul";
 
 /// The words for each value of one parameter, each word after a `_`.
 struct Slugs {
@@ -53,11 +51,10 @@ pub(super) fn name_cases(
     let (mut names, words) = (Vec::new(), short_names(&suite.parameters));
     let mut worded: Vec<Vec<Slugs>> = Vec::new();
     for (case, number) in cases.iter().zip(numbers) {
-        let mut name = format!("case_{number:0width$}");
-        name.extend(case.known_failure.map(|_| "_known_failure"));
+        let mut name = names::start(case, *number, width);
         let start = name.len();
-        let mut present: Vec<usize> = (0..case.row.len()).collect();
-        present.retain(|&it| case.row[it] < suite.parameters[it].values.present.len());
+        let present = (0..case.row.len())
+            .filter_to_vec(|&it| case.row[it] < suite.parameters[it].values.present.len());
         let (mut slugs, mut is_shortened): (Vec<&Slugs>, _) = (Vec::new(), false);
         for wording in WORDINGS {
             if worded.len() == wording as usize {
@@ -65,7 +62,7 @@ pub(super) fn name_cases(
                     true => Slugs::new(parameter, key_word(&words, index), wording),
                     false => Slugs::new(parameter, &words[index], wording),
                 };
-                worded.push(suite.parameters.iter().enumerate().map(slugs).collect());
+                worded.push(suite.parameters.iter().enumerate().map_to_vec(slugs));
             }
             name.truncate(start);
             for &parameter in &present {
@@ -73,25 +70,17 @@ pub(super) fn name_cases(
             }
             let last = if present.len() > FEW { Wording::Clipped } else { Wording::Brief };
             if name.len() <= MAX_LENGTH || wording == last {
-                slugs.extend(present.iter().map(|&parameter| &worded[wording as usize][parameter]));
+                slugs.push_all(
+                    present.iter().map(|&parameter| &worded[wording as usize][parameter]),
+                );
                 break;
             }
             is_shortened = true;
         }
         let overlap = slugs.iter().any(|slugs| slugs.overlap);
         if name.len() > MAX_LENGTH || overlap && readings(&name[start..], &slugs) > 1 {
-            let mut values = String::new();
-            for &parameter in &present {
-                values.push_str(
-                    &suite.parameters[parameter].values.present[case.row[parameter]].text,
-                );
-                values.push('\n');
-            }
-            let hash = format!("_{:08x}", fingerprint(&values) as u32);
-            while name.len() + hash.len() > MAX_LENGTH {
-                name.truncate(name.rfind('_').unwrap_or(start));
-            }
-            name += &hash;
+            let text = |&at: &usize| &*suite.parameters[at].values.present[case.row[at]].text;
+            names::push_hash(&present.iter().map_to_vec(text), &mut name);
         }
         if name.len() == start && is_shortened {
             name.push_str("_first_values");
@@ -108,8 +97,8 @@ pub(super) fn name_cases(
 /// Whether a locked case may keep its `old` name. What is shortened, hashed or left out as a fixture
 /// depends on the other values, so the `new` name may differ for no reason of the case's own.
 pub(super) fn can_stay(suite: &Suite, row: &[usize], old: &str, new: &str) -> bool {
-    const MARK: &str = "_known_failure";
-    let (mut is_true, mut in_full) = (old.contains(MARK) == new.contains(MARK), String::new());
+    let (mut is_true, mut in_full) =
+        (old.contains(KNOWN_FAILURE) == new.contains(KNOWN_FAILURE), String::new());
     let mut may_be_a_fixture = false;
     for ((parameter, name), &value) in
         suite.parameters.iter().zip(short_names(&suite.parameters)).zip(row)
@@ -169,7 +158,7 @@ fn starts_with_words(text: &str, words: &str) -> bool {
 impl Slugs {
     fn new(parameter: &Parameter, name: &str, wording: Wording) -> Slugs {
         let values = parameter.values.present.iter().chain(&parameter.values.removed);
-        let mut of_values: Vec<String> = values.map(|value| slug(name, value)).collect();
+        let mut of_values = values.map_to_vec(|value| slug(name, value));
         if let ([only], [value], Origin::Listed) =
             (&mut of_values[..], &parameter.values.present[..], &parameter.origin)
         {
@@ -199,7 +188,7 @@ impl Slugs {
                 }
                 _ => brief(&of_values, index),
             };
-            of_values = (0..of_values.len()).map(shortened).collect();
+            of_values = (0..of_values.len()).map_to_vec(shortened);
             for (index, value) in parameter.values.present.iter().enumerate() {
                 let is_plain = value.label.is_none() && matches!(&*value.text, "false" | "None");
                 let is_usual = match wording {
@@ -229,7 +218,7 @@ fn brief(slugs: &[String], index: usize) -> String {
     const SHORT: usize = 20;
     let slug = &slugs[index];
     let is_own =
-        |words: &&str| slugs.iter().filter(|other| starts_with_words(other, words)).count() == 1;
+        |words: &&str| slugs.iter().count_where(|other| starts_with_words(other, words)) == 1;
     let mut starts = slug.match_indices('_').skip(2).map(|(end, _)| &slug[..end]);
     starts.find(|words| slug.len() > SHORT && is_own(words)).unwrap_or(slug).to_owned()
 }
@@ -240,13 +229,15 @@ fn clipped(slug: &str, name: &str) -> String {
     let is_number = |word: &str| word.starts_with(|it: char| it.is_ascii_digit());
     let mut slug = slug.to_owned();
     if let Some((array, index)) = name.rsplit_once('_').filter(|(_, index)| is_number(index)) {
-        slug =
-            slug.replacen(name, &String::from_iter(array.chars().take(1).chain(index.chars())), 1);
+        slug = slug.replacen(name, &(first_letters(array, 1).to_owned() + index), 1);
     }
-    let clip = |word: &str| {
-        word.chars().take(if is_number(word) { word.len() } else { LETTERS }).collect()
-    };
-    slug.split('_').map(clip).collect::<Vec<String>>().join("_")
+    slug.split('_')
+        .map_to_vec(|word| if is_number(word) { word } else { first_letters(word, LETTERS) })
+        .join("_")
+}
+
+fn first_letters(word: &str, count: usize) -> &str {
+    word.char_indices().nth(count).map_or(word, |(end, _)| &word[..end])
 }
 
 /// The longest word of one of `texts` that no other has, or else all of it.
@@ -254,9 +245,19 @@ fn key_word(texts: &[String], index: usize) -> &str {
     let has = |text: &&String, word: &str| text.split('_').any(|other| other == word);
     let is_own = |word: &&str| {
         word.starts_with(char::is_alphabetic)
-            && texts.iter().filter(|text| has(text, word)).count() == 1
+            && texts.iter().count_where(|text| has(text, word)) == 1
     };
-    texts[index].rsplit('_').filter(is_own).max_by_key(|word| word.len()).unwrap_or(&texts[index])
+    let mut longest = "";
+    for word in texts[index].split('_') {
+        if word.len() > longest.len() && is_own(&word) {
+            longest = word;
+        }
+    }
+    if longest.is_empty() {
+        &texts[index]
+    } else {
+        longest
+    }
 }
 
 /// `name` is the parameter's, for the values that say too little alone.
@@ -264,10 +265,7 @@ fn slug(name: &str, value: &Value) -> String {
     let mut slug = String::new();
     match (&value.label, value.literal()) {
         (Some(label), _) => push_text(label, &mut slug),
-        (_, Some(Constant::Bool(truth))) => {
-            slug.push_str(if *truth { "" } else { "_no" });
-            push_identifier(name, &mut slug);
-        }
+        (_, Some(Constant::Bool(truth))) => push_flag(name, *truth, &mut slug),
         _ => {
             // A derived enum is named as in the text, whatever path leads to it.
             let tokens: TokenStream = value.text.parse().unwrap_or_default();
@@ -288,7 +286,7 @@ fn slug(name: &str, value: &Value) -> String {
 }
 
 fn push_tokens(tokens: TokenStream, slug: &mut String) {
-    let trees: Vec<TokenTree> = tokens.into_iter().collect();
+    let trees = tokens.into_iter().collect_vec();
     for (index, tree) in trees.iter().enumerate() {
         match tree {
             TokenTree::Ident(_) if index > 0 && tokens::is_punct(trees.get(index - 1), '\'') => {}
@@ -325,53 +323,6 @@ fn push_tokens(tokens: TokenStream, slug: &mut String) {
                 slug.push_str("_minus");
             }
             TokenTree::Punct(_) => {}
-        }
-    }
-}
-
-/// `NonNumeric` gives `_non_numeric`.
-fn push_identifier(identifier: &str, slug: &mut String) {
-    let mut spaced = String::new();
-    let mut after_lowercase = false;
-    for character in identifier.chars() {
-        if after_lowercase && character.is_uppercase() {
-            spaced.push(' ');
-        }
-        after_lowercase = character.is_lowercase();
-        spaced.push(character);
-    }
-    push_text(&spaced, slug);
-}
-
-/// The words of `text`. When it has none, the names of its first characters.
-fn push_text(text: &str, slug: &mut String) {
-    let start = slug.len();
-    let mut in_word = false;
-    for character in text.chars().flat_map(char::to_lowercase) {
-        // The second test keeps to the letters that this compiler knows.
-        let may_stand = character != '_' && unicode_ident::is_xid_continue(character);
-        if may_stand && character.is_alphanumeric() {
-            if !in_word {
-                let is_negative =
-                    slug.len() == start && character.is_ascii_digit() && text.starts_with('-');
-                slug.push_str(if is_negative { "_minus_" } else { "_" });
-            }
-            slug.push(character);
-            in_word = true;
-        } else {
-            // An accent that stands by itself is left out, and ends no word.
-            in_word &= may_stand;
-        }
-    }
-    if text.is_empty() {
-        slug.push_str("_empty");
-    } else if slug.len() == start {
-        for character in text.chars().take(3) {
-            slug.push('_');
-            match SYMBOLS.split_once(character).and_then(|(_, rest)| rest.split(' ').next()) {
-                Some(name) => slug.push_str(name),
-                None => slug.push_str(&format!("u{:04x}", u32::from(character))),
-            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The core's refusals, in the suite's own words and at their places.
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::SuiteError;
 use pairwise_core::Error;
 
@@ -18,7 +19,7 @@ fn word_one(suite: &Suite, rules: &Rules, refusal: &SuiteError) -> syn::Error {
     let (all, name) = (rules.all(), &suite.function.signature.ident);
     let quote = |rules: &[usize]| {
         let written = rules.iter().filter(|&&it| !all[it].at.is_empty());
-        written.map(|&it| format!("`{}`", all[it].text)).collect::<Vec<_>>().join(" and ")
+        written.map_to_vec(|&it| format!("`{}`", all[it].text)).join(" and ")
     };
     // The last of several rules is blamed, and the others are quoted.
     let blame = |rules: &[usize], message: &dyn Fn(String) -> String| match rules.split_last() {
@@ -27,7 +28,7 @@ fn word_one(suite: &Suite, rules: &Rules, refusal: &SuiteError) -> syn::Error {
     };
     match refusal {
         SuiteError::Undefined(index) => {
-            let undefined: Vec<_> = all.iter().flat_map(|rule: &&Rule| &rule.undefined).collect();
+            let undefined = all.iter().flat_map_to_vec(|rule: &&Rule| &rule.undefined);
             let message = "this divides by zero or overflows for some values: \
                            guard it, as in `b != 0 && a / b > 1`";
             error(&undefined[*index].at, message)

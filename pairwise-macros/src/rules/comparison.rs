@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use pairwise_core::sorting::distinct;
 use pairwise_core::{Condition, Model, Shape};
 use syn::{BinOp, ExprBinary};
 
@@ -25,8 +26,7 @@ pub(super) fn tabulate(
     let mut parameters = Vec::new();
     find_parameters(left, &mut parameters);
     find_parameters(right, &mut parameters);
-    parameters.sort_unstable();
-    parameters.dedup();
+    let parameters = distinct(parameters);
 
     let mut row = vec![0; model.parameters.len()];
     let mut table = |test: &mut dyn FnMut(Option<Option<Ordering>>) -> bool| {

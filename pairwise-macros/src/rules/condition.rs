@@ -1,5 +1,6 @@
 //! Evaluates the syntax of a rule into a condition on value indices.
 
+use pairwise_core::collect::VecExt;
 use pairwise_core::suite::Answer;
 use pairwise_core::{Condition, Model};
 use proc_macro2::TokenStream;
@@ -236,7 +237,7 @@ impl<'a> Reader<'a, '_> {
         let right = self.term(&comparison.right, &comparison.left)?;
         let (truth, undefined) = comparison::tabulate(self.model, comparison, [&left, &right])?;
         self.undefined
-            .extend(undefined.map(|rows| Undefined { at: comparison.to_token_stream(), rows }));
+            .push_all(undefined.map(|rows| Undefined { at: comparison.to_token_stream(), rows }));
         Ok(truth)
     }
 
@@ -309,7 +310,9 @@ impl<'a> Reader<'a, '_> {
                 let matched = self.matcher.matches(judge, &left.form, &right.form, a.ty);
                 let matched = matched.filter(|_| !is_parsed(&left.form));
                 let question = || format!("`{}` equals `{}`", left.text, right.text);
-                equal.extend(matched.ok_or_else(|| cannot_tell(at, &question()))?.then_some(other));
+                equal.push_all(
+                    matched.ok_or_else(|| cannot_tell(at, &question()))?.then_some(other),
+                );
             }
             let both = [Condition::is(a.parameter, index), Condition::one_of(b.parameter, equal)];
             pairs.push(Condition::all(both));
@@ -353,7 +356,7 @@ fn truth(subject: &Subject, at: &Expr) -> Result<Condition> {
             let remedy = format!("compare it, as in `{name} == {example}`");
             return Err(error(at, &format!("`{name}` is not just `true` or `false`: {remedy}")));
         };
-        true_values.extend(truth.then_some(index));
+        true_values.push_all(truth.then_some(index));
     }
     Ok(Condition::one_of(subject.parameter, true_values))
 }

@@ -3,6 +3,7 @@
 //! Syntax does not tell `Limit::Off` the variant from `Limit::KB` the constant. So two paths are
 //! taken for two variants, and the compiler is asked to check that.
 
+use pairwise_core::collect::IteratorExt;
 use syn::Type;
 
 use super::names::Subjects;
@@ -66,7 +67,7 @@ impl Matcher<'_> {
             }
             (Form::Tuple(patterns), Form::Tuple(values)) => {
                 let types = match ty.map(types::ungrouped) {
-                    Some(Type::Tuple(it)) => it.elems.iter().collect(),
+                    Some(Type::Tuple(it)) => it.elems.iter().collect_vec(),
                     _ => Vec::new(),
                 };
                 self.all_match(subject, patterns, values, &types)

@@ -1,5 +1,6 @@
 //! The names that a rule may use, and the paths that lead from them to fields.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Delimiter, Ident};
 use syn::ext::IdentExt;
 use syn::{Expr, UnOp};
@@ -44,10 +45,10 @@ impl<'a> Subjects<'a> {
     /// Adds `shape`, and those of its fields that the argument's pattern has named.
     fn add_variables(&mut self, shape: &'a Shape) {
         if !shape.name.contains(['.', '[']) && !shape.records.is_empty() {
-            self.names.retain(|(name, _)| *name != shape.name);
+            self.names.keep_where(|(name, _)| *name != shape.name);
             self.names.push((shape.name.clone(), Place::Several(shape)));
         }
-        for field in shape.only_record().iter().flat_map(|record| &record.fields) {
+        for field in shape.only_record().map_or(&[][..], |record| &record.fields) {
             self.add_variables(&field.shape);
         }
     }
@@ -55,7 +56,7 @@ impl<'a> Subjects<'a> {
     /// As the rules on the type of `shape`, or on one of its records, see them.
     pub(super) fn inside(&self, shape: &'a Shape, record: Option<&'a Record>) -> Self {
         let mut names = vec![("self".to_owned(), self.place_of(shape))];
-        for Field { name, shape } in record.iter().flat_map(|record| &record.fields) {
+        for Field { name, shape } in record.map_or(&[][..], |record| &record.fields) {
             names.push((name.clone(), self.place_of(shape)));
         }
         Subjects { all: self.all, names }
@@ -82,7 +83,7 @@ impl<'a> Subjects<'a> {
             Expr::Unary(it) if is_path(path) => return self.place(&it.expr, enters_variants),
             _ => {
                 return word(path).and_then(|name| self.named(name)).ok_or_else(|| {
-                    let names: Vec<&str> = self.names.iter().map(|(name, _)| &**name).collect();
+                    let names = self.names.iter().map_to_vec(|(name, _)| &**name);
                     let (name, what) = (
                         text(path),
                         if names.first() == Some(&"self") { "a field" } else { "an argument" },
@@ -157,13 +158,13 @@ impl<'a> Subjects<'a> {
             Place::One(subject) if subject.is_type() => Some(subject.name),
             _ => None,
         };
-        self.names.iter().filter_map(is_type).collect()
+        self.names.iter().filter_map(is_type).collect_vec()
     }
 }
 
 /// The end of the error for a field that `record` lacks.
 pub(super) fn no_field(record: &Record, name: &str) -> String {
-    let known: Vec<&str> = record.fields.iter().map(|field| &*field.name).collect();
+    let known = record.fields.iter().map_to_vec(|field| &*field.name);
     match record.delimiter {
         Delimiter::Bracket => format!("takes an index that is a number below {}", known.len()),
         _ => format!("has no field `{name}`: {}", suggest(name, &known)),

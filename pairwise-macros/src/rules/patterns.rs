@@ -1,5 +1,6 @@
 //! Tries a pattern, or a value that is written out, on a parameter or on the fields of a shape.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::{Combination, Condition};
 use quote::ToTokens;
 use syn::{Expr, Pat};
@@ -75,8 +76,9 @@ impl<'a> Matcher<'a> {
         // The `level` of `Zstd { level, .. }` is a variable too.
         let mut variables = guarded.to_vec();
         if let Place::Several(shape) = place {
-            variables
-                .extend(shape.records.iter().flat_map(|it| &it.fields).map(|it| it.name.clone()));
+            for field in shape.records.iter().flat_map_to_vec(|it| &it.fields) {
+                variables.push(field.name.clone());
+            }
         }
         for (field, piece) in fields {
             ways = both(&ways, &self.ways(field, piece, &variables)?, piece.tokens())?;
@@ -92,7 +94,7 @@ impl<'a> Matcher<'a> {
         cells: &mut Combination,
     ) -> Result<()> {
         if let Some((cell, fields)) = self.take_apart(place, Piece::Value(value))? {
-            cells.extend(cell);
+            cells.push_all(cell);
             for (field, piece) in fields {
                 match piece {
                     Piece::Value(Expr::Infer(_)) | Piece::Pattern(_) => {}
@@ -104,7 +106,7 @@ impl<'a> Matcher<'a> {
         let subject = self.subject(place);
         let found = listed(subject, value)?;
         self.is_partial |= found.is_empty();
-        cells.extend(found.first().map(|&value| (subject.parameter, value)));
+        cells.push_all(found.first().map(|&value| (subject.parameter, value)));
         Ok(())
     }
 
@@ -133,8 +135,8 @@ impl<'a> Matcher<'a> {
         let Place::Several(shape) = place else { return Ok(None) };
         let outline = piece.outline();
         let path = outline.as_ref().and_then(|it| it.path);
-        let names: Vec<String> =
-            path.iter().flat_map(|it| &it.segments).map(|it| it.ident.to_string()).collect();
+        let names =
+            path.map_or(Vec::new(), |it| it.segments.iter().map_to_vec(|it| it.ident.to_string()));
         let is_own = |name: &String| match &shape.derived {
             Some(derived) => derived.names.contains(name) || name == "Self",
             None => name == "Option",
@@ -227,9 +229,13 @@ pub(super) fn both<'a>(
         ));
     }
     let mut ways = Vec::new();
-    for (a, b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
-        let condition = Condition::all([a.condition.clone(), b.condition.clone()]);
-        ways.push(Match { condition, variables: [&a.variables[..], &b.variables].concat() });
+    for a in first {
+        for b in second {
+            let (condition, mut variables) =
+                (Condition::all([a.condition.clone(), b.condition.clone()]), a.variables.clone());
+            variables.append(&mut b.variables.clone());
+            ways.push(Match { condition, variables });
+        }
     }
     Ok(ways)
 }

@@ -3,6 +3,7 @@
 //! A rule is split at its `&&`, `||`, `!` and `if`. A part that the macro can read means what it does
 //! in any suite, and so needs no `PartialEq`. Any other is a *question*, which is compiled as it stands.
 
+use pairwise_core::collect::VecExt;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{BinOp, Expr, Stmt, UnOp};
@@ -86,7 +87,7 @@ impl Question {
                 (subject.parameter, 1, subject.name)
             }
         };
-        self.parameters.extend(first..first + width);
+        self.parameters.push_all(first..first + width);
         for (is_made, input) in self.inputs.iter_mut().zip(&suite.inputs) {
             let is_column = matches!(input.source, Source::Column { .. });
             *is_made |=
@@ -103,7 +104,7 @@ impl Question {
                 && !parameters_of(input).is_empty()
             {
                 self.inputs[index] = true;
-                self.parameters.extend(parameters_of(input));
+                self.parameters.push_all(parameters_of(input));
             }
             if !self.inputs[index] {
                 continue;
@@ -111,7 +112,7 @@ impl Question {
             self.is_generic |= suite.is_generic(&input.argument.ty);
             for value in suite.values_of(input).map_or(&[][..], |it| it.1) {
                 self.is_generic |= suite.names_generic(&value.expr);
-                names.extend(
+                names.push_all(
                     tokens::used_names(&value.expr)
                         .into_iter()
                         .filter(|_| value.form.constant().is_none()),

@@ -1,5 +1,7 @@
 //! Reads each of a suite's rules: its own, those on its types, and those that tie a field to its variant.
 
+use pairwise_core::collect::IteratorExt;
+use pairwise_core::sorting::distinct;
 use pairwise_core::{Combination, Condition, Group, Model};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
@@ -106,7 +108,7 @@ impl Rules {
 
     /// In the order of the plan's rules.
     pub(crate) fn all(&self) -> Vec<&Rule> {
-        self.constraints.iter().chain(&self.known_failures).collect()
+        self.constraints.iter().chain(&self.known_failures).collect_vec()
     }
 }
 
@@ -212,7 +214,7 @@ impl<'a> Collector<'a> {
 
     /// One that names a value that `#[cfg]` removed is left out.
     fn include(&mut self, attribute: &Attribute, owner: Option<&Owner>) -> Result<()> {
-        let mut values: Combination = owner.and_then(|owner| owner.variant).into_iter().collect();
+        let mut values = owner.and_then(|owner| owner.variant).into_iter().collect_vec();
         let mut included = Vec::new();
         list(attribute.arguments("include(a = 1, b = true)")?, &mut |input| {
             let usage = input.error("write this as `name = value`");
@@ -279,7 +281,7 @@ impl<'a> Collector<'a> {
                 &format!("name the arguments, as in `#[{USAGE}]`, {remedy}"),
             ));
         };
-        parameters.sort_unstable();
+        let parameters = distinct(parameters);
         self.rules.groups.push(Group { strength: strength.min(parameters.len()), parameters });
         Ok(())
     }

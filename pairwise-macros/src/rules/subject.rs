@@ -1,5 +1,6 @@
 //! What a rule speaks of, and which listed value a piece of a rule stands for.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::Scale;
 use quote::ToTokens;
 use syn::{Expr, Type};
@@ -75,13 +76,17 @@ pub(crate) fn scales(suite: &Suite) -> Vec<Scale> {
     };
     let scale = |subject: &Subject| {
         if let Some(kind) = subject.domain() {
-            let ids = (0..subject.values.len()).collect();
+            let ids = (0..subject.values.len()).collect_vec();
             return Scale::Symbols { kind: number(&mut kinds, kind), ids };
         }
-        let constants: Option<Vec<_>> = subject.values.iter().map(|it| subject.worth(it)).collect();
+        let mut constants = Vec::new();
+        subject.values.iter().for_each(|it| constants.push_all(subject.worth(it)));
+        if constants.len() < subject.values.len() {
+            constants.clear();
+        }
         let (mut integers, mut floats, mut chars, mut ids) = (vec![], vec![], vec![], vec![]);
         let mut kind = Vec::new();
-        for constant in constants.unwrap_or_default() {
+        for constant in constants {
             match *constant {
                 Constant::Integer(number, _) => integers.push(number),
                 Constant::Float(number, _) if number.is_nan() => {}
@@ -104,7 +109,7 @@ pub(crate) fn scales(suite: &Suite) -> Vec<Scale> {
             _ => Scale::None,
         }
     };
-    subjects(suite)[..suite.parameters.len()].iter().map(scale).collect()
+    subjects(suite)[..suite.parameters.len()].iter().map_to_vec(scale)
 }
 
 /// One for each parameter, and then one for each `#[case]` argument.
@@ -195,7 +200,7 @@ impl Subject<'_> {
         let among = |values: &[Value], constants: &dyn Fn(&Constant, &Constant) -> bool| {
             let paths = |a: &Named, b: &Named| self.is_same_path(a, b);
             let is_like = |&index: &usize| values[index].form.is_like(form, &paths, constants);
-            (0..values.len()).filter(is_like).collect::<Vec<usize>>()
+            (0..values.len()).filter_to_vec(is_like)
         };
         // `1u8` and `1u16`, or `0.0` and `-0.0`, are equal but may both be listed.
         let mut found = among(self.values, &Constant::is_identical);
@@ -205,14 +210,14 @@ impl Subject<'_> {
         if let (true, Some(Origin::Table), Form::Opaque(name)) =
             (found.is_empty(), self.origin, form)
         {
-            found.extend((0..self.values.len()).find(|row| *name == format!("case_{}", row + 1)));
+            found.push_all((0..self.values.len()).find(|row| *name == format!("case_{}", row + 1)));
         }
         (!found.is_empty() || !among(self.removed, &equal).is_empty()).then_some(found)
     }
 
     pub(super) fn not_listed(&self, tokens: &dyn ToTokens) -> syn::Error {
         let written = text(tokens);
-        let known: Vec<&str> = self.values.iter().map(|value| value.text.as_str()).collect();
+        let known = self.values.iter().map_to_vec(|value| value.text.as_str());
         let remedy = suggest(&written, &known);
         error(tokens, &format!("`{written}` is not a value of `{}`: {remedy}", self.name))
     }
@@ -241,6 +246,10 @@ impl Subject<'_> {
                 error(at, &message)
             })
         };
-        self.values.iter().map(worth).collect()
+        let mut constants = Vec::new();
+        for value in self.values {
+            constants.push(worth(value)?);
+        }
+        Ok(constants)
     }
 }

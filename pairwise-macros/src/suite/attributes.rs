@@ -1,5 +1,6 @@
 //! Sorts the attributes of the function by where each must go.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::Ident;
 use syn::parse::Parser;
 use syn::{Attribute, Expr, LitStr, Meta, Safety, Token};
@@ -50,7 +51,7 @@ impl Attributes {
         for attribute in &function.attributes {
             if attribute.path().segments[0].ident == "case" {
                 let row = TableRow::parse(attribute, &std::mem::take(&mut pending), &sorted.rows);
-                sorted.rows.extend(errors.keep(row));
+                sorted.rows.push_all(errors.keep(row));
             } else if matches!(&*attribute.name(), "ignore" | "should_panic" | "weight" | "invalid")
             {
                 pending.push(attribute);
@@ -136,7 +137,7 @@ pub(crate) fn expected(input: syn::parse::ParseStream<'_>) -> Result<String> {
 
 impl TableRow {
     fn parse(attribute: &Attribute, marks: &[&Attribute], earlier: &[TableRow]) -> Result<Self> {
-        let segments: Vec<&Ident> = attribute.path().segments.iter().map(|it| &it.ident).collect();
+        let segments = attribute.path().segments.iter().map_to_vec(|it| &it.ident);
         let numbered = Ident::new(&format!("case_{}", earlier.len() + 1), segments[0].span());
         let mut value = Value::verbatim(match segments[..] {
             // rstest lets rows share a name, so later ones go by their numbers.

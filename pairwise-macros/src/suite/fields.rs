@@ -1,5 +1,6 @@
 //! Makes the parameters of an argument's shape those of the suite, and names them.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_report::description::{Step, Within};
 use proc_macro2::{Delimiter, Ident};
 use quote::ToTokens;
@@ -90,10 +91,10 @@ pub(crate) fn short_names(parameters: &[Parameter]) -> Vec<String> {
         ends.push(end);
         ends
     };
-    let all: Vec<Vec<String>> = parameters.iter().map(ends_of).collect();
+    let all = parameters.iter().map_to_vec(ends_of);
     let mut names = Vec::new();
     for ends in &all {
-        let is_own = |end: &&String| all.iter().filter(|other| other.contains(end)).count() == 1;
+        let is_own = |end: &&String| all.iter().count_where(|other| other.contains(end)) == 1;
         let whole = &ends[ends.len().saturating_sub(2)];
         names.push(ends.iter().find(is_own).unwrap_or(whole).clone());
     }
@@ -106,7 +107,9 @@ pub(super) fn name_variables(parameters: &mut [Parameter], mut taken: Vec<String
         return;
     }
     let names = short_names(parameters);
-    taken.extend(parameters.iter().map(|it| it.name.split(['.', '[']).take(1).collect::<String>()));
+    taken.push_all(
+        parameters.iter().map(|it| it.name.split(['.', '[']).take(1).collect::<String>()),
+    );
     for (parameter, mut name) in parameters.iter_mut().zip(names) {
         let Some(within) = &mut parameter.within else { continue };
         let is_keyword = syn::parse_str::<Ident>(&name).is_err();

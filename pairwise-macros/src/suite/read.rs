@@ -1,5 +1,6 @@
 //! Finds where each generic parameter and each argument gets its values.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::TokenTree;
 use syn::{Attribute, Expr, GenericParam, PatType};
 
@@ -42,7 +43,7 @@ pub(crate) fn read<'a>(
     }
     errors.check()?;
     reader.check_table(&mut errors);
-    let arguments = reader.suite.inputs.iter().map(|input| input.name.clone()).collect();
+    let arguments = reader.suite.inputs.iter().map_to_vec(|input| input.name.clone());
     fields::name_variables(&mut reader.suite.parameters, arguments);
     let parameters = &reader.suite.parameters;
     for (index, parameter) in parameters.iter().enumerate() {
@@ -104,8 +105,7 @@ impl<'a> Reader<'a, '_> {
         })?;
         // A closure or a block may make a name of its own, and the compiler refuses what is left.
         let may_bind = tokens::has_punct(&list, '|') || tokens::has_punct(&list, ';');
-        let earlier: Vec<_> =
-            self.suite.inputs.iter().flat_map(|it| bound_names(&it.argument.pat)).collect();
+        let earlier = self.suite.inputs.iter().flat_map_to_vec(|it| bound_names(&it.argument.pat));
         let uses_earlier = tokens::any(&list, &mut |trees, index| {
             let is_call = matches!(trees.get(index + 1), Some(TokenTree::Group(it)) if it.delimiter() == proc_macro2::Delimiter::Parenthesis);
             let is_other = is_call
@@ -193,7 +193,7 @@ impl<'a> Reader<'a, '_> {
                 invalid: row.value.invalid || some_run && !runs(row),
                 ..row.value.clone()
             };
-            let values = Values { present: rows.iter().map(value).collect(), removed: Vec::new() };
+            let values = Values { present: rows.iter().map_to_vec(value), removed: Vec::new() };
             self.suite.parameters.push(Parameter::new(
                 "case".to_owned(),
                 attribute,
@@ -203,7 +203,7 @@ impl<'a> Reader<'a, '_> {
             ));
         }
         let cells = rows.iter().filter_map(|row| row.cells.get(self.columns));
-        let cells = cells.map(|cell| Value::new(cell.clone(), context)).collect();
+        let cells = cells.map_to_vec(|cell| Value::new(cell.clone(), context));
         self.columns += 1;
         Ok(Source::Column { parameter, cells })
     }

@@ -1,5 +1,6 @@
 //! Reading attributes, with errors that show how each is written.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, Token};
@@ -26,7 +27,7 @@ pub(crate) trait AttributeExt {
 
 impl AttributeExt for Attribute {
     fn name(&self) -> String {
-        let segments: Vec<_> = self.path().segments.iter().map(|s| s.ident.to_string()).collect();
+        let segments = self.path().segments.iter().map_to_vec(|s| s.ident.to_string());
         segments.join("::")
     }
 

@@ -1,5 +1,6 @@
 //! A function whose signature is parsed, and whose body is not.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, FnArg, GenericParam, Pat, PatIdent, PatType};
@@ -33,14 +34,14 @@ impl Function {
             let message = "`#[pairwise_test]` belongs on a function with a body";
             syn::Error::new(Span::call_site(), message)
         };
-        let mut trees: Vec<TokenTree> = item.into_iter().collect();
+        let mut trees = item.into_iter().collect_vec();
         let Some(TokenTree::Group(mut body)) = trees.pop() else { return Err(misplaced()) };
         // A `$block` of `macro_rules!` has invisible brackets around its own.
         while body.delimiter() == Delimiter::None {
             let Some(TokenTree::Group(inner)) = body.stream().into_iter().next() else { break };
             body = inner;
         }
-        let head: TokenStream = trees.into_iter().collect();
+        let head = TokenStream::from_iter(trees);
         let parts = |input: ParseStream<'_>| {
             Ok((input.call(Attribute::parse_outer)?, input.parse()?, input.parse::<Signature>()?))
         };
@@ -80,7 +81,7 @@ impl Function {
 
     /// The names of its lifetimes, without their `'`.
     pub(crate) fn lifetimes(&self) -> Vec<&Ident> {
-        self.generics.iter().filter(|it| it.is_lifetime()).map(|it| &it.name).collect()
+        self.generics.iter().filter(|it| it.is_lifetime()).map_to_vec(|it| &it.name)
     }
 }
 
@@ -104,11 +105,11 @@ pub(crate) fn bound_names(pattern: &Pat) -> Vec<&PatIdent> {
         Pat::Ident(name) => return vec![name],
         Pat::Paren(it) => vec![&it.pat],
         Pat::Reference(it) => vec![&it.pat],
-        Pat::Slice(it) => it.elems.iter().collect(),
-        Pat::Tuple(it) => it.elems.iter().collect(),
-        Pat::TupleStruct(it) => it.elems.iter().collect(),
-        Pat::Struct(it) => it.fields.iter().map(|field| &*field.pat).collect(),
+        Pat::Slice(it) => it.elems.iter().collect_vec(),
+        Pat::Tuple(it) => it.elems.iter().collect_vec(),
+        Pat::TupleStruct(it) => it.elems.iter().collect_vec(),
+        Pat::Struct(it) => it.fields.iter().map_to_vec(|field| &*field.pat),
         _ => Vec::new(),
     };
-    parts.into_iter().flat_map(bound_names).collect()
+    parts.into_iter().flat_map_to_vec(bound_names)
 }

@@ -1,5 +1,6 @@
 //! A pattern or an expression, taken apart into its fields.
 
+use pairwise_core::collect::IteratorExt;
 use quote::ToTokens;
 use syn::{Expr, Pat, Path};
 
@@ -38,28 +39,28 @@ impl<'a> Piece<'a> {
         let pattern = |it| (None, Piece::Pattern(it));
         let value = |it| (None, Piece::Value(it));
         let (path, parts, has_rest) = match self {
-            Piece::Pattern(Pat::Tuple(it)) => (None, it.elems.iter().map(pattern).collect(), false),
-            Piece::Pattern(Pat::Slice(it)) => (None, it.elems.iter().map(pattern).collect(), false),
+            Piece::Pattern(Pat::Tuple(it)) => (None, it.elems.iter().map_to_vec(pattern), false),
+            Piece::Pattern(Pat::Slice(it)) => (None, it.elems.iter().map_to_vec(pattern), false),
             Piece::Pattern(Pat::TupleStruct(it)) => {
-                (Some(&it.path), it.elems.iter().map(pattern).collect(), false)
+                (Some(&it.path), it.elems.iter().map_to_vec(pattern), false)
             }
             Piece::Pattern(Pat::Struct(it)) => {
                 let parts =
                     it.fields.iter().map(|it| (Some(text(&it.member)), Piece::Pattern(&it.pat)));
-                (Some(&it.path), parts.collect(), it.rest.is_some())
+                (Some(&it.path), parts.collect_vec(), it.rest.is_some())
             }
             Piece::Pattern(_) => return None,
             Piece::Value(expr) => match ungrouped(expr) {
-                Expr::Tuple(it) => (None, it.elems.iter().map(value).collect(), false),
-                Expr::Array(it) => (None, it.elems.iter().map(value).collect(), false),
+                Expr::Tuple(it) => (None, it.elems.iter().map_to_vec(value), false),
+                Expr::Array(it) => (None, it.elems.iter().map_to_vec(value), false),
                 Expr::Call(it) => {
                     let Expr::Path(function) = &*it.func else { return None };
-                    (Some(&function.path), it.args.iter().map(value).collect(), false)
+                    (Some(&function.path), it.args.iter().map_to_vec(value), false)
                 }
                 Expr::Struct(it) if it.rest.is_none() => {
                     let parts =
                         it.fields.iter().map(|it| (Some(text(&it.member)), Piece::Value(&it.expr)));
-                    (Some(&it.path), parts.collect(), it.dot2_token.is_some())
+                    (Some(&it.path), parts.collect_vec(), it.dot2_token.is_some())
                 }
                 _ => return None,
             },
@@ -98,5 +99,5 @@ pub(crate) fn pair_up(
         _ => pattern,
     };
     let named = (0..patterns).filter(|&pattern| Some(pattern) != rest);
-    fits.then(|| named.map(|pattern| (pattern, element(pattern))).collect())
+    fits.then(|| named.map_to_vec(|pattern| (pattern, element(pattern))))
 }

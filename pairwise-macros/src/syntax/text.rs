@@ -1,6 +1,7 @@
 //! Tokens as one line of source text, spaced much as rustfmt would. The compiler's own printer
 //! changes between versions, and breaks lines. Nothing here decides more than where spaces go.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::{Delimiter, Literal, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Lit;
@@ -59,7 +60,7 @@ fn group_text(delimiter: Delimiter, tokens: TokenStream) -> String {
     // The comma of `(1,)` is what makes it a tuple.
     if pieces.last().is_some_and(|last| last.text == ",")
         && (delimiter != Delimiter::Parenthesis
-            || pieces.iter().filter(|piece| piece.text == ",").count() > 1)
+            || pieces.iter().count_where(|piece| piece.text == ",") > 1)
     {
         pieces.pop();
     }

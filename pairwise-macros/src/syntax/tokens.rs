@@ -1,5 +1,6 @@
 //! Searching and changing tokens at any depth, which reaches into the arguments of macros too.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -10,7 +11,7 @@ pub(crate) fn any(
     tokens: &dyn ToTokens,
     test: &mut dyn FnMut(&[TokenTree], usize) -> bool,
 ) -> bool {
-    let trees: Vec<TokenTree> = tokens.to_token_stream().into_iter().collect();
+    let trees = tokens.to_token_stream().into_iter().collect_vec();
     (0..trees.len()).any(|index| {
         test(&trees, index)
             || matches!(&trees[index], TokenTree::Group(group) if any(&group.stream(), test))
@@ -31,7 +32,7 @@ fn rewritten(
     modules: usize,
     edit: &dyn Fn(&mut Vec<TokenTree>, usize) -> bool,
 ) -> Option<TokenStream> {
-    let mut trees: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut trees = tokens.into_iter().collect_vec();
     let mut changed = false;
     for index in 0..trees.len() {
         let TokenTree::Group(group) = &trees[index] else { continue };
@@ -40,7 +41,16 @@ fn rewritten(
             (trees[index], changed) = (regroup(group, group.delimiter(), inner).into(), true);
         }
     }
-    (edit(&mut trees, modules) || changed).then(|| trees.into_iter().collect())
+    (edit(&mut trees, modules) || changed).then(|| TokenStream::from_iter(trees))
+}
+
+/// One after the other.
+pub(crate) fn joined(parts: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+    let mut all = TokenStream::new();
+    for part in parts {
+        all.extend(part);
+    }
+    all
 }
 
 /// A group in the place of `old`.
@@ -92,7 +102,7 @@ pub(crate) fn used_names(tokens: &dyn ToTokens) -> Vec<String> {
             TokenTree::Literal(literal) => {
                 for braced in literal.to_string().split('{').skip(1) {
                     let inside = braced.split('}').next().unwrap_or_default();
-                    names.extend(inside.split([':', '.', '$', '<', '^', '>']).map(str::to_owned));
+                    names.push_all(inside.split([':', '.', '$', '<', '^', '>']).map(str::to_owned));
                 }
             }
             _ => {}
@@ -122,7 +132,10 @@ pub(crate) fn close_fragments(tokens: &TokenStream) -> TokenStream {
             if !is_alone && syn::parse2(inner.clone()).is_ok_and(|expr| has_operator(&expr)) {
                 inner = regroup(group, Delimiter::Parenthesis, inner).into_token_stream();
             }
-            trees.splice(index..=index, inner);
+            let rest = trees.split_off(index + 1);
+            trees.pop();
+            trees.push_all(inner);
+            trees.push_all(rest);
             changed = true;
         }
         changed

@@ -1,5 +1,6 @@
 //! The outline of a value or a pattern: as much as its syntax tells.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::Span;
 use syn::{Expr, ExprRange, Pat, Path, RangeLimits};
 
@@ -53,16 +54,16 @@ impl Form {
             Expr::Path(it) if it.qself.is_none() => named(&it.path, Fields::None),
             Expr::Call(it) => match &*it.func {
                 Expr::Path(function) if function.qself.is_none() => {
-                    named(&function.path, Fields::Positional(it.args.iter().map(inner).collect()))
+                    named(&function.path, Fields::Positional(it.args.iter().map_to_vec(inner)))
                 }
                 _ => Form::Opaque(text(expr)),
             },
             Expr::Struct(it) if it.qself.is_none() && it.rest.is_none() => {
                 let fields = it.fields.iter().map(|it| (text(&it.member), inner(&it.expr)));
-                named(&it.path, Fields::ByName(fields.collect(), false))
+                named(&it.path, Fields::ByName(fields.collect_vec(), false))
             }
-            Expr::Tuple(it) => Form::Tuple(it.elems.iter().map(inner).collect()),
-            Expr::Array(it) => Form::Array(it.elems.iter().map(inner).collect()),
+            Expr::Tuple(it) => Form::Tuple(it.elems.iter().map_to_vec(inner)),
+            Expr::Array(it) => Form::Array(it.elems.iter().map_to_vec(inner)),
             Expr::Reference(it) if it.mutability.is_none() => {
                 Form::Reference(Box::new(inner(&it.expr)))
             }
@@ -77,19 +78,19 @@ impl Form {
             Pat::Wild(_) => Form::Any,
             Pat::Rest(_) => Form::Rest,
             Pat::Paren(it) => same(&it.pat),
-            Pat::Or(it) => Form::Alternatives(it.cases.iter().map(same).collect()),
+            Pat::Or(it) => Form::Alternatives(it.cases.iter().map_to_vec(same)),
             Pat::Lit(it) => Form::of_value(&Expr::Lit(it.clone()), context),
             Pat::Path(it) => Form::of_value(&Expr::Path(it.clone()), context),
             Pat::Ident(it) if it.subpat.is_none() => named(&it.ident.clone().into(), Fields::None),
             Pat::TupleStruct(it) if it.qself.is_none() => {
-                named(&it.path, Fields::Positional(it.elems.iter().map(inner).collect()))
+                named(&it.path, Fields::Positional(it.elems.iter().map_to_vec(inner)))
             }
             Pat::Struct(it) if it.qself.is_none() => {
                 let fields = it.fields.iter().map(|it| (text(&it.member), inner(&it.pat)));
-                named(&it.path, Fields::ByName(fields.collect(), it.rest.is_some()))
+                named(&it.path, Fields::ByName(fields.collect_vec(), it.rest.is_some()))
             }
-            Pat::Tuple(it) => Form::Tuple(it.elems.iter().map(inner).collect()),
-            Pat::Slice(it) => Form::Array(it.elems.iter().map(inner).collect()),
+            Pat::Tuple(it) => Form::Tuple(it.elems.iter().map_to_vec(inner)),
+            Pat::Slice(it) => Form::Array(it.elems.iter().map_to_vec(inner)),
             Pat::Reference(it) => Form::Reference(Box::new(inner(&it.pat))),
             Pat::Range(it) => range(it, context).unwrap_or_else(|| Form::Opaque(text(it))),
             _ => Form::Opaque(text(pattern)),
@@ -104,12 +105,12 @@ impl Form {
     pub(crate) fn parts(&self) -> Vec<&Form> {
         match self {
             Form::Named(Named { fields: Fields::ByName(fields, _), .. }) => {
-                fields.iter().map(|(_, form)| form).collect()
+                fields.iter().map_to_vec(|(_, form)| form)
             }
             Form::Named(Named { fields: Fields::Positional(parts), .. })
             | Form::Tuple(parts)
             | Form::Array(parts)
-            | Form::Alternatives(parts) => parts.iter().collect(),
+            | Form::Alternatives(parts) => parts.iter().collect_vec(),
             Form::Reference(inner) => vec![inner],
             _ => Vec::new(),
         }
@@ -170,7 +171,7 @@ impl Named {
 }
 
 fn named(path: &Path, fields: Fields) -> Form {
-    let segments = path.segments.iter().map(|segment| text(segment)).collect();
+    let segments = path.segments.iter().map_to_vec(|segment| text(segment));
     Form::Named(Named { path: path.clone(), segments, fields })
 }
 

@@ -1,5 +1,6 @@
 //! One value, and the lists of them: `#[values(...)]`, `#[types(...)]` and `#[range(...)]`.
 
+use pairwise_core::collect::IteratorExt;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::spanned::Spanned;
@@ -111,7 +112,7 @@ impl Value {
                     error(attribute, "a label is a plain doc comment, such as `/** huge */`")
                 })?;
                 let label = format!("{} {line}", self.label.take().unwrap_or_default());
-                let words: Vec<&str> = label.split_whitespace().filter(|w| *w != "*").collect();
+                let words = label.split_whitespace().filter_to_vec(|w| *w != "*");
                 self.label = (!words.is_empty()).then(|| words.join(" "));
             } else if attributes[..index].iter().any(|earlier| earlier.name() == name) {
                 return Err(given_twice(attribute, &format!("#[{name}]")));

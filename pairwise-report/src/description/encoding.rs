@@ -1,6 +1,7 @@
 //! A description as one line of fields. Stored records hold this text, so fields are only ever
 //! added, at its end.
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::Case;
 use pairwise_core::{Effort, MAX_PARAMETERS, Method, Row, Scale};
 
@@ -225,7 +226,7 @@ fn read_scale(fields: &mut Reader<'_>, size: usize) -> Option<Scale> {
             Some(Scale::Floats(floats))
         }
         "c" => {
-            let chars: Vec<char> = fields.text()?.chars().collect();
+            let chars = fields.text()?.chars().collect_vec();
             (chars.len() == size).then_some(Scale::Chars(chars))
         }
         "s" => {

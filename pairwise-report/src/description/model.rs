@@ -5,6 +5,7 @@
 //! rules. A rule is `0` (in) or `1` (not in) with a parameter and the 64-bit words of a set of
 //! values, or `2` (all) or `3` (any) with a list of rules.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::{
     Condition, Group, MAX_NESTING, MAX_PARAMETERS, MAX_VALUES, Model, Shape, Value,
 };
@@ -17,8 +18,7 @@ pub(super) fn encode(model: &Model) -> String {
     let mut out = Writer::default();
     out.number(VERSION).number(model.parameters.len());
     for values in &model.parameters {
-        let mut unusual: Vec<usize> = (0..values.len()).collect();
-        unusual.retain(|&index| values[index] != Value::default());
+        let unusual = (0..values.len()).filter_to_vec(|&index| values[index] != Value::default());
         out.number(values.len()).number(unusual.len());
         for index in unusual {
             out.number(index).large(values[index].weight.to_bits()).flag(values[index].invalid);
@@ -84,8 +84,9 @@ fn read_conditions(input: &mut Reader<'_>, levels: usize) -> Option<Vec<Conditio
                 let (parameter, mut values) = (input.number()?, Vec::new());
                 for word in 0..input.number()? {
                     let bits = input.large()?;
-                    values
-                        .extend((0..64).filter(|bit| bits >> bit & 1 == 1).map(|b| 64 * word + b));
+                    values.push_all(
+                        (0..64).filter(|bit| bits >> bit & 1 == 1).map(|b| 64 * word + b),
+                    );
                 }
                 let one_of = Condition::one_of(parameter, values);
                 if kind == 0 { one_of } else { !one_of }

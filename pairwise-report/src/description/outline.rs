@@ -1,7 +1,8 @@
 //! A suite that is planned when it runs, as far as the macro knows it.
 
+use pairwise_core::Options;
+use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::SuiteRequest;
-use pairwise_core::{Condition, Options};
 
 use super::types::{Description, Rule};
 use crate::fields::{Reader, Writer};
@@ -30,9 +31,11 @@ impl Outline {
         let (request, mut suite, mut out) = (&self.request, self.suite.clone(), Writer::default());
         (suite.plan.model, suite.options) = (request.model.clone(), request.options.clone());
         suite.plan.ignored_values.clone_from(&request.ignored_values);
-        let (owners, undefined): (Vec<usize>, Vec<Condition>) =
-            request.undefined.iter().cloned().unzip();
-        suite.plan.model.rules.extend([request.known_failures.clone(), undefined].concat());
+        let owners = request.undefined.iter().map_to_vec(|(owner, _)| *owner);
+        suite.plan.model.rules.append(&mut request.known_failures.clone());
+        for (_, undefined) in &request.undefined {
+            suite.plan.model.rules.push(undefined.clone());
+        }
         suite.rules.resize(suite.plan.model.rules.len(), Rule::default());
         out.number(request.model.rules.len()).numbers(&owners).numbers(&request.partial_rules);
         out.flag(request.ignored).number(request.first.unwrap_or(0)).flag(self.has_context);
@@ -66,7 +69,7 @@ impl Outline {
         let request = SuiteRequest {
             known_failures: model.rules.split_off(constraints),
             partial_rules,
-            undefined: owners.into_iter().zip(undefined).collect(),
+            undefined: owners.into_iter().zip(undefined).collect_vec(),
             ignored,
             ignored_values: suite.plan.ignored_values.clone(),
             first: (first > 0).then_some(first),

@@ -9,8 +9,8 @@
 //!   its second parameter, an order (0 to 5 for `== != > >= < <=`), and then either `0` and a
 //!   parameter or `1` and an integer.
 
-use pairwise_core::Scale;
 use pairwise_core::causes::{Arithmetic, Clause, Formula, Operand, Order, Relation};
+use pairwise_core::collect::IteratorExt;
 
 use crate::description::Description;
 use crate::fields::{Reader, Writer};
@@ -89,7 +89,7 @@ fn read_clauses(input: &mut Reader<'_>, suite: &Description) -> Option<Vec<Claus
                     false => Operand::Parameter(input.number()?),
                     true => Operand::Number(input.raw()?.parse().ok()?),
                 };
-                let scales: Vec<Scale> = suite.parameters.iter().map(|p| p.scale.clone()).collect();
+                let scales = suite.parameters.iter().map_to_vec(|p| p.scale.clone());
                 Clause::related(Relation { left, step, order, right }, &scales)?
             }
             _ => return None,

@@ -1,6 +1,7 @@
 //! A formula as a person would say it, and as a rule.
 
 use pairwise_core::causes::{Arithmetic, Clause, Form, Formula, Operand, Relation};
+use pairwise_core::collect::{IteratorExt, VecExt};
 
 use super::patterns::{pattern, root};
 use crate::description::{Description, Parameter, Runtime};
@@ -123,7 +124,7 @@ impl<'a> Parts<'a> {
             if named.iter().any(|&other| suite.is_inside(other, inner[0])) {
                 continue;
             }
-            inner.retain(|&parameter| suite.parameters[parameter].within.is_some());
+            inner.keep_where(|&parameter| suite.parameters[parameter].within.is_some());
             for &parameter in &inner {
                 let root = root(suite, parameter);
                 if !roots.iter().any(|&(_, known)| known == root) {
@@ -134,12 +135,12 @@ impl<'a> Parts<'a> {
             if inner.is_empty() {
                 parts.all.push(say(clause));
             } else if let Clause::In(parameter, values) = clause
-                && named.iter().filter(|&other| other == parameter).count() == 1
+                && named.iter().count_where(|&other| other == parameter) == 1
                 && let Some(text) = values_pattern(suite, *parameter, values, is_code)
             {
                 fields.push((*parameter, text));
             } else {
-                fields.extend(inner.iter().map(|&p| (p, variable(suite, p).to_owned())));
+                fields.push_all(inner.iter().map(|&p| (p, variable(suite, p).to_owned())));
                 parts.guards.push(say(clause));
             }
         }
@@ -175,7 +176,7 @@ fn values_pattern(
 }
 
 fn join(count: usize, joint: &str, part: &dyn Fn(usize) -> String) -> String {
-    (0..count).map(part).collect::<Vec<_>>().join(joint)
+    (0..count).map_to_vec(part).join(joint)
 }
 
 fn values_text(suite: &Description, index: usize, values: &[usize]) -> String {
@@ -208,8 +209,8 @@ fn values_rust(suite: &Description, index: usize, values: &[usize]) -> String {
         }),
         Form::Range(low, high) => {
             let mut bounds = Vec::new();
-            bounds.extend(low.map(|low| format!("{name} >= {}", all[low].source)));
-            bounds.extend(high.map(|high| format!("{name} <= {}", all[high].source)));
+            bounds.push_all(low.map(|low| format!("{name} >= {}", all[low].source)));
+            bounds.push_all(high.map(|high| format!("{name} <= {}", all[high].source)));
             bounds.join(" && ")
         }
         Form::Multiples(divisor, true) => format!("{name} % {divisor} == 0"),

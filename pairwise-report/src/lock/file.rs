@@ -1,5 +1,7 @@
 //! The file's lines and sections.
 
+use pairwise_core::collect::VecExt;
+
 /// The file stands beside a package's `Cargo.toml`.
 pub const FILE_NAME: &str = "pairwise.lock";
 /// The version of the format.
@@ -102,7 +104,7 @@ impl<'a> Lock<'a> {
             };
             return Err(Corrupt { line: index + 1, problem });
         }
-        lock.sections.retain(|section| !section.lines.is_empty());
+        lock.sections.keep_where(|section| !section.lines.is_empty());
         Ok(lock)
     }
 

@@ -1,5 +1,6 @@
 //! From a section's text to a suite's indices.
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::KeptRow;
 
 use super::file::{Line, Section};
@@ -67,13 +68,13 @@ impl<'a> Values<'a> {
     /// The values that the section lacks, and its cells that the suite lacks.
     pub fn distance(&self, section: &Section<'_>) -> usize {
         let (mut is_used, mut unknown) = (vec![false; self.cells.len()], 0);
-        for (name, value) in section.lines.iter().flat_map(|line| &line.cells) {
+        for (name, value) in section.lines.iter().flat_map_to_vec(|line| &line.cells) {
             match self.find(name, value) {
                 Some(found) => is_used[found] = true,
                 None => unknown += 1,
             }
         }
-        unknown + is_used.iter().filter(|is_used| !**is_used).count()
+        unknown + is_used.iter().count_where(|is_used| !**is_used)
     }
 
     /// Whether `line` has the values of `row`, and no others.
@@ -82,7 +83,7 @@ impl<'a> Values<'a> {
         let exists = |&(parameter, &value): &(&Parameter, &usize)| {
             parameter.within.is_none() || value + 1 < parameter.values.len()
         };
-        line.cells.len() == self.parameters.iter().zip(row).filter(exists).count()
+        line.cells.len() == self.parameters.iter().zip(row).count_where(exists)
             && line.cells.iter().all(|(name, value)| self.find(name, value).is_some_and(is_in_row))
     }
 

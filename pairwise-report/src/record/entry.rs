@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
+use pairwise_core::collect::VecExt;
+
 use super::types::{Header, Start, SuiteRecord};
 use crate::description::{Description, Head};
 use crate::exploration::Exploration;
@@ -92,21 +94,6 @@ impl Entries {
         entries
     }
 
-    pub(super) fn version(&self) -> Option<usize> {
-        self.whole(Some("suite")).first_mut()?.number()
-    }
-
-    pub(super) fn start(&self) -> Option<Start> {
-        let mut fields = self.whole(Some("start")).pop()?;
-        fields.number().filter(|&version| version <= VERSION)?;
-        let (run, time, folder) = (fields.text()?, fields.large()?, fields.text()?);
-        let mut start = Start { run, time, folder, threads: fields.number()?, variables: vec![] };
-        for _ in 0..fields.number()? {
-            start.variables.push((fields.text()?, fields.text()?));
-        }
-        Some(start)
-    }
-
     /// The record as a whole. Under nextest, other entries may come before the suite's own.
     pub(super) fn suite(&self) -> Option<SuiteRecord> {
         let mut entries = self.whole(None);
@@ -134,7 +121,7 @@ impl Entries {
                         *case |= digit == b'1';
                     }
                 }
-                "finding" => suite.findings.extend(read_finding(fields, &suite.description)),
+                "finding" => suite.findings.push_all(read_finding(fields, &suite.description)),
                 "diagnosed" => suite.findings.clear(),
                 "explore" => {
                     let found = Exploration::read(fields, &suite.description);

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use pairwise_core::collect::VecExt;
+
 pub(super) const EXTENSION: &str = "pairwise";
 
 pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
@@ -19,7 +21,7 @@ pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
 /// The files of ours in `folder`. No others are ever read or removed.
 pub(super) fn records_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths = children(folder);
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+    paths.keep_where(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
     paths
 }
 

@@ -32,9 +32,20 @@ pub fn read_folder(folder: &Path) -> io::Result<Records> {
     Ok(records)
 }
 
+fn read_start(entries: &Entries) -> Option<Start> {
+    let mut fields = entries.whole(Some("start")).pop()?;
+    fields.number().filter(|&version| version <= VERSION)?;
+    let (run, time, folder) = (fields.text()?, fields.large()?, fields.text()?);
+    let mut start = Start { run, time, folder, threads: fields.number()?, variables: vec![] };
+    for _ in 0..fields.number()? {
+        start.variables.push((fields.text()?, fields.text()?));
+    }
+    Some(start)
+}
+
 fn latest_start(binary: &Path) -> Option<Start> {
     let starts =
-        records_in(binary).into_iter().filter_map(|file| Entries::read(&file).ok()?.start());
+        records_in(binary).into_iter().filter_map(|file| read_start(&Entries::read(&file).ok()?));
     starts.max_by_key(|start| start.time)
 }
 
@@ -62,7 +73,8 @@ fn latest_run(
 
 fn read_record(file: &Path) -> Result<SuiteRecord, String> {
     let entries = Entries::read(file).map_err(|error| error.to_string())?;
-    entries.suite().ok_or_else(|| match entries.version() > Some(VERSION) {
+    let version = || entries.whole(Some("suite")).first_mut()?.number();
+    entries.suite().ok_or_else(|| match version() > Some(VERSION) {
         true => "it is from a newer version of pairwise: update cargo-pairwise".to_owned(),
         false => "it is incomplete: run the tests again".to_owned(),
     })

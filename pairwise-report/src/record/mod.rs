@@ -5,12 +5,14 @@
 
 mod entry;
 mod files;
+#[cfg(feature = "folders")]
 mod folder;
 mod types;
 mod writer;
 
 pub use entry::Entry;
 pub use files::{milliseconds, modified};
+#[cfg(feature = "folders")]
 pub use folder::{Records, read_folder, read_list};
 pub use types::{Header, LIST_VARIABLE, Start, SuiteRecord};
 pub use writer::{BinaryFolder, RecordFile};

@@ -7,6 +7,8 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use pairwise_core::collect::IteratorExt;
+
 use super::entry::{Entries, Entry};
 use super::files::{EXTENSION, children, records_in};
 use super::types::SuiteRecord;
@@ -82,7 +84,7 @@ impl BinaryFolder {
 
     /// Removes the records of all suites but these, as they have been renamed or deleted.
     pub fn keep_only(&self, paths: &[&str]) {
-        let kept: Vec<String> = paths.iter().map(|path| folder_name(path)).collect();
+        let kept = paths.iter().map_to_vec(|path| folder_name(path));
         for folder in children(&self.path) {
             if !kept.contains(&file_name(&folder)) {
                 remove_records(&folder, &|_| false);

@@ -1,5 +1,7 @@
 //! The `expected` of an `accept:` line: text that all of a cause's failures have in their messages.
 
+use pairwise_core::collect::IteratorExt;
+
 /// Enough to tell one assertion from another.
 const LONGEST: usize = 80;
 /// More messages are sampled evenly.
@@ -21,7 +23,7 @@ pub fn common_text(messages: &[&str]) -> Option<String> {
     // A long number may be a time or an id, which is the same in this run and not in the next.
     let is_source = line.starts_with("assertion failed: ");
     let is_fleeting = |word: &[usize]| {
-        !is_source && line[word[0]..word[1]].bytes().filter(u8::is_ascii_digit).count() >= 4
+        !is_source && line[word[0]..word[1]].bytes().count_where(u8::is_ascii_digit) >= 4
     };
     let mut best = "";
     for (first, &start) in edges.iter().enumerate() {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use pairwise_core::collect::{IteratorExt, VecExt};
+
 use super::notes;
 use super::runtime::BY_DEBUG_TEXT;
 use super::words::{combination, counted, failure_line, plain, tuple};
@@ -83,11 +85,11 @@ impl Exploration {
 
     /// The `#[include(…)]` for each row to keep.
     pub fn includes(&self, suite: &Description) -> Vec<String> {
-        self.keep.iter().map(|row| include_line(suite, row)).collect()
+        self.keep.iter().map_to_vec(|row| include_line(suite, row))
     }
 
     fn gap_list(&self, title: &str, entered: bool, listed: usize) -> String {
-        let gaps: Vec<&Gap> = self.gaps.iter().filter(|gap| gap.entered == entered).collect();
+        let gaps = self.gaps.iter().filter_to_vec(|gap| gap.entered == entered);
         if gaps.is_empty() {
             return String::new();
         }
@@ -107,8 +109,8 @@ impl Exploration {
 
 /// A fixture is in every row, so it goes unsaid.
 fn include_line(suite: &Description, row: &[usize]) -> String {
-    let mut cells: Vec<(usize, usize)> = row.iter().copied().enumerate().collect();
-    cells.retain(|&(parameter, _)| suite.parameters[parameter].values.len() > 1);
+    let mut cells = row.iter().copied().enumerate().collect_vec();
+    cells.keep_where(|&(parameter, _)| suite.parameters[parameter].values.len() > 1);
     let mut suite = Cow::Borrowed(suite);
     for &(parameter, value) in &cells {
         // An item's `Debug` text need not be Rust, so an include takes it as a string.

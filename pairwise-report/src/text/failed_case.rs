@@ -1,5 +1,7 @@
 //! What a failed case adds to its own output.
 
+use pairwise_core::collect::IteratorExt;
+
 use super::words::{combination, plain, rest_of_list};
 use crate::description::Description;
 use crate::outcome::ShownValue;
@@ -31,8 +33,8 @@ impl CasesByValue {
 /// One line for each value that the row has.
 pub fn values(suite: &Description, row: &[usize], shown: &[ShownValue]) -> String {
     let mut width = 0;
-    let mut present: Vec<usize> = (0..row.len()).collect();
-    present.retain(|&index| row[index] < suite.plan.model.present(index));
+    let present =
+        (0..row.len()).filter_to_vec(|&index| row[index] < suite.plan.model.present(index));
     for &index in &present {
         width = width.max(suite.parameters[index].name.chars().count());
     }

@@ -1,6 +1,7 @@
 //! A `cause:` or a `suspect:`, and the lines below it.
 
 use pairwise_core::causes::{Evidence, Formula};
+use pairwise_core::collect::{IteratorExt, VecExt};
 
 use super::runtime::CASE_VARIABLE;
 use super::words::{
@@ -49,18 +50,18 @@ pub fn finding(record: &SuiteRecord, finding: &Finding) -> String {
         None => format!("cause: {leader}"),
         Some(reason) => format!("suspect: {leader} ({})", doubt(reason)),
     }];
-    lines.extend(formulas.map(|other| format!("or: {other}")));
+    lines.push_all(formulas.map(|other| format!("or: {other}")));
     lines.push(failure_line(&finding.failure));
     lines.push(evidence(suite, finding));
     // That a field is tied to its variant goes without saying.
     let named = finding.formulas.first().map_or(Vec::new(), Formula::parameters);
     let mut tied = finding.tied.clone();
-    tied.retain(|cell| !named.iter().any(|&field| suite.is_inside(field, cell.0)));
+    tied.keep_where(|cell| !named.iter().any(|&field| suite.is_inside(field, cell.0)));
     if !tied.is_empty() {
         let tied = combination(suite, &tied);
         lines.push(format!("the rules tie {tied} to this cause, so no run can tell them apart"));
     }
-    lines.extend(untried(suite, finding));
+    lines.push_all(untried(suite, finding));
     for note in finding.advice.as_ref().map_or(&[][..], |advice| &advice.notes) {
         lines.push(plain(note));
     }
@@ -77,7 +78,7 @@ pub fn finding(record: &SuiteRecord, finding: &Finding) -> String {
         }
         _ => {}
     }
-    lines.extend(accept_line(suite, finding).map(|accept| format!("accept: {accept}")));
+    lines.push_all(accept_line(suite, finding).map(|accept| format!("accept: {accept}")));
     lines.join("\n  ") + "\n"
 }
 
@@ -92,7 +93,7 @@ fn untried(suite: &Description, finding: &Finding) -> Option<String> {
             .chain([&cell])
             .for_each(|&(parameter, value)| row[parameter] = value);
         let is_claimed = cause.contains(&row) && suite.plan.model.exists(&[cell]);
-        values.extend(is_claimed.then(|| combination(suite, &[cell])));
+        values.push_all(is_claimed.then(|| combination(suite, &[cell])));
     }
     let values = (!values.is_empty()).then(|| list(&values))?;
     Some(format!("this run selected no case with {values}, so no such row was tried"))
@@ -117,7 +118,7 @@ fn evidence(suite: &Description, finding: &Finding) -> String {
         }
         Standing::Cause(None) => {
             let names = finding.indifferent.iter().map(|&at| plain(&suite.parameters[at].name));
-            let others = match list(&names.collect::<Vec<_>>()) {
+            let others = match list(&names.collect_vec()) {
                 names if names.is_empty() => names,
                 names => format!("; {names} made no difference"),
             };

@@ -1,6 +1,7 @@
 //! What a suite says of values and rules that only its run knows.
 
 use pairwise_core::Error;
+use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::SuiteError;
 
 use super::words::{combination, counted, list, plain, shell_word};
@@ -62,9 +63,8 @@ pub fn refusal(
     refusal: &SuiteError,
     panic: &dyn Fn(usize) -> String,
 ) -> String {
-    let quote = |rules: &[usize]| {
-        list(&rules.iter().map(|&at| suite.rules[at].text.clone()).collect::<Vec<_>>())
-    };
+    let quote =
+        |rules: &[usize]| list(&rules.iter().map_to_vec(|&at| suite.rules[at].text.clone()));
     match refusal {
         SuiteError::Undefined(index) => {
             format!(

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use pairwise_core::collect::{IteratorExt, VecExt};
+
 use super::finding::finding;
 use super::words::{case_numbers, combination, counted, plain, rest_of_list};
 use crate::finding::Finding;
@@ -21,7 +23,7 @@ pub fn summary(record: &SuiteRecord, findings: &[Finding], unrun: &str) -> Strin
         let outcome = record.outcome(index);
         failed += usize::from(outcome.is_trouble());
         absent += usize::from(!outcome.began());
-        skipped.extend(outcome.skip_reason().map(|reason| (index, reason)));
+        skipped.push_all(outcome.skip_reason().map(|reason| (index, reason)));
         if let (Outcome::Failed(failure), Some(_)) = (outcome, case.known_failure) {
             known += &format!(
                 "\ncase {}: {}\n",
@@ -57,8 +59,7 @@ fn skip_reasons(record: &SuiteRecord, skipped: &[(usize, &str)]) -> String {
     let mut rest = skipped.to_vec();
     for _ in 0..REASONS_LISTED {
         let Some(&(_, reason)) = rest.first() else { break };
-        let cases: Vec<usize> =
-            rest.extract_if(.., |(_, other)| *other == reason).map(|(case, _)| case).collect();
+        let cases = rest.extract_if(.., |(_, other)| *other == reason).map_to_vec(|(case, _)| case);
         text += &format!("  {}: {}\n", case_numbers(&record.description, &cases), plain(reason));
     }
     if !rest.is_empty() {
@@ -71,8 +72,9 @@ fn skip_reasons(record: &SuiteRecord, skipped: &[(usize, &str)]) -> String {
 fn untested_pairs(record: &SuiteRecord, skipped: &[(usize, &str)]) -> String {
     let (suite, plan) = (&record.description, &record.description.plan);
     let mut tested = plan.ordinary_cases();
-    tested
-        .retain(|&(case, _)| matches!(record.outcome(case), Outcome::Passed | Outcome::Failed(_)));
+    tested.keep_where(|&(case, _)| {
+        matches!(record.outcome(case), Outcome::Passed | Outcome::Failed(_))
+    });
     let (mut untested, mut seen) = (Vec::new(), HashSet::new());
     for &(case, _) in skipped {
         plan.model.for_each_pair(&plan.cases[case].row, &mut |pair| {

@@ -1,5 +1,7 @@
 //! Small pieces that the rest of the wording is made of.
 
+use pairwise_core::collect::IteratorExt;
+
 use crate::description::Description;
 use crate::fields::cut;
 use crate::outcome::{Failure, Outcome};
@@ -68,8 +70,7 @@ pub(super) fn list(items: &[String]) -> String {
 
 /// `case 7`, or `cases 7 and 19`.
 pub(super) fn case_numbers(suite: &Description, cases: &[usize]) -> String {
-    let numbers: Vec<String> =
-        cases.iter().map(|&case| suite.case_number(case).to_string()).collect();
+    let numbers = cases.iter().map_to_vec(|&case| suite.case_number(case).to_string());
     format!("case{} {}", if cases.len() == 1 { "" } else { "s" }, list(&numbers))
 }
 

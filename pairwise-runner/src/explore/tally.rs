@@ -1,6 +1,7 @@
 //! Counts the sides that an exploration's runs reached.
 
 use pairwise_core::Row;
+use pairwise_core::collect::IteratorExt;
 use pairwise_report::exploration::{Exploration, Gap, Missing};
 use pairwise_report::outcome::Outcome;
 
@@ -22,12 +23,12 @@ pub(super) fn count_sides(found: &mut Exploration, log: &[(Row, Reply)]) {
             found.by_plan = found.by_search;
         }
     }
-    found.outcomes = sides.iter().filter(|side| entered[side.unit]).count();
+    found.outcomes = sides.iter().count_where(|side| entered[side.unit]);
     if found.outcomes == 0 {
         return;
     }
 
-    let mut unseen: Vec<_> = sides.iter().zip(seen).filter(|(_, seen)| !seen).collect();
+    let mut unseen = sides.iter().zip(seen).filter_to_vec(|(_, seen)| !seen);
     unseen.sort_by_key(|(side, _)| side.probe.at);
     let mut unseen = unseen.into_iter().map(|(side, _)| side).peekable();
     while let Some(side) = unseen.next() {

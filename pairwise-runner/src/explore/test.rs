@@ -1,8 +1,8 @@
 //! The body of the test `explore`: runs the core's search, and tells what it found.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_core::explore::{Conclusion, Search, Stop, explore};
 use pairwise_core::{Error, Method, Row};
 use pairwise_report::description::Description;
@@ -62,7 +62,7 @@ impl Suite {
             let output = String::from_utf8_lossy(&reply.output);
             eprint!("{output}\n{path}::explore, run {}\n{values}", found.runs);
         }
-        let runs = log.into_iter().map(|(row, reply)| (row, reply.record.outcome)).collect();
+        let runs = log.into_iter().map_to_vec(|(row, reply)| (row, reply.record.outcome));
         *lock(&self.explored) = Some(Explored { runs, selected, text });
         if found.ending.is_trouble() {
             closing::test_failed(self);
@@ -129,9 +129,9 @@ fn tally(conclusion: Conclusion, log: &[(Row, Reply)], suite: &Description) -> E
     let Conclusion { keep, strengths, .. } = conclusion;
     let mut found =
         Exploration { ending, runs: log.len(), keep, strengths, ..Exploration::default() };
-    let plan: HashSet<&Row> = suite.plan.cases.iter().map(|case| &case.row).collect();
     // The plan's rows are the first to run.
-    found.plan_runs = log.iter().take_while(|(row, _)| plan.contains(row)).count();
+    let is_planned = |row: &Row| suite.plan.cases.iter().any(|case| case.row == *row);
+    found.plan_runs = log.iter().position(|(row, _)| !is_planned(row)).unwrap_or(log.len());
     for (row, Reply { record, .. }) in log {
         found.skipped += usize::from(record.outcome.skip_reason().is_some());
         if let Some(failure) = record.outcome.failure() {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
 use std::process::{self, Command, Stdio};
-use std::sync::mpsc::Sender;
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use pairwise_core::Row;
 use pairwise_report::fields::Writer;
 
 use super::protocol::{Answer, LAST_LINE, REQUEST_VARIABLE, Request};
+use super::queue::Queue;
 use crate::platform;
 
 /// Only the end of what a row prints is kept.
@@ -46,7 +47,7 @@ impl Child {
         request: &Request,
         place: usize,
         number: usize,
-        events: Sender<Event>,
+        events: Arc<Queue<Event>>,
     ) -> io::Result<Child> {
         let (output, writer) = io::pipe()?;
         let errors =
@@ -57,7 +58,7 @@ impl Child {
         let (pending, started) = (VecDeque::from([place]), Some(since));
         let child =
             Child { number, process, pending, since, is_ready: false, started, ended: None };
-        thread::Builder::new().spawn(move || listen(output, number, &events))?;
+        platform::spawn_thread(Box::new(move || listen(output, number, &events)))?;
         Ok(child)
     }
 
@@ -112,7 +113,7 @@ impl Drop for Child {
     }
 }
 
-fn listen(output: PipeReader, number: usize, events: &Sender<Event>) {
+fn listen(output: PipeReader, number: usize, events: &Queue<Event>) {
     let mut output = BufReader::with_capacity(1 << 16, output);
     let (mut printed, mut answers) = (Vec::new(), Vec::new());
     loop {
@@ -132,8 +133,8 @@ fn listen(output: PipeReader, number: usize, events: &Sender<Event>) {
         }
         // Answers wait only for those that have already arrived.
         if !answers.is_empty() && !output.buffer().contains(&b'\n') {
-            let _ = events.send((number, Heard::Answers(std::mem::take(&mut answers))));
+            events.send((number, Heard::Answers(std::mem::take(&mut answers))));
         }
     }
-    let _ = events.send((number, Heard::End(printed)));
+    events.send((number, Heard::End(printed)));
 }

@@ -9,6 +9,7 @@ mod child;
 pub(crate) mod executor;
 pub(crate) mod pool;
 pub(crate) mod protocol;
+mod queue;
 pub(crate) mod serve;
 mod snapshots;
 mod timing;

@@ -2,16 +2,18 @@
 
 use std::collections::VecDeque;
 use std::process::Command;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pairwise_core::Row;
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::executor::Sharing;
 use pairwise_report::outcome::{Failure, Outcome, RunRecord};
 use pairwise_report::record::SuiteRecord;
 
 use super::child::{Child, Event, Heard};
 use super::protocol::{Answer, Reply, Request};
+use super::queue::Queue;
 use super::snapshots::Snapshots;
 use super::timing::Timing;
 use crate::launch::process::Binary;
@@ -36,7 +38,7 @@ pub(crate) struct Pool<'a> {
     pub(super) has_other_lists: bool,
     children: Vec<Child>,
     started: usize,
-    events: (Sender<Event>, Receiver<Event>),
+    events: Arc<Queue<Event>>,
     /// After the children, so that it is dropped after them.
     snapshots: Snapshots,
 }
@@ -55,7 +57,8 @@ struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     fn new(rows: &'a [Row]) -> Self {
-        let (waiting, replies) = ((0..rows.len()).collect(), rows.iter().map(|_| None).collect());
+        let (waiting, replies) =
+            ((0..rows.len()).collect_vec().into(), rows.iter().map_to_vec(|_| None));
         Batch { rows, waiting, replies, answered: 0, arrived: Vec::new() }
     }
 }
@@ -77,7 +80,7 @@ impl<'a> Pool<'a> {
             has_other_lists: false,
             children: Vec::new(),
             started: 0,
-            events: mpsc::channel(),
+            events: Arc::new(Queue::new()),
             snapshots: Snapshots::default(),
         }
     }
@@ -126,8 +129,9 @@ impl<'a> Pool<'a> {
                 break;
             }
         }
-        self.children.retain(|child| child.pending.is_empty());
-        batch.replies.into_iter().map_while(|reply| reply).collect()
+        self.children.keep_where(|child| child.pending.is_empty());
+        batch.replies.truncate(batch.answered);
+        batch.replies.into_iter().map_to_vec(Option::unwrap_or_default)
     }
 
     /// Runs rows as the user's cases: for as long as they take, and free to update snapshots. `tell`
@@ -166,10 +170,8 @@ impl<'a> Pool<'a> {
     /// Deals rows, and takes in what the children have to say within a tick.
     fn advance(&mut self, batch: &mut Batch<'_>, processes: usize, budget: Duration) {
         self.deal(batch, processes);
-        let mut event = self.events.1.recv_timeout(TICK).ok();
-        while let Some((number, heard)) = event {
+        for (number, heard) in self.events.take(TICK) {
             self.take_in(number, heard, batch);
-            event = self.events.1.try_recv().ok();
         }
         self.stop_the_stuck(batch, budget);
     }
@@ -199,8 +201,7 @@ impl<'a> Pool<'a> {
         {
             let request = Request { row: batch.rows[place].clone(), ..self.request.clone() };
             self.started += 1;
-            match Child::start(self.command(), &request, place, self.started, self.events.0.clone())
-            {
+            match Child::start(self.command(), &request, place, self.started, self.events.clone()) {
                 Ok(child) => {
                     batch.waiting.pop_front();
                     self.children.push(child);

@@ -2,16 +2,19 @@
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::sync::OnceLock;
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::time::Duration;
 
 use pairwise_core::Row;
 use pairwise_report::fields::Reader;
 use pairwise_report::outcome::RunRecord;
 
 use super::protocol::{Answer, LAST_LINE, REQUEST_VARIABLE, Reply, Request};
+use super::queue::Queue;
 use crate::launch::process::Launch;
 use crate::platform::{self, UNWINDS};
+
+/// What the parent has sent. `None` follows the last row.
+static ROWS: Queue<Option<Row>> = Queue::new();
 
 /// The request that this process was started with, or has inherited.
 pub(crate) fn request() -> Option<&'static Request> {
@@ -33,14 +36,20 @@ pub(crate) fn serve(
     run: &mut dyn FnMut(Row) -> (RunRecord, Vec<usize>),
 ) {
     // libtest passes no input on to the process that it starts where panics abort.
-    let rows = UNWINDS.then(receive_rows).flatten().filter(|_| serves_many);
+    let has_more = UNWINDS && listen() && serves_many;
     send(&Answer::Ready);
-    let mut next = Some(request.row.clone());
-    while let Some(row) = next {
-        let (record, reached) = run(row);
-        let is_last = rows.is_none() || request.ends_on_failure && record.outcome.is_trouble();
-        send(&Answer::Reply(Reply { record, reached, is_last, ..Reply::default() }));
-        next = rows.as_ref().filter(|_| !is_last).and_then(|rows| rows.recv().ok());
+    let mut rows = vec![Some(request.row.clone())];
+    'rows: loop {
+        for row in rows {
+            let Some(row) = row else { break 'rows };
+            let (record, reached) = run(row);
+            let is_last = !has_more || request.ends_on_failure && record.outcome.is_trouble();
+            send(&Answer::Reply(Reply { record, reached, is_last, ..Reply::default() }));
+            if is_last {
+                break 'rows;
+            }
+        }
+        rows = ROWS.take(Duration::MAX);
     }
     if !request.is_for_cases {
         end();
@@ -64,22 +73,25 @@ fn send(answer: &Answer) {
     let _ = io::stdout().write_all(answer.encode().as_bytes());
 }
 
-/// Ctrl-C and nextest's time limit reach the parent's group only, so a thread also keeps watch.
-fn receive_rows() -> Option<Receiver<Row>> {
-    let ((sender, rows), input) = (mpsc::channel(), BufReader::new(platform::take_input()));
+/// Starts the thread that fills [`ROWS`], if it can. That also keeps watch, since Ctrl-C and nextest's
+/// time limit reach the parent's group only.
+fn listen() -> bool {
+    let (mut input, mut line) = (BufReader::new(platform::take_input()), String::new());
     let read = move || {
-        for line in input.lines().map_while(Result::ok) {
-            if line == LAST_LINE {
-                return;
+        while let Ok(1..) = input.read_line(&mut line) {
+            let text = line.strip_suffix('\n').unwrap_or(&line);
+            if text == LAST_LINE {
+                return ROWS.send(None);
             }
-            let mut fields = Reader::new(&line);
+            let mut fields = Reader::new(text);
             while let Some(row) = fields.numbers() {
-                let _ = sender.send(row);
+                ROWS.send(Some(row));
             }
+            line.clear();
         }
         end()
     };
-    thread::Builder::new().spawn(read).ok().map(|_| rows)
+    platform::spawn_thread(Box::new(read)).is_ok()
 }
 
 /// Ends this process, and whatever its rows have started.

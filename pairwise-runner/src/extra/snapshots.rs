@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use pairwise_core::collect::VecExt;
 use pairwise_report::outcome::Failure;
 
 /// Variables under which snapshot libraries overwrite their files, or note what they have seen.
@@ -45,7 +46,7 @@ impl Snapshots {
         for file in fs::read_dir(snapshot.with_file_name("")).into_iter().flatten().flatten() {
             let name = file.file_name().to_string_lossy().into_owned();
             if name.contains(".snap.new") || name.ends_with(".pending-snap") {
-                pending.extend(fs::read(file.path()).map(|bytes| (file.path(), bytes)));
+                pending.push_all(fs::read(file.path()).map(|bytes| (file.path(), bytes)));
             }
         }
         true

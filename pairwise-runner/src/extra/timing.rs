@@ -40,9 +40,13 @@ pub(super) struct Timing {
 impl Timing {
     /// The first guesses come from the cases.
     pub(super) fn new(cases: &[RunRecord]) -> Self {
-        let times = || cases.iter().filter(|case| !case.time.is_zero()).map(|case| case.time);
-        let (quickest, slowest) =
-            (times().min().unwrap_or_default(), times().max().unwrap_or_default());
+        let (mut quickest, mut slowest) = (Duration::ZERO, Duration::ZERO);
+        for RunRecord { time, .. } in cases {
+            if !time.is_zero() && (quickest.is_zero() || *time < quickest) {
+                quickest = *time;
+            }
+            slowest = slowest.max(*time);
+        }
         let (start, row) = (START_GUESS + slowest, quickest);
         Timing {
             start: Mean { total: start, count: 0 },

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use pairwise_core::collect::IteratorExt;
+
 use crate::platform::parent_id;
 
 const HAS_PROC: bool = cfg!(any(target_os = "linux", target_os = "android"));
@@ -27,14 +29,11 @@ impl Process {
 
     fn from_proc(id: u32) -> Option<Process> {
         let status = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
-        let fields: Vec<&str> = status.rsplit_once(") ")?.1.split(' ').collect();
+        let fields = status.rsplit_once(") ")?.1.split(' ').collect_vec();
         let line = fs::read(format!("/proc/{id}/cmdline")).ok()?;
         Some(Process {
             name: format!("process-{id}-{}", fields.get(19)?),
-            arguments: String::from_utf8_lossy(&line)
-                .split_terminator('\0')
-                .map(From::from)
-                .collect(),
+            arguments: String::from_utf8_lossy(&line).split_terminator('\0').map_to_vec(From::from),
             is_exact: true,
             parent: fields.get(1)?.parse().ok()?,
         })
@@ -48,7 +47,7 @@ impl Process {
         Some(Process {
             name: format!("process-{id}-0"),
             parent: words.next()?.parse().ok()?,
-            arguments: words.map(From::from).collect(),
+            arguments: words.map_to_vec(From::from),
             is_exact: false,
         })
     }
@@ -65,7 +64,7 @@ pub(crate) fn cargo() -> Option<Process> {
 /// The ids of the parent and, where they are cheap to learn, of a few processes above it.
 pub(crate) fn nearest() -> Vec<u32> {
     let above = |&id: &u32| Some(Process::from_proc(id)?.parent);
-    std::iter::successors(parent_id(), above).take(4).collect()
+    std::iter::successors(parent_id(), above).take(4).collect_vec()
 }
 
 #[cfg(all(test, target_os = "linux"))]

@@ -5,6 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_report::text::shell_word;
 
 use super::process::Launch;
@@ -66,7 +67,7 @@ impl Launch {
             command += " --no-default-features";
         }
         let mut enabled = features.enabled.clone();
-        enabled.retain(|feature| feature != "default");
+        enabled.keep_where(|feature| feature != "default");
         if !enabled.is_empty() {
             command += &format!(" --features {}", shell_word(&enabled.join(",")));
         }
@@ -94,7 +95,7 @@ impl Launch {
 
 /// Reads the profile and the platform from an executable's path inside the build folder.
 fn build_options(inside: &Path) -> Option<String> {
-    let parts: Vec<&str> = inside.iter().map(|part| part.to_str().unwrap_or_default()).collect();
+    let parts = inside.iter().map_to_vec(|part| part.to_str().unwrap_or_default());
     let ([above @ .., profile, "build", _, _, "out", _]
     | [above @ .., profile, "deps" | "examples", _]) = &parts[..]
     else {

@@ -1,5 +1,7 @@
 //! Which tests of this binary one of nextest's filtersets is sure to select.
 
+use pairwise_core::collect::IteratorExt;
+
 /// Each doubles the readings of a filterset.
 const MOST_UNKNOWNS: u32 = 6;
 
@@ -9,7 +11,7 @@ const MOST_UNKNOWNS: u32 = 6;
 /// A predicate on the package or the binary is the same for all these tests, and is not evaluated:
 /// a test counts only if each answer that selects the running test selects it too.
 pub(super) fn selects(text: &str, tests: &[String], running: Option<&str>) -> Option<Vec<bool>> {
-    let tests: Vec<&str> = tests.iter().map(String::as_str).chain(running).collect();
+    let tests = tests.iter().map(String::as_str).chain(running).collect_vec();
     let (mut sure, mut answers, mut readings) = (Vec::new(), 0, 1);
     while answers < readings {
         let mut reading = Reading { rest: text, tests: &tests, answers, unknowns: 0, depth: 0 };
@@ -56,7 +58,7 @@ impl Reading<'_> {
     fn operand(&mut self) -> Option<Vec<bool>> {
         self.depth = Some(self.depth + 1).filter(|&depth| depth < 64)?;
         let set = if self.take(&["not ", "!"]) {
-            self.operand()?.into_iter().map(|is_in| !is_in).collect()
+            self.operand()?.into_iter().map_to_vec(|is_in| !is_in)
         } else if self.take(&["("]) {
             self.union().filter(|_| self.take(&[")"]))?
         } else {
@@ -74,7 +76,7 @@ impl Reading<'_> {
             "test" => {
                 let patterns = patterns(argument.trim())?;
                 let selects = |test: &&str| patterns.iter().any(|pattern| matches(pattern, test));
-                return Some(self.tests.iter().map(selects).collect());
+                return Some(self.tests.iter().map_to_vec(selects));
             }
             "all" => true,
             "none" => false,
@@ -95,7 +97,7 @@ impl Reading<'_> {
 }
 
 fn combine(a: Vec<bool>, b: Vec<bool>, keep: fn(bool, bool) -> bool) -> Vec<bool> {
-    a.into_iter().zip(b).map(|(a, b)| keep(a, b)).collect()
+    a.into_iter().zip(b).map_to_vec(|(a, b)| keep(a, b))
 }
 
 /// A name matcher as patterns in which `*` is any text. `None` for one that takes more than that.
@@ -103,11 +105,11 @@ fn patterns(matcher: &str) -> Option<Vec<String>> {
     let of_regex = |regex: &str| {
         let regex = regex.strip_prefix('^').map_or(format!(".*{regex}"), From::from);
         let regex = regex.strip_suffix('$').map_or(format!("{regex}.*"), From::from);
-        let parts: Vec<&str> = regex.split(".*").collect();
+        let parts = regex.split(".*").collect_vec();
         if parts.concat().contains('*') { "?".to_owned() } else { parts.join("*") }
     };
     let patterns = match matcher.split_at_checked(1).unwrap_or(("", matcher)) {
-        ("/", regex) => regex.strip_suffix('/')?.split('|').map(of_regex).collect(),
+        ("/", regex) => regex.strip_suffix('/')?.split('|').map_to_vec(of_regex),
         ("#", glob) => vec![glob.to_owned()],
         _ if matcher.contains('*') => return None,
         ("=", name) => vec![name.to_owned()],

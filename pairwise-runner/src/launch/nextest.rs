@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use pairwise_core::collect::IteratorExt;
+
 use super::ancestors;
 use super::process::Launch;
 use super::selection::{Selection, split_option};
@@ -29,8 +31,7 @@ const SETTINGS: &str = "--archive-file --archive-format --bench --bin --binaries
 pub(crate) fn selection() -> Option<Selection> {
     let nextest = ancestors::cargo().filter(|process| process.program() == "cargo-nextest")?;
     let folders = Launch::get().binary.folder.ancestors();
-    let mut files: Vec<PathBuf> =
-        folders.map(|folder| folder.join(".config/nextest.toml")).collect();
+    let mut files = folders.map_to_vec(|folder| folder.join(".config/nextest.toml"));
     let mut selection = read_arguments(&nextest.arguments, &mut files)?;
     if !nextest.arguments.iter().any(|word| word == "--ignore-default-filter") {
         for text in files.iter().filter_map(|file| fs::read_to_string(file).ok()) {
@@ -76,7 +77,7 @@ fn read_arguments(arguments: &[String], files: &mut Vec<PathBuf>) -> Option<Sele
 /// this whole crate, so any other spelling makes the selection unknown.
 fn default_filters(configuration: &str) -> Option<Vec<String>> {
     let lines = configuration.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let text = lines.collect::<Vec<_>>().join("\n");
+    let text = lines.collect_vec().join("\n");
     let mut filters = Vec::new();
     for after in text.split("default-filter").skip(1) {
         let value = after.trim_start().strip_prefix('=')?.trim_start();
@@ -91,8 +92,7 @@ fn default_filters(configuration: &str) -> Option<Vec<String>> {
 #[test]
 fn filters_are_told_from_settings_and_what_is_unknown_is_refused() {
     let read = |line: &str| {
-        let words: Vec<String> =
-            format!("cargo-nextest nextest {line}").split(' ').map(From::from).collect();
+        let words = format!("cargo-nextest nextest {line}").split(' ').map_to_vec(From::from);
         read_arguments(&words, &mut Vec::new())
             .map(|run| [run.names, run.skips, run.filtersets].map(|all| all.join(",")))
     };

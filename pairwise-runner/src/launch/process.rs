@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_report::record::{milliseconds, modified};
 
 /// A test binary, and the surroundings in which to start it.
@@ -39,7 +40,7 @@ impl Launch {
                 temporary: env::temp_dir(),
                 time: milliseconds(SystemTime::now()),
                 built: modified(&executable).unwrap_or(0),
-                binary: Binary { executable, folder, variables: variables.collect() },
+                binary: Binary { executable, folder, variables: variables.collect_vec() },
             }
         })
     }

@@ -1,5 +1,6 @@
 //! Which tests the user has selected. Wherever that is in doubt, fewer count as selected.
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_report::description::Description;
 use pairwise_report::text::runtime::CASE_VARIABLE;
 
@@ -98,7 +99,7 @@ impl Selection {
     /// Whether each case of the suite at `path` is selected. `None` if that cannot be told.
     pub(crate) fn cases(&self, path: &str, suite: &Description) -> Option<Vec<bool>> {
         let test = |case: usize| format!("{path}::{}", suite.test_name(case));
-        let tests: Vec<String> = (0..suite.case_names.len()).map(test).collect();
+        let tests = (0..suite.case_names.len()).map_to_vec(test);
         let mut selected = self.left_in(&tests)?;
         if let Some(setting) = suite.runtime.as_ref().and_then(|_| Self::one_case()) {
             for (index, is_selected) in selected.iter_mut().enumerate() {
@@ -119,7 +120,7 @@ impl Selection {
         let as_explored = |name: &String| {
             format!("{path}::explore_{}", name.splitn(3, '_').nth(2).unwrap_or_default())
         };
-        let tests: Vec<String> = suite.case_names.iter().map(as_explored).collect();
+        let tests = suite.case_names.iter().map_to_vec(as_explored);
         self.left_in(&tests).filter(|selected| selected.contains(&true))
     }
 
@@ -131,7 +132,7 @@ impl Selection {
     /// Whether each test gets past the skips and the filtersets.
     fn left_in(&self, tests: &[String]) -> Option<Vec<bool>> {
         let is_kept = |test: &String| !self.skips.iter().any(|skip| test.contains(skip));
-        let mut selected: Vec<bool> = tests.iter().map(is_kept).collect();
+        let mut selected = tests.iter().map_to_vec(is_kept);
         let sure = |text: &str| filterset::selects(text, tests, self.running.as_deref());
         let mut sets = Vec::new();
         if !self.filtersets.is_empty() {

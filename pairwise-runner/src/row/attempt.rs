@@ -48,7 +48,9 @@ pub(crate) fn attempt(call: &Call, dispatch: fn(&Call), note: Option<&Note>) -> 
     }
     let outcome = judge(state, result.err());
     let mut shown = std::mem::take(&mut state.progress.noted.shown);
-    shown.retain(|_| outcome.is_trouble());
+    if !outcome.is_trouble() {
+        shown.clear();
+    }
     RunRecord { outcome, time, shown }
 }
 

@@ -9,6 +9,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use pairwise_core::Row;
+use pairwise_core::collect::IteratorExt;
 use pairwise_report::fields::{Reader, Writer, fingerprint};
 
 use super::progress::Progress;
@@ -35,7 +36,9 @@ impl Note {
     /// What another process has added, if any has.
     pub(crate) fn progress(&self) -> Option<Progress> {
         let text = fs::read_to_string(&self.0).ok()?;
-        Progress::read(&mut text.split('\n').filter_map(Reader::of_entry).skip(1).last()?)
+        let mut entries = text.split('\n').filter_map(Reader::of_entry).collect_vec();
+        // The first entry is the row.
+        Progress::read(entries.get_mut(1..)?.last_mut()?)
     }
 }
 
@@ -47,11 +50,17 @@ impl Drop for Note {
 
 /// In a restarted process, the note for this test and the row in it.
 pub(crate) fn find(suite: &Compiled, host: usize) -> Option<(PathBuf, Row)> {
-    let mut notes = ancestors::nearest().into_iter().flat_map(|id| paths(suite, host, id));
-    notes.find_map(|path| {
-        let text = fs::read_to_string(&path).ok()?;
-        Some((path, text.split('\n').find_map(Reader::of_entry)?.numbers()?))
-    })
+    let row_in = |path: &Path| {
+        fs::read_to_string(path).ok()?.split('\n').find_map(Reader::of_entry)?.numbers()
+    };
+    for id in ancestors::nearest() {
+        for path in paths(suite, host, id) {
+            if let Some(row) = row_in(&path) {
+                return Some((path, row));
+            }
+        }
+    }
+    None
 }
 
 /// Tells the first process at once, since the attribute may end this one at any time.

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use pairwise_core::Row;
+use pairwise_core::collect::IteratorExt;
 use pairwise_report::outcome::{Failure, Outcome};
 use pairwise_report::text::runtime;
 
@@ -59,8 +59,7 @@ impl Suite {
         let threads =
             if suite.serial { 1 } else { Selection::threads_for_cases().min(wanted.len()) };
         let _all_threads = (threads > 1).then(|| lock(&ALL_THREADS));
-        let rows: Vec<Row> =
-            wanted.iter().map(|&index| suite.plan.cases[index].row.clone()).collect();
+        let rows = wanted.iter().map_to_vec(|&index| suite.plan.cases[index].row.clone());
         let shows_all = Selection::shows_all_output();
         let mut pool = Pool::new(&Launch::get().binary, &self.own_results(), threads);
         let has_our_lists = pool.run_cases(&rows, &mut |place, reply| {
@@ -103,7 +102,7 @@ impl Suite {
             || HOSTED && recording::selection().is_some_and(Selection::runs_ignored);
         let is_wanted = |index: &usize| runs_ignored || !cases[*index].ignored;
         let Some(setting) = Selection::one_case() else {
-            return Ok((0..cases.len()).filter(is_wanted).collect());
+            return Ok((0..cases.len()).filter_to_vec(is_wanted));
         };
         match setting.parse::<usize>().ok().filter(|number| (1..=cases.len()).contains(number)) {
             None => Err(runtime::no_such_case(&setting, cases.len())),

@@ -1,6 +1,6 @@
 //! From a suite's outline, its lists and the answers to its rules, to its description.
 
-use std::collections::HashSet;
+use pairwise_core::collect::IteratorExt;
 
 use pairwise_core::suite::{Answer, Case, SuiteRequest, answer_questions, plan_suite};
 use pairwise_core::{MAX_VALUES, Model, Value};
@@ -91,7 +91,7 @@ impl Suite {
                 Answer::Undefined
             }
         };
-        let owners: Vec<usize> = request.undefined.iter().map(|undefined| undefined.0).collect();
+        let owners = request.undefined.iter().map_to_vec(|undefined| undefined.0);
         answer_questions(&mut request, &questions, &mut answer)
             .map_err(|question| runtime::too_wide(&asked[question].name))?;
 
@@ -142,13 +142,12 @@ impl Suite {
 
 /// `again` are the items of a second evaluation of the list.
 fn check(argument: &str, items: &[String], again: &[String]) -> Result<(), String> {
-    let mut seen = HashSet::new();
     Err(if items.is_empty() {
         runtime::no_items(argument)
     } else if items.len() > MAX_VALUES {
         runtime::too_many_items(argument, MAX_VALUES)
-    } else if let Some(twice) = items.iter().find(|item| !seen.insert((*item).clone())) {
-        runtime::same_name(argument, twice)
+    } else if let Some(twice) = names::repeats(items).iter().position(|&repeats| repeats) {
+        runtime::same_name(argument, &items[twice])
     } else if items != again {
         runtime::unsteady_list(argument)
     } else {

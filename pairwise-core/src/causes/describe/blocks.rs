@@ -5,7 +5,8 @@ use crate::Scale;
 use crate::causes::form::Form;
 use crate::causes::formula::{Clause, Formula};
 use crate::causes::table::{RowSet, Table};
-use crate::sorting::{distinct, keep, sorted_by};
+use crate::collect::{IteratorExt, VecExt};
+use crate::sorting::{distinct, sorted_by};
 
 /// Rows to tell apart. A formula may have or lack any row that is neither wanted nor barred.
 #[derive(Clone)]
@@ -48,12 +49,12 @@ impl Split<'_> {
         let barred_with = |parameters: &[usize]| {
             parameters.iter().fold(self.barred.clone(), |barred, &p| barred.and(column(p)))
         };
-        let mut candidates: Vec<usize> = (0..seed.len()).collect();
+        let mut candidates = (0..seed.len()).collect_vec();
         // Where a value is absent, the value that makes it so tells as much.
-        keep(&mut candidates, &mut |&p| Some(p) != banned && seed[p] < self.table.model.present(p));
+        candidates.keep_where(|&p| Some(p) != banned && seed[p] < self.table.model.present(p));
         // One fault is likelier than several, so values that all the rows share come first.
         let (mut shared, count) = (candidates.clone(), open.count());
-        keep(&mut shared, &mut |&p| open.count_in(column(p)) == count);
+        shared.keep_where(|&p| open.count_in(column(p)) == count);
         if barred_with(&shared).is_empty() {
             candidates = shared;
         }
@@ -79,7 +80,7 @@ impl Split<'_> {
                 chosen.insert(position, p);
             }
         }
-        Some(Formula::of_values(&chosen.iter().map(|&p| (p, seed[p])).collect::<Vec<_>>()))
+        Some(Formula::of_values(&chosen.iter().map_to_vec(|&p| (p, seed[p]))))
     }
 
     /// Gives a block more values, and drops clauses, while it has no barred row among `rows`.
@@ -97,7 +98,7 @@ impl Split<'_> {
                     let barred = self.table.values_in(&slice.and(&self.barred), p);
                     let mut needed = self.table.values_in(&slice.and(&self.wanted), p);
                     let size = self.table.model.present(p);
-                    keep(&mut needed, &mut |v| *v < size && barred.binary_search(v).is_err());
+                    needed.keep_where(|v| *v < size && barred.binary_search(v).is_err());
                     values = if pass == 1 { needed } else { self.shortest_set(p, needed, &barred) };
                 }
                 block.insert(position, Clause::In(p, values));
@@ -110,8 +111,8 @@ impl Split<'_> {
     fn shortest_set(&self, p: usize, needed: Vec<usize>, barred: &[usize]) -> Vec<usize> {
         let (values, numbers) = (&self.table.model.parameters[p], &self.numbers[p]);
         let size = self.table.model.present(p);
-        let mut allowed: Vec<usize> = (0..size).collect();
-        keep(&mut allowed, &mut |&v| {
+        let mut allowed = (0..size).collect_vec();
+        allowed.keep_where(|&v| {
             values[v].invalid == values[needed[0]].invalid && barred.binary_search(&v).is_err()
         });
         if allowed.len() == needed.len() || needed.len() == 1 {
@@ -123,7 +124,7 @@ impl Split<'_> {
             let (low, high) = (numbers[order[0]], numbers[order[order.len() - 1]]);
             for (low, high) in [(low, i128::MAX), (i128::MIN, high), (low, high)] {
                 let mut set = allowed.clone();
-                keep(&mut set, &mut |&value| low <= numbers[value] && numbers[value] <= high);
+                set.keep_where(|&value| low <= numbers[value] && numbers[value] <= high);
                 sets.push(set);
             }
         }
@@ -158,9 +159,9 @@ impl Split<'_> {
             self.with(self.wanted.and(&partial), self.barred.clone()).cover(usize::MAX).0;
         let last = parameters.pop().expect("one is always kept");
         table.for_each_group(self.wanted.without(&partial).list(), &parameters, &mut |group| {
-            let cells: Vec<_> = parameters.iter().map(|&p| (p, table.rows[group[0]][p])).collect();
+            let cells = parameters.iter().map_to_vec(|&p| (p, table.rows[group[0]][p]));
             let mut block = Formula::of_values(&cells);
-            block.narrow(last, &distinct(group.iter().map(|&row| table.rows[row][last]).collect()));
+            block.narrow(last, &distinct(group.iter().map_to_vec(|&row| table.rows[row][last])));
             blocks.push(block.all);
         });
         blocks

@@ -6,7 +6,7 @@ use super::length;
 use crate::causes::formula::{Clause, Formula};
 use crate::causes::relation::{Arithmetic, Operand, Order, Relation};
 use crate::causes::table::RowSet;
-use crate::sorting::keep;
+use crate::collect::{IteratorExt, VecExt};
 
 const MAX_RELATIONS: usize = 2;
 const MAX_EXCEPTIONS: usize = 3;
@@ -33,7 +33,7 @@ impl Split<'_> {
         }
         let mut strays = self.table.satisfying(&self.barred, &hull.all);
         let mut compared = parameters.to_vec();
-        keep(&mut compared, &mut |&p| {
+        compared.keep_where(|&p| {
             !self.numbers[p].is_empty() && hull.values_of(p).is_some_and(|all| all.len() > 1)
         });
         compared.truncate(MAX_COMPARED);
@@ -42,7 +42,9 @@ impl Split<'_> {
             if let Some(unless) = self.exceptions(&strays, parameters, may_except) {
                 let mut formula = Formula { unless, ..Formula::of_clauses(relations.clone()) };
                 let rows = self.table.contained(&self.rows(), &formula);
-                formula.all.splice(..0, self.widen(hull.all.clone(), &rows));
+                let mut all = self.widen(hull.all.clone(), &rows);
+                all.append(&mut formula.all);
+                formula.all = all;
                 if self.length(&formula)
                     < best.as_ref().map_or(length::MAX_SHORT, |best| self.length(best))
                 {
@@ -83,7 +85,7 @@ impl Split<'_> {
     fn relation(&self, strays: &RowSet, compared: &[usize], calculated: usize) -> Option<Clause> {
         let spread = |set: &RowSet| {
             let rows = set.list();
-            rows.iter().copied().step_by(rows.len().div_ceil(SAMPLE)).collect::<Vec<_>>()
+            rows.iter().copied().step_by(rows.len().div_ceil(SAMPLE)).collect_vec()
         };
         let (mut good, mut bad) = (spread(&self.wanted), spread(strays));
         for _ in 0..16 {
@@ -91,7 +93,7 @@ impl Split<'_> {
             for relation in self.candidates(compared, calculated, &good, bad[0]) {
                 let is_true = |&row: &usize| relation.is_true(self.numbers, &self.table.rows[row]);
                 if best.0 < bad.len() && good.iter().all(is_true) {
-                    let excluded = bad.iter().filter(|row| !is_true(row)).count();
+                    let excluded = bad.iter().count_where(|row| !is_true(row));
                     if excluded > best.0 && relation.is_allowed(self.scales) {
                         best = (excluded, Some(relation));
                     }
@@ -101,7 +103,7 @@ impl Split<'_> {
             let missed = self.wanted.without(&self.table.satisfying(&self.wanted, &clause));
             let left = self.table.satisfying(strays, &clause);
             if !missed.is_empty() {
-                good.splice(..0, spread(&missed));
+                good = [spread(&missed), good].concat();
             } else if best.0 == bad.len() && !left.is_empty() {
                 bad.append(&mut left.first(4));
             } else {

@@ -4,7 +4,8 @@
 use super::blocks::Split;
 use crate::causes::formula::{Clause, Formula};
 use crate::causes::table::RowSet;
-use crate::sorting::{keep, sorted_by_key};
+use crate::collect::{IteratorExt, VecExt};
+use crate::sorting::sorted_by_key;
 
 /// A failure that needs more blocks than this, and has no short formula, is listed outright.
 const MAX_BLOCKS: usize = 32;
@@ -26,14 +27,13 @@ impl Split<'_> {
     /// Formulas that together have every wanted row, and no barred one.
     pub(super) fn lines(&self) -> Vec<Formula> {
         let (blocks, open) = self.cover(MAX_BLOCKS);
-        let mut lines: Vec<Line> =
-            blocks.into_iter().map(|b| self.line(Formula::of_clauses(b), &[])).collect();
+        let mut lines = blocks.into_iter().map_to_vec(|b| self.line(Formula::of_clauses(b), &[]));
         if !open.is_empty() {
-            let (mut parameters, named) = self.ranked(&lines.iter().collect::<Vec<_>>());
+            let (mut parameters, named) = self.ranked(&lines.iter().collect_vec());
             if let Some(formula) = self.fit(&parameters[..named], true) {
                 return vec![formula];
             }
-            keep(&mut parameters, &mut |&p| self.table.columns[p].len() > 1);
+            parameters.keep_where(|&p| self.table.columns[p].len() > 1);
             return vec![united(self.listing(parameters))];
         }
         self.drop_needless(&mut lines);
@@ -41,7 +41,7 @@ impl Split<'_> {
         let mut formulas = Vec::new();
         for group in groups(&lines, &belong_together(&lines)) {
             if group.len() == 1 || read_well_apart(self, &group) {
-                formulas.extend(group.iter().map(|line| line.formula.clone()));
+                formulas.push_all(group.iter().map(|line| line.formula.clone()));
             } else {
                 formulas.push(united(self.line(Formula::default(), &group).branches));
             }
@@ -67,12 +67,12 @@ impl Split<'_> {
             let rows = line.rows.count() as f64;
             line.parameters.iter().for_each(|&p| weights[p] -= rows);
         }
-        let named = weights.iter().filter(|&&weight| weight < 0.0).count();
+        let named = weights.iter().count_where(|&&weight| weight < 0.0);
         (sorted_by_key(0..weights.len(), &|p| weights[p]), named)
     }
 
     fn drop_needless(&self, lines: &mut Vec<Line>) {
-        let sizes: Vec<usize> = lines.iter().map(|line| line.rows.count()).collect();
+        let sizes = lines.iter().map_to_vec(|line| line.rows.count());
         let mut is_kept = vec![true; lines.len()];
         for index in sorted_by_key(0..lines.len(), &|index| sizes[index] as f64) {
             let mut others = self.table.none();
@@ -80,29 +80,29 @@ impl Split<'_> {
             (0..lines.len()).filter(|&i| is_kept[i]).for_each(|i| others.add(&lines[i].rows));
             is_kept[index] = others.count_in(&lines[index].rows) < sizes[index];
         }
-        lines.retain(|_| is_kept.remove(0));
+        lines.keep_where(|_| is_kept.remove(0));
     }
 
     /// Puts one shorter formula in the place of several lines, if it can.
     fn shorten(&self, lines: &mut Vec<Line>) -> bool {
-        let all: Vec<usize> = (0..lines.len()).collect();
+        let all = (0..lines.len()).collect_vec();
         let mut choices = vec![all.clone()];
         for widest in lines.iter().take(8) {
             let is_within =
                 |&i: &usize| lines[i].parameters.iter().all(|p| widest.parameters.contains(p));
-            choices.push(all.iter().copied().filter(is_within).collect());
-            choices.push(all.iter().copied().filter(|&i| shared(&lines[i], widest) > 0).collect());
+            choices.push(all.iter().copied().filter_to_vec(is_within));
+            choices.push(all.iter().copied().filter_to_vec(|&i| shared(&lines[i], widest) > 0));
         }
         for second in 0..if lines.len() <= 6 { lines.len() } else { 0 } {
             let firsts = (0..second).filter(|&first| shared(&lines[first], &lines[second]) > 0);
-            choices.extend(firsts.map(|first| vec![first, second]));
+            choices.push_all(firsts.map(|first| vec![first, second]));
         }
         let mut best = (0, None);
         for (position, choice) in choices.iter().enumerate() {
             if choice.len() < 2 || choices[..position].contains(choice) {
                 continue;
             }
-            let parts: Vec<&Line> = choice.iter().map(|&index| &lines[index]).collect();
+            let parts = choice.iter().map_to_vec(|&index| &lines[index]);
             let mut wanted = self.wanted.clone();
             for index in all.iter().filter(|index| !choice.contains(index)) {
                 wanted = wanted.without(&lines[*index].rows);
@@ -128,7 +128,7 @@ impl Split<'_> {
 }
 
 fn shared(first: &Line, second: &Line) -> usize {
-    first.parameters.iter().filter(|p| second.parameters.contains(p)).count()
+    first.parameters.iter().count_where(|p| second.parameters.contains(p))
 }
 
 fn is_short_and_plain(line: &Line) -> bool {
@@ -155,7 +155,7 @@ fn read_well_apart(split: &Split<'_>, group: &[&Line]) -> bool {
 
 /// The lines in groups, such that two linked ones are in the same.
 fn groups<'a>(lines: &'a [Line], linked: &dyn Fn(&Line, &Line) -> bool) -> Vec<Vec<&'a Line>> {
-    let (mut groups, mut left) = (Vec::new(), lines.iter().collect::<Vec<_>>());
+    let (mut groups, mut left) = (Vec::new(), lines.iter().collect_vec());
     while !left.is_empty() {
         let mut group = vec![left.remove(0)];
         while let Some(next) = left.iter().position(|a| group.iter().any(|b| linked(a, b))) {
@@ -169,8 +169,8 @@ fn groups<'a>(lines: &'a [Line], linked: &dyn Fn(&Line, &Line) -> bool) -> Vec<V
 /// One formula of branches, with what they have in common said once.
 fn united(mut either: Vec<Vec<Clause>>) -> Formula {
     let mut all = either[0].clone();
-    all.retain(|clause| either.iter().all(|branch| branch.contains(clause)));
-    either.iter_mut().for_each(|branch| branch.retain(|clause| !all.contains(clause)));
+    all.keep_where(|clause| either.iter().all(|branch| branch.contains(clause)));
+    either.iter_mut().for_each(|branch| branch.keep_where(|clause| !all.contains(clause)));
     if either.iter().any(Vec::is_empty) {
         either.clear();
     }

@@ -9,6 +9,7 @@ use super::finding::Question;
 use super::formula::Formula;
 use super::relation::numbers_of;
 use super::table::{RowSet, Table};
+use crate::collect::{IteratorExt, VecExt};
 use crate::executor::Outcome;
 use crate::sorting::{distinct, sorted_by_key};
 use blocks::Split;
@@ -29,7 +30,7 @@ pub(super) struct Describer<'a> {
 
 impl<'a> Describer<'a> {
     pub(super) fn new(question: Question<'a>) -> Self {
-        let numbers = question.scales.iter().map(numbers_of).collect();
+        let numbers = question.scales.iter().map_to_vec(numbers_of);
         Self { question, numbers, bars_inconclusive: false }
     }
 
@@ -117,14 +118,15 @@ impl<'a> Describer<'a> {
             (lines.iter().map(|line| split.length(line)).sum::<usize>(), lines)
         };
         let (failures, mut claims) = (distinct(failures), Vec::new());
-        let exact: Vec<_> = failures.iter().map(|&failure| tell(failure, &failed)).collect();
+        let exact = failures.iter().map_to_vec(|&failure| tell(failure, &failed));
         // A fault that hides another is the shorter to tell exactly.
         for index in sorted_by_key(0..failures.len(), &|index| exact[index].0 as f64) {
             let failure = failures[index];
             let loose = (!claims.is_empty()).then(|| tell(failure, &failed));
             let told =
                 loose.as_ref().filter(|loose| loose.0 < exact[index].0).unwrap_or(&exact[index]);
-            claims.extend(told.1.iter().map(|formula| Claim { formula: formula.clone(), failure }));
+            claims
+                .push_all(told.1.iter().map(|formula| Claim { formula: formula.clone(), failure }));
             failed = failed.without(&table.failed_with(failure));
         }
         claims

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::step::{Halt, Step};
+use crate::collect::IteratorExt;
 use crate::executor::{Executor, Outcome, Sharing};
 use crate::explore::search::{Search, Stop};
 use crate::{Error, Row};
@@ -93,14 +94,14 @@ impl<'a> Archive<'a> {
 
     /// One entry for each set of sides.
     pub(super) fn one_for_each_path(&self) -> Vec<usize> {
-        self.path_counts.iter().map(|&(first, _)| first).collect()
+        self.path_counts.iter().map_to_vec(|&(first, _)| first)
     }
 
     /// Runs the rows of a plan that have not run, and tells which sides the plan reaches.
     pub(super) fn run_plan(&mut self, plan: &[Row]) -> Step<Vec<bool>> {
         let mut listed = HashSet::new();
         let new = plan.iter().filter(|row| !self.has_run(row) && listed.insert(*row));
-        self.run_all(new.cloned().collect())?;
+        self.run_all(new.cloned().collect_vec())?;
         let mut reached = vec![false; self.branch_of.len()];
         for row in plan {
             for &side in &self.entries[self.by_row[row]].sides {

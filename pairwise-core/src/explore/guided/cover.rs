@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::collect::IteratorExt;
+
 /// The elements that the search may look at once it has an answer. It ends sooner, with the best
 /// answer there is, unless some dozens of sets are needed.
 const WORK: usize = 1_000_000;
@@ -14,7 +16,7 @@ pub(super) fn fewest_sets(sets: &[Vec<usize>], elements: usize) -> Vec<usize> {
             set.iter().for_each(|&element| sets_with[element].push(index));
         }
     }
-    let mut order: Vec<usize> = (0..elements).filter(|&e| !sets_with[e].is_empty()).collect();
+    let mut order = (0..elements).filter_to_vec(|&e| !sets_with[e].is_empty());
     order.sort_by_key(|&element| sets_with[element].len());
     let times_chosen = vec![0; elements];
     let mut search =
@@ -50,7 +52,7 @@ impl Cover<'_> {
         let mut choices = Vec::new();
         for &set in &self.sets_with[self.order[next]] {
             let gain =
-                self.sets[set].iter().filter(|&&element| self.times_chosen[element] == 0).count();
+                self.sets[set].iter().count_where(|&&element| self.times_chosen[element] == 0);
             choices.push((usize::MAX - gain, set));
             self.work += self.sets[set].len();
         }

@@ -7,6 +7,7 @@ use super::archive::Archive;
 use super::cover::fewest_sets;
 use super::rows::Rows;
 use super::step::{Halt, Step};
+use crate::collect::{IteratorExt, VecExt};
 use crate::explore::search::{Search, Stop};
 use crate::{Row, generate};
 
@@ -34,7 +35,7 @@ pub(super) fn rows_to_keep(
     }
     let enough = keeper.enough(gain.clone())?;
     let fewest = keeper.trim(enough, &gain)?;
-    Ok(fewest.into_iter().map(|entry| archive.entries[entry].row.clone()).collect())
+    Ok(fewest.into_iter().map_to_vec(|entry| archive.entries[entry].row.clone()))
 }
 
 struct Keeper<'k, 'a> {
@@ -53,7 +54,7 @@ impl Keeper<'_, '_> {
             }
             match self.lost_with(&entries)? {
                 Some(lost) if lost.is_empty() => return Ok(entries),
-                Some(lost) => wanted.extend(lost),
+                Some(lost) => wanted.push_all(lost),
                 None => break,
             }
         }
@@ -84,9 +85,10 @@ impl Keeper<'_, '_> {
     /// What the plan that includes `entries` loses. `None` if it cannot be made, or runs are short.
     fn lost_with(&mut self, entries: &[usize]) -> Step<Option<Vec<usize>>> {
         let mut model = self.search.model.clone();
-        let cells =
-            |&entry: &usize| self.archive.entries[entry].row.iter().copied().enumerate().collect();
-        model.includes.extend(entries.iter().map(cells));
+        let cells = |&entry: &usize| {
+            self.archive.entries[entry].row.iter().copied().enumerate().collect_vec()
+        };
+        model.includes.push_all(entries.iter().map(cells));
         let Ok(plan) = generate(&model, self.search.options) else { return Ok(None) };
         match self.archive.run_plan(&self.rows.allowed(&plan.rows)) {
             Err(Halt::Stop(Stop::Budget)) => Ok(None),
@@ -97,7 +99,7 @@ impl Keeper<'_, '_> {
     /// The sides that have been seen, less those that `reached` marks.
     fn lost(&self, reached: &[bool]) -> Vec<usize> {
         let seen = (0..self.archive.best.len()).filter(|&side| self.archive.best[side].is_some());
-        seen.filter(|&side| reached.get(side) != Some(&true)).collect()
+        seen.filter_to_vec(|&side| reached.get(side) != Some(&true))
     }
 
     /// The fewest entries that reach `wanted`. Of equals the fittest is taken, as it leaves least to luck.
@@ -107,9 +109,9 @@ impl Keeper<'_, '_> {
         let mut entries = self.archive.one_for_each_path();
         entries.sort_by_key(|&entry| std::cmp::Reverse(self.archive.fitness(entry)));
         let set = |&entry: &usize| {
-            self.archive.entries[entry].sides.iter().copied().filter(|&o| is_wanted[o]).collect()
+            self.archive.entries[entry].sides.iter().copied().filter_to_vec(|&o| is_wanted[o])
         };
-        let sets: Vec<Vec<usize>> = entries.iter().map(set).collect();
-        fewest_sets(&sets, is_wanted.len()).into_iter().map(|set| entries[set]).collect()
+        let sets = entries.iter().map_to_vec(set);
+        fewest_sets(&sets, is_wanted.len()).into_iter().map_to_vec(|set| entries[set])
     }
 }

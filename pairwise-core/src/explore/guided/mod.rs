@@ -19,6 +19,7 @@ mod step;
 mod tests;
 
 use super::search::{Conclusion, Search, Stop};
+use crate::collect::IteratorExt;
 use crate::executor::{Executor, Outcome, Run};
 use crate::{Error, Row};
 use archive::Archive;
@@ -68,7 +69,7 @@ fn search_on(
     rows: &mut Rows,
     planned: &[bool],
 ) -> Step<Stop> {
-    let planned = planned.iter().filter(|&&reached| reached).count();
+    let planned = planned.iter().count_where(|&&reached| reached);
     let reserve = keep::reserve(search);
     let mut population = Population::new(archive);
     while !archive.is_complete() {

@@ -4,6 +4,7 @@ use super::evidence::Evidence;
 use super::rows::Rows;
 use super::step::Step;
 use crate::Row;
+use crate::collect::IteratorExt;
 
 /// A move makes no further change that would bring its chance of arriving below this.
 const LEAST_CHANCE: f64 = 0.1;
@@ -36,7 +37,7 @@ impl Move {
         evidence: &[Evidence],
         rows: &mut Rows,
     ) -> Step<Option<Row>> {
-        let mut order: Vec<usize> = (0..leader.len()).collect();
+        let mut order = (0..leader.len()).collect_vec();
         rows.random.shuffle(&mut order);
         if let Move::Exchange = self {
             return exchange(leader, &order, rows);

@@ -4,6 +4,7 @@ use super::archive::Archive;
 use super::rows::Rows;
 use super::steering::Steering;
 use super::step::Step;
+use crate::collect::IteratorExt;
 
 const SIZE: usize = 10;
 /// An entry survives if its wins over the leader, times this, make up for its losses.
@@ -62,7 +63,7 @@ impl Population {
 
     /// A population that covers less than the best one gives way to it.
     fn keep_best_population(&mut self, archive: &Archive<'_>) {
-        let covered = self.counts(archive).iter().filter(|&&entries| entries > 0).count();
+        let covered = self.counts(archive).iter().count_where(|&&entries| entries > 0);
         if covered >= self.best.1 {
             self.best = (self.members.clone(), covered);
         } else {
@@ -78,7 +79,7 @@ impl Population {
         for place in &mut self.members {
             let Some(entry) = *place else { continue };
             let sides = &archive.entries[entry].sides;
-            let wins = sides.iter().filter(|own| leader.binary_search(own).is_err()).count();
+            let wins = sides.iter().count_where(|own| leader.binary_search(own).is_err());
             let losses = leader.len() - (sides.len() - wins);
             let is_best = sides.iter().any(|&side| counts[side] == 1);
             if !is_best && (wins == 0 || FAVOUR * wins < losses) {

@@ -2,6 +2,7 @@
 
 use super::archive::Archive;
 use super::step::{Halt, Step};
+use crate::collect::{IteratorExt, VecExt};
 use crate::explore::search::{Search, Stop};
 use crate::random::Random;
 use crate::{Checker, Combination, Error, Model, Row};
@@ -27,7 +28,7 @@ impl Rows {
 
     /// The rows of `plan` that may run.
     pub(super) fn allowed(&self, plan: &[Row]) -> Vec<Row> {
-        plan.iter().filter(|row| self.checker.allows(row)).cloned().collect()
+        plan.iter().filter(|row| self.checker.allows(row)).cloned().collect_vec()
     }
 
     pub(super) fn chance(&mut self, probability: f64) -> bool {
@@ -36,7 +37,7 @@ impl Rows {
 
     /// Any values, whatever the rules say.
     pub(super) fn anywhere(&mut self) -> Row {
-        self.sizes.iter().map(|&size| self.random.below(size)).collect()
+        self.sizes.iter().map_to_vec(|&size| self.random.below(size))
     }
 
     /// An allowed row that is near `row`, and has its value of `parameter`.
@@ -103,7 +104,7 @@ impl Rows {
         while self.listed.len() <= archive.entries.len() {
             let parameter = prefix.len();
             if parameter == self.sizes.len() {
-                let row: Row = prefix.iter().map(|&(_, value)| value).collect();
+                let row = prefix.iter().map_to_vec(|&(_, value)| value);
                 if !archive.has_run(&row) {
                     self.listed.push(row);
                 }
@@ -113,7 +114,7 @@ impl Rows {
                     _ => !self.model.parameters[parameter][next].invalid,
                 };
                 prefix.push((parameter, next));
-                prefix.extend(invalid.filter(|&(p, _)| p > parameter));
+                prefix.push_all(invalid.filter(|&(p, _)| p > parameter));
                 let descends = fits && self.checker.admits(&prefix)?;
                 prefix.truncate(parameter + usize::from(descends));
                 next = if descends { 0 } else { next + 1 };

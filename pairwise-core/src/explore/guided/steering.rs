@@ -9,6 +9,7 @@ use super::evidence::Evidence;
 use super::moves::Move;
 use super::rows::Rows;
 use super::step::Step;
+use crate::collect::IteratorExt;
 
 /// How many times more effort goes to a branch that lacks a side than to one that has them all.
 /// Those are still worth some: they may set a flag or a sum that another branch reads.
@@ -38,7 +39,7 @@ pub(super) struct Steering {
 
 impl Steering {
     pub(super) fn new(archive: &Archive<'_>) -> Self {
-        Steering { aims: archive.best.iter().map(|_| Aim::default()).collect() }
+        Steering { aims: archive.best.iter().map_to_vec(|_| Aim::default()) }
     }
 
     /// Moves `entry`, or else a random one, to a new row and runs that. `None` if none was found.
@@ -97,10 +98,8 @@ impl Steering {
     fn take_turn(&mut self, side: usize, archive: &Archive<'_>, rows: &Rows) {
         if self.aims[side].turns == 0 {
             self.aims[side].evidence = match self.aims[side].parent {
-                Some(parent) => {
-                    self.aims[parent].evidence.iter().map(Evidence::handed_on).collect()
-                }
-                None => rows.sizes.iter().map(|&size| Evidence::new(size)).collect(),
+                Some(parent) => self.aims[parent].evidence.iter().map_to_vec(Evidence::handed_on),
+                None => rows.sizes.iter().map_to_vec(|&size| Evidence::new(size)),
             };
         }
         let (aim, entries) = (&mut self.aims[side], &archive.reached_by[side]);
