@@ -18,7 +18,8 @@ export function markDifference(message) {
   for (const [i, words] of [left, right].entries()) {
     const side = add(message, "span", SIDES[i], "side");
     const value = add(side, "span", words.slice(0, start).join(""));
-    const past = end === undefined ? start + 1 : words.length - end;
+    // Where nothing is shared, a mark would point to nothing.
+    const past = end === undefined ? start + 1 : start + end === 0 ? 0 : words.length - end;
     const mark = add(value, "mark", words.slice(start, past).join(""));
     value.append(words.slice(past).join(""));
     // A long value scrolls by itself, and starts at the difference.

@@ -32,6 +32,8 @@ export class Explorer {
         this.miniature.show(corner, counts);
       },
     });
+    const { table } = this.grid;
+    table.addEventListener("focus", () => table.matches(":focus-visible") && this.scrollIntoView());
     for (const look of RANKED.filter((other) => pairs.has(other))) {
       const item = add(find(element, ".legend", HTMLElement), "li");
       add(item, "i", look.mark, look.style);
@@ -39,8 +41,7 @@ export class Explorer {
     }
     this.offerJumps();
     this.grid.fit();
-    const worst = MARKED.find((look) => pairs.has(look));
-    this.choose((worst && pairs.with([worst]).next().value) ?? [0, pairs.values[0].end]);
+    this.choose(pairs.first());
   }
 
   offerJumps() {

@@ -18,6 +18,7 @@
  * @property {string[]} outcomes
  * @property {Case[]} cases
  * @property {string} marks A digit for each pair: each value against those of later parameters.
+ * @property {[parameter: number, value: number][] | null} lead Two values of a finding.
  * @property {{rules: string[], reasons: Reason[], pairs: number[]}} forbidden
  * @typedef {[number, number]} Pair
  * @typedef {{style: string, mark: string, words: string}} Look
@@ -115,6 +116,16 @@ export class Pairs {
       const first = this.values[a].end + Math.max(0, after + 1 - this.starts[a]);
       for (let b = first; b < this.size; b++) if (looks.includes(this.look(a, b))) yield [a, b];
     }
+  }
+
+  /** The pair that most deserves a first look. @returns {Pair} */
+  first() {
+    const worst = MARKED.find((look) => this.has(look));
+    if (worst !== CAUSE && this.data.lead) {
+      const [a, b] = this.data.lead.map(([p, index]) => this.values.findIndex((it) => it.parameter === p) + index);
+      return [a, b];
+    }
+    return (worst && this.with([worst]).next().value) ?? [0, this.values[0].end];
   }
 
   /** The cases that speak for a pair. @type {(pair: Pair) => Case[]} */

@@ -97,8 +97,6 @@ fn values_stay_text_and_the_grid_agrees_with_the_json() {
     for pair in report["suites"][0]["pairs"].as_array().unwrap() {
         let look = match pair["status"].as_str().unwrap() {
             _ if pair["values"] == json!([[0, 1], [3, 1]]) => "holds a cause!",
-            // The case that crashed has it too.
-            _ if pair["values"] == json!([[1, 1], [3, 1]]) => "passed, but part of a failure±",
             "only_in_failures" => "seen only in failures×",
             "not_run" => "not run○",
             "forbidden" => "forbidden/",

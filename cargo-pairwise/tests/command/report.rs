@@ -118,6 +118,18 @@ fn html_gives_namesakes_their_own_links_and_keeps_old_failures_apart() {
     assert!(earlier.contains(r##""#a::b~2/case-1""##) && page.out.contains(r#"id="a::b~2""#));
 }
 
+#[test]
+fn html_marks_a_failure_whose_pairs_have_all_passed() {
+    let rows = (0..8).map(|n| vec![n >> 2, n >> 1 & 1, n & 1]).collect();
+    let cube = describe(&["a", "b", "c"].map(|name| (name, vec![0, 1])), rows);
+    let (folder, mut record) = (Folder::new(), Record::new("s", &cube, "", HOUR, ""));
+    for case in 0..7 {
+        record.case(case, "passed", &[]);
+    }
+    record.case(7, "failed", &["src/lib.rs:9", "wrong"]).save(folder.path());
+    assert!(folder.run("report . --format html").ok().contains(r#""marks":"333336363336""#));
+}
+
 fn square() -> Description {
     describe(
         &[("a", vec![0, 1]), ("b", vec![0, 1])],

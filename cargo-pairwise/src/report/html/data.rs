@@ -5,7 +5,7 @@ use pairwise_report::text::{OUTCOMES, plain, value_notes};
 use serde::Serialize;
 
 use super::forbidden::Forbidden;
-use super::marks::marks;
+use super::marks::Marks;
 use crate::report::pairs::PairTable;
 use crate::report::summary::{Suite, failure_lines};
 
@@ -15,7 +15,8 @@ pub(super) struct Data {
     /// The words for each outcome.
     outcomes: [&'static str; OUTCOMES.len()],
     cases: Vec<Case>,
-    marks: String,
+    #[serde(flatten)]
+    marks: Marks,
     forbidden: Forbidden,
 }
 
@@ -62,7 +63,7 @@ impl Data {
             parameters: parameters.collect(),
             outcomes: OUTCOMES.map(|(words, _)| words),
             cases: (0..suite.record.cases.len()).map(|index| case(suite, index)).collect(),
-            marks: table.map(|table| marks(suite, table)).unwrap_or_default(),
+            marks: table.map(|table| Marks::new(suite, table)).unwrap_or_default(),
             forbidden: table.map(|table| Forbidden::new(description, table)).unwrap_or_default(),
         }
     }

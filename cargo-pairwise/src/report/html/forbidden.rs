@@ -2,22 +2,24 @@
 
 use std::collections::HashMap;
 
-use pairwise_core::{Condition, Shape, forbidding_rules};
+use pairwise_core::forbidding_rules;
 use pairwise_report::description::Description;
 use pairwise_report::text::plain;
 use serde::Serialize;
 
+use super::consequences::Consequences;
 use crate::report::pairs::{Pair, PairTable, Status, outwards};
 
-/// How much the solver may do for one suite, counted in the rules and values that it reads. It is
-/// needed only for the pairs that no rule forbids outright.
+// How many comparisons each kind of search may read for one suite. A pair that one rule forbids
+// outright needs neither.
+const CHAIN_BUDGET: usize = 5_000_000;
 const SOLVER_BUDGET: usize = 1_000_000;
 
 /// The `Reason` of `pairs.js`.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case", tag = "kind", content = "rules")]
 enum Reason {
-    /// None of these can be dropped.
+    /// These forbid it together.
     Rules(Vec<usize>),
     /// The budget ran out before they were narrowed down.
     SomeRules,
@@ -58,8 +60,7 @@ impl Forbidden {
 
 struct Search<'a> {
     suite: &'a Description,
-    /// The rules that name each parameter.
-    naming: Vec<Vec<usize>>,
+    consequences: Consequences<'a>,
     /// How many more pairs the solver may be asked about.
     questions: usize,
 }
@@ -67,17 +68,9 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(suite: &'a Description) -> Self {
         let model = &suite.plan.model;
-        let mut naming = vec![Vec::new(); model.parameters.len()];
-        let mut size = model.sizes().iter().sum::<usize>();
-        for (index, rule) in model.rules.iter().enumerate() {
-            for_each_parameter(rule, &mut |parameter| {
-                size += 1;
-                if naming[parameter].last() != Some(&index) {
-                    naming[parameter].push(index);
-                }
-            });
-        }
-        Self { suite, naming, questions: SOLVER_BUDGET / (size * (model.rules.len() + 1)) }
+        let consequences = Consequences::new(model, CHAIN_BUDGET);
+        let size = model.sizes().iter().sum::<usize>() + consequences.size();
+        Self { suite, consequences, questions: SOLVER_BUDGET / (size * (model.rules.len() + 1)) }
     }
 
     fn reason(&mut self, pair: Pair) -> Reason {
@@ -85,10 +78,12 @@ impl<'a> Search<'a> {
         if pair.iter().all(|&(p, value)| model.parameters[p][value].invalid) {
             return Reason::TwoInvalid;
         }
+        if model.rules.is_empty() {
+            return Reason::Unplanned;
+        }
         let cells: Vec<_> = pair.iter().flat_map(|&cell| outwards(self.suite, cell)).collect();
-        let mut near = cells.iter().flat_map(|&(parameter, _)| &self.naming[parameter]);
-        if let Some(&rule) = near.find(|&&rule| is_broken(&model.rules[rule], &cells)) {
-            return Reason::Rules(vec![rule]);
+        if let Some(rules) = self.consequences.forbidding(&cells) {
+            return Reason::Rules(rules);
         }
         let Some(left) = self.questions.checked_sub(1) else { return Reason::SomeRules };
         self.questions = left;
@@ -98,26 +93,5 @@ impl<'a> Search<'a> {
             Ok(None) => Reason::Unplanned,
             Err(_) => Reason::SomeRules,
         }
-    }
-}
-
-fn for_each_parameter(rule: &Condition, visit: &mut dyn FnMut(usize)) {
-    match rule.shape() {
-        Shape::OneOf { parameter, .. } => visit(parameter),
-        Shape::All(parts) | Shape::Any(parts) => {
-            parts.iter().for_each(|part| for_each_parameter(part, visit));
-        }
-    }
-}
-
-/// Whether these values make `rule` false, whatever the others are.
-fn is_broken(rule: &Condition, cells: &[(usize, usize)]) -> bool {
-    match rule.shape() {
-        Shape::OneOf { parameter, words, negated } => cells.iter().any(|&(p, value)| {
-            let is_listed = words.get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1);
-            p == parameter && is_listed == negated
-        }),
-        Shape::All(parts) => parts.iter().any(|part| is_broken(part, cells)),
-        Shape::Any(parts) => parts.iter().all(|part| is_broken(part, cells)),
     }
 }

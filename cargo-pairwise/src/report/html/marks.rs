@@ -2,6 +2,7 @@
 
 use pairwise_core::causes::Formula;
 use pairwise_report::description::Description;
+use serde::Serialize;
 
 use crate::report::pairs::{Pair, PairTable, Status, outwards};
 use crate::report::summary::Suite;
@@ -13,53 +14,56 @@ const HOLDS_CAUSE: u8 = Status::NoPair as u8 + 1;
 /// bug that needs three values could leave the whole grid green.
 const IN_FAILURE: u8 = HOLDS_CAUSE + 1;
 
-/// A digit for each pair.
-pub(super) fn marks(suite: &Suite, table: &PairTable) -> String {
-    let description = suite.description();
-    let mut marks: Vec<u8> = table.statuses.iter().map(|&status| status as u8).collect();
-    // The pairs of the failures that no one pair explains.
-    let mut involved = Vec::new();
-    let mut is_shown = vec![false; suite.record.cases.len()];
-    for finding in &suite.findings {
-        let Some(formula) = finding.formulas.first() else { continue };
-        let named = named(description, table, formula);
-        let mut involve = |cells: &mut dyn Iterator<Item = (usize, usize)>| {
-            let is_named =
-                |&(p, value): &(usize, usize)| named.contains(&p) && value < table.sizes[p];
-            let cells: Vec<_> = cells.filter(is_named).collect();
-            for &first in &cells {
-                let later = cells.iter().filter(|second| second.0 > first.0);
-                involved.extend(later.map(|&second| [first, second]));
+#[derive(Default, Serialize)]
+pub(super) struct Marks {
+    /// A digit for each pair.
+    marks: String,
+    /// Two values of the first finding that names as many, where the grid may start.
+    lead: Option<Pair>,
+}
+
+impl Marks {
+    pub(super) fn new(suite: &Suite, table: &PairTable) -> Self {
+        let (description, passed) = (suite.description(), Status::Passed as u8);
+        let mut marks: Vec<u8> = table.statuses.iter().map(|&status| status as u8).collect();
+        let mut lead = None;
+        for finding in &suite.findings {
+            let Some(formula) = finding.formulas.first() else { continue };
+            let named = named(description, table, formula);
+            for pair in
+                finding.cause().map_or(vec![], |it| pairs_with(description, table, it, &named))
+            {
+                if matches!(table.status(pair), Status::OnlyInFailures | Status::NotRun) {
+                    marks[table.index(pair)] = HOLDS_CAUSE;
+                }
             }
-            cells.len() >= named.len().min(2)
-        };
-        involve(&mut finding.example.iter().copied());
-        if finding.cause().is_none() {
-            continue;
-        }
-        for &case in &finding.cases {
-            is_shown[case] |=
-                involve(&mut description.plan.cases[case].row.iter().copied().enumerate());
-        }
-        for pair in pairs_with(description, table, formula, &named) {
-            if matches!(table.status(pair), Status::OnlyInFailures | Status::NotRun) {
-                marks[table.index(pair)] = HOLDS_CAUSE;
+            let rows = finding.cases.iter().map(|&case| &description.plan.cases[case].row);
+            let failed = rows.map(|row| named.iter().map(|&p| (p, row[p])).collect());
+            for mut cells in failed.chain([finding.example.clone()]) {
+                cells.retain(|&(p, value)| named.contains(&p) && value < table.sizes[p]);
+                for &first in &cells {
+                    for &second in cells.iter().filter(|second| second.0 > first.0) {
+                        lead.get_or_insert([first, second]);
+                        if table.status([first, second]) == Status::Passed {
+                            marks[table.index([first, second])] = IN_FAILURE;
+                        }
+                    }
+                }
             }
         }
-    }
-    let mut mark = |pair: Pair| {
-        if table.status(pair) == Status::Passed {
-            marks[table.index(pair)] = IN_FAILURE;
+        // A failed row that shows in none of its pairs yet shows in all of them.
+        let rows = suite.troubled_cases().map(|case| &description.plan.cases[case].row);
+        let explored = suite.record.exploration.as_ref().and_then(|found| found.failed.as_ref());
+        for row in rows.chain(explored.map(|failed| &failed.row)) {
+            let mut places = Vec::new();
+            description.plan.model.for_each_pair(row, &mut |pair| places.push(table.index(pair)));
+            places.retain(|&place| table.statuses[place] != Status::Forbidden);
+            if places.iter().all(|&place| marks[place] == passed) {
+                places.iter().for_each(|&place| marks[place] = IN_FAILURE);
+            }
         }
-    };
-    involved.into_iter().for_each(&mut mark);
-    let cases = suite.troubled_cases().filter(|&case| !is_shown[case]);
-    let explored = suite.record.exploration.as_ref().and_then(|found| found.failed.as_ref());
-    let rows = cases.map(|case| &description.plan.cases[case].row);
-    for row in rows.chain(explored.map(|failed| &failed.row)) {
-        description.plan.model.for_each_pair(row, &mut mark);
+        Self { marks: marks.into_iter().map(|mark| char::from(b'0' + mark)).collect(), lead }
     }
-    marks.into_iter().map(|mark| char::from(b'0' + mark)).collect()
 }
 
 /// The grid's parameters that a formula names. A field stands for the variant that it is inside.

@@ -1,6 +1,7 @@
 //! The report as one HTML file. The templates in `page/` lay out the overview and the findings,
 //! which need no script. The scripts there draw each suite's grid and cases from its `data`.
 
+mod consequences;
 mod data;
 mod findings;
 mod forbidden;
