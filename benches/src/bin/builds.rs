@@ -34,6 +34,8 @@ enum Part {
     Cold,
     /// A file of 40 small suites, after an edit.
     Rebuild,
+    /// The same, where each suite has an enum, a struct, a rule and `#[tokio::test]`.
+    Rich,
     /// One suite of 10, 30 and 100 arguments, after an edit.
     Wide,
     /// One suite of 12 arguments at normal and at quick effort, after an edit.
@@ -53,6 +55,10 @@ enum Style {
     /// The suites are alike, and take one struct that has their arguments as its fields.
     Shared,
     Rstest,
+    /// Each suite is async, and has an enum, a struct and a rule of its own.
+    Rich,
+    /// The same for rstest, where the body makes the struct and returns early from an excluded row.
+    RichRstest,
     TestCase,
     /// One-line tests that call the body, as many for each suite as pairwise has cases.
     ByHand,
@@ -103,6 +109,18 @@ fn main() {
         let tests = projects.each_mut().map(Project::count_tests);
         let times = in_turns(&mut projects, runs, Project::rebuild);
         println!("rebuild of 40 suites ({} cases; {} in the full product)", tests[0], tests[1]);
+        compare(&styles.map(|(name, _)| name), &times);
+    }
+    if wanted(Part::Rich) {
+        let styles = [("pairwise", Style::Rich), ("rstest", Style::RichRstest)];
+        let mut projects =
+            styles.map(|(name, style)| Project::new(root, &format!("rich-{name}"), style, &small));
+        let tests = projects.each_mut().map(Project::count_tests);
+        let times = in_turns(&mut projects, runs, Project::rebuild);
+        println!(
+            "rebuild of 40 async suites with enums, structs and rules ({} cases; {} in the full product)",
+            tests[0], tests[1]
+        );
         compare(&styles.map(|(name, _)| name), &times);
     }
     if wanted(Part::Wide) {
@@ -193,14 +211,19 @@ fn compare(names: &[&str], times: &[f64]) {
 impl Project {
     fn new(root: &Path, name: &str, style: Style, suites: &[Suite]) -> Project {
         let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the workspace");
-        let (dependency, import) = match style {
-            Style::Pairwise { .. } | Style::Shared => {
+        let (mut dependency, import) = match style {
+            Style::Pairwise { .. } | Style::Shared | Style::Rich => {
                 (format!("pairwise = {{ path = {workspace:?} }}"), "use pairwise::pairwise_test;")
             }
-            Style::Rstest => ("rstest = \"0.29\"".to_owned(), "use rstest::rstest;"),
+            Style::Rstest | Style::RichRstest => {
+                ("rstest = \"0.29\"".to_owned(), "use rstest::rstest;")
+            }
             Style::TestCase => ("test-case = \"3\"".to_owned(), "use test_case::test_matrix;"),
             Style::ByHand => (String::new(), ""),
         };
+        if matches!(style, Style::Rich | Style::RichRstest) {
+            dependency += "\ntokio = { version = \"1\", features = [\"macros\", \"rt\"] }";
+        }
         let folder = root.join(name);
         fs::create_dir_all(folder.join("src")).expect("a writable folder");
         let manifest = format!(
@@ -301,12 +324,46 @@ fn write_shared(index: usize, domains: &[(&str, Vec<String>)]) -> String {
     )
 }
 
+/// The first argument is an enum, and the next two are the fields of a struct.
+fn write_rich(index: usize, domains: &[(&str, Vec<String>)], style: Style) -> String {
+    let (kind, config) = (format!("Kind{index}"), format!("Config{index}"));
+    let variants: Vec<String> = (0..domains[0].1.len()).map(|value| format!("V{value}")).collect();
+    let list = |argument: usize| format!("#[values({})]", domains[argument].1.join(", "));
+    let (texts, chars) = (list(1), list(2));
+    let (last, last_use) = match domains.get(3) {
+        Some((ty, _)) => (format!("{} a3: {ty}", list(3)), "{a3}"),
+        None => (String::new(), ""),
+    };
+    let excluded = format!("kind == {kind}::V0 && config.text == \"text 0\"");
+    let kinds = format!("#[derive(Debug, PartialEq)]\nenum {kind} {{ {} }}", variants.join(", "));
+    let start = match style {
+        Style::Rich => format!(
+            "#[derive(pairwise::Domain)]\n{kinds}\n#[derive(pairwise::Domain)]\n\
+             struct {config} {{ {texts} text: &'static str, {chars} letter: char }}\n\
+             #[pairwise_test]\n#[exclude({excluded})]\n#[tokio::test]\n\
+             async fn suite_{index}(kind: {kind}, config: {config}, {last}) {{"
+        ),
+        _ => format!(
+            "{kinds}\nstruct {config} {{ text: &'static str, letter: char }}\n#[rstest]\n#[tokio::test]\n\
+             async fn suite_{index}(#[values({kind}::{})] kind: {kind}, \
+             {texts} text: &'static str, {chars} letter: char, {last}) {{\n    \
+             let config = {config} {{ text, letter }};\n    if {excluded} {{ return; }}",
+            variants.join(&format!(", {kind}::"))
+        ),
+    };
+    let uses = format!("{{kind:?}}{{}}{{}}{last_use}");
+    format!(
+        "{start}\n    assert_ne!(format!({uses:?}, config.text, config.letter).len(), 1000 + EDIT);\n}}\n"
+    )
+}
+
 fn write_suite(index: usize, suite: &Suite, style: Style) -> String {
     let domains: Vec<_> =
         suite.iter().enumerate().map(|(argument, &size)| domain(argument, size)).collect();
     let mut source = match style {
         Style::Pairwise { options } => format!("#[pairwise_test({options})]\n"),
         Style::Shared => return write_shared(index, &domains),
+        Style::Rich | Style::RichRstest => return write_rich(index, &domains, style),
         Style::Rstest => "#[rstest]\n".to_owned(),
         Style::TestCase => {
             let lists: Vec<String> =
