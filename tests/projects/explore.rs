@@ -168,9 +168,12 @@ fn without_the_feature_it_completes_strengths_and_finds_a_fault_of_five_values()
     let output = Shell::new().run("cargo test --test unmarked");
     assert_eq!((output.code, output.summary()), (Some(0), &*printed(0)));
 
-    let fault =
-        "assert!(!(width == 8 && fill == '0' && signed && upper && number == 255));\n    let";
-    add_test("unmarked_fault", &example(0).replacen("let", fault, 1));
+    let faulty = "#[pairwise::pairwise_test(explore)]
+        fn pads(#[values(0, 7, 255)] number: u32, #[values(0, 2, 8)] width: usize,
+                #[values(' ', '0')] fill: char, signed: bool, upper: bool, _left: bool) {
+            assert!(!(width == 8 && fill == '0' && signed && upper && number == 255));
+        }";
+    add_test("unmarked_fault", faulty);
     let output = Shell::new().run("cargo test --test unmarked_fault");
     assert_eq!(
         output.causes(),
