@@ -45,7 +45,7 @@ impl Domain for bool {
 
 impl<T: Domain> Domain for Option<T> {
     const COUNT: usize = T::COUNT + 1;
-    const FINGERPRINT: u64 = T::FINGERPRINT;
+    const FINGERPRINT: u64 = T::FINGERPRINT.wrapping_add(1);
 
     fn value(index: usize) -> Self {
         index.checked_sub(1).map(T::value)
@@ -57,7 +57,8 @@ impl<T: Domain> Domain for Option<T> {
 pub const fn require_variants<T: Domain>(fingerprint: u64) {
     assert!(
         T::FINGERPRINT == fingerprint,
-        "the values came from another type of this name: write the path to the one that is meant"
+        "the values came from another type of this name: write the path to the one that is meant, \
+         or rename an `Option` of your own"
     );
 }
 

@@ -17,6 +17,25 @@ pub trait StandsInAModule {}
 /// Stands in for a dispatcher that the suite's module cannot reach.
 pub fn inside_a_function<T: StandsInAModule>(_: &T) {}
 
+/// The types that the macro knows by name.
+pub mod standard {
+    extern crate alloc;
+
+    pub use alloc::string::String;
+    pub use core::primitive::*;
+}
+
+/// Each type has this for itself alone.
+#[diagnostic::on_unimplemented(
+    message = "pairwise takes this for the standard `{T}`, but it is `{Self}`",
+    label = "give this type a name of its own, or write its path, starting with `self::`"
+)]
+pub trait IsStandard<T> {}
+impl<T> IsStandard<T> for T {}
+
+/// Can be named only if the two are one type.
+pub fn require_standard<Written: IsStandard<Standard>, Standard>() {}
+
 /// Stands in for a function that an attribute has removed. The case then fails, as it was not entered.
 pub fn removed() {}
 

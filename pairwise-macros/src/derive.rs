@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, ToTokens};
 use syn::{Expr, Pat, Variant, Visibility};
 
 use crate::configuration::Configuration;
@@ -77,6 +77,7 @@ fn advance(item: &TokenStream, definition: &Definition, stage: Stage) -> Result<
     let shape =
         domains.defined(definition, written, fingerprint.clone(), &mut Context::default())?;
     let checks = check_rules(name, &shape, &description)?;
+    let standard = expand::standard_types(item, &TokenStream::new(), &private);
     let callback = callback(name, visibility, &description);
     let (declarations, arguments, where_clause) = generics.split_for_impl();
     let (name, methods) = (derived(name), methods(definition, &shape, &private)?);
@@ -84,7 +85,7 @@ fn advance(item: &TokenStream, definition: &Definition, stage: Stage) -> Result<
         #[automatically_derived]
         #allowed
         impl #declarations #crate_path::Domain for #name #arguments #where_clause {
-            const FINGERPRINT: u64 = #fingerprint;
+            const FINGERPRINT: u64 = { #standard #fingerprint };
             #methods
         }
         #callback
@@ -159,11 +160,19 @@ fn callback(name: &Ident, visibility: &Visibility, description: &TokenStream) ->
     let unique = format_ident!("__pairwise_{}_{}", name, DERIVED.fetch_add(1, Ordering::Relaxed));
     let (hidden, name) =
         (Ident::new(&unique.to_string().to_lowercase(), Span::call_site()), derived(name));
-    let (export, reach) = match visibility {
-        Visibility::Public(_) => (quote!(#[macro_export]), quote!(pub)),
-        _ => (TokenStream::new(), quote!(pub(crate))),
+    let is_public = matches!(visibility, Visibility::Public(_));
+    // No crate depends on a test build, so that can do without what `clippy::pub_use` refuses.
+    let import = |otherwise: &dyn ToTokens, path: TokenStream| match is_public {
+        true => quote! {
+            #[cfg(test)] pub(crate) use #path;
+            #[cfg(not(test))] #[doc(hidden)] #[allow(clippy::pub_use)] pub use #path;
+        },
+        false => quote!(#otherwise use #path;),
     };
+    let export = is_public.then(|| quote!(#[cfg_attr(not(test), macro_export)]));
+    let renamed = import(&quote!(pub(crate)), quote!(#hidden as #name));
     // Through a glob, since a plain `use` would collide with a derive macro of the same name.
+    let beside_the_type = import(visibility, quote!(#hidden::*));
     quote! {
         #[doc(hidden)]
         mod #hidden {
@@ -173,11 +182,9 @@ fn callback(name: &Ident, visibility: &Visibility, description: &TokenStream) ->
                 ([$($next:tt)*] $($state:tt)*) => { $($next)*! { $($state)* #description } };
                 ($($path:tt)*) => {};
             }
-            #[doc(hidden)]
-            #reach use #hidden as #name;
+            #renamed
         }
-        #[doc(hidden)]
-        #visibility use #hidden::*;
+        #beside_the_type
     }
 }
 

@@ -34,7 +34,7 @@ fn run(name: &str, dependencies: &str, line: &str) -> Output {
 #[test]
 fn each_case_gets_its_own_process_log_and_retries() {
     let output = run("suites", DEPENDENCIES, "cargo test -- --skip failing::");
-    assert!(output.text.contains("ok. 21 passed; 0 failed; 2 ignored"));
+    assert!(output.text.contains("ok. 23 passed; 0 failed; 2 ignored"));
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn an_attribute_may_ignore_a_case_until_it_is_asked_for() {
 #[ignore = "needs cargo-nextest"]
 fn the_same_is_true_under_nextest() {
     let output = run("suites", DEPENDENCIES, "cargo nextest run -- --skip failing::");
-    assert!(output.text.contains("21 tests run: 21 passed"));
+    assert!(output.text.contains("23 tests run: 23 passed"));
     let output = run("suites", DEPENDENCIES, "cargo nextest run --no-fail-fast failing::");
     for suite in ["sealed", "never_entered", "removed", "retried"] {
         assert!(output.lines("FAIL").iter().any(|line| line.contains(suite)), "{suite}");

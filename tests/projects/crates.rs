@@ -28,6 +28,7 @@ fn cargo(name: &str, edition: &str, command: &str) -> (bool, String) {
     }
     fs::create_dir_all(&package).unwrap();
     fs::write(package.join("Cargo.toml"), manifest).unwrap();
+    fs::write(package.join("clippy.toml"), "too-many-arguments-threshold = 8\n").unwrap();
     fs::copy(Path::new(CHECKOUT).join("Cargo.lock"), package.join("Cargo.lock")).unwrap();
     let shell = Shell::new();
     let output = shell.command(&format!("cargo {command}")).current_dir(package).output().unwrap();
@@ -74,13 +75,15 @@ fn type_errors_are_reported_once_at_their_place() {
         "64:58", "68:39", "72:41", "75:5", "82:29", "82:59", "85:44",
     ];
     let mut expected = mistakes.map(|place| format!("mistakes.rs:{place}")).to_vec();
-    expected.push("namesake.rs:24:5".to_owned());
+    expected
+        .extend(["24:5", "31:5", "40:23", "45:34", "54:52"].map(|it| format!("namesake.rs:{it}")));
     assert_eq!(places, expected, "{text}");
     assert!(text.contains("for a fixture `#[values(fixture())]`"), "{text}");
     assert!(text.contains("the macro cannot tell what `Limit::KB` is"), "{text}");
     assert!(text.contains("write `#[values_from(...)]` to take each of its items"), "{text}");
     assert!(text.contains("a suite cannot stand inside a function"), "{text}");
     assert!(text.contains("the values came from another type of this name"), "{text}");
+    assert!(text.contains("pairwise takes this for the standard `u8`, but it is `u16`"), "{text}");
 }
 
 #[test]

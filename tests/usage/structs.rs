@@ -210,3 +210,24 @@ fn a_name_has_the_last_words_of_each_path_and_no_absent_value() {
     assert_eq!(names[1], "case_02_width_0_no_tls_no_alpn_gzip_best_retry_none_flags_0_no_flags_1");
     assert!(names.iter().all(|name| name.len() <= 80 && !name.contains("config")), "{names:?}");
 }
+
+mod namesakes {
+    use pairwise::{Domain, pairwise_test};
+
+    #[derive(Domain)]
+    enum String {
+        Gut,
+        Steel,
+    }
+
+    #[derive(Domain)]
+    #[exclude(string == Gut)]
+    struct Guitar {
+        string: self::String,
+    }
+
+    #[pairwise_test]
+    fn a_path_tells_them_from_the_standard_types(guitar: Guitar) {
+        assert!(matches!(guitar.string, String::Steel));
+    }
+}

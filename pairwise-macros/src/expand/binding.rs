@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, PatIdent, Type};
 
 use super::body::{generated_at, mention};
+use super::checks::fingerprint;
 use super::fields::Maker;
 use super::value::{can_be_shown, expression, is_closure, is_worth_showing};
 use crate::suite::{Input, Origin, Source, Suite};
@@ -158,13 +159,14 @@ impl<'a> Binding<'a> {
         let show = self.ty.as_ref().and_then(|_| self.show(choices, scope));
 
         if let Origin::Domain(derived) = &suite.parameters[parameter].origin {
-            let value = match derived {
-                None if self.values.len() == 2 => quote!(#chosen == 1),
-                _ => quote!(<#ty as #private::Domain>::value(#chosen)),
+            let is_bool = derived.is_none() && self.values.len() == 2;
+            let value = match is_bool {
+                true => quote!(#chosen == 1),
+                false => quote!(<#ty as #private::Domain>::value(#chosen)),
             };
-            // The variants must have come from this very enum, and not from another of its name.
-            let check = derived.as_ref().filter(|_| self.ty.is_some()).map(|derived| {
-                let fingerprint = &derived.fingerprint;
+            // The values must have come from this very type, and not from another of its name.
+            let check = (!is_bool && self.ty.is_some()).then(|| {
+                let fingerprint = fingerprint(Some(self.declared_type()), derived.as_ref());
                 quote!({ const _: () = #private::require_variants::<#ty>(#fingerprint); })
             });
             return quote!(#check let #mutable #variable: #ty = #value; #show #rest);
@@ -176,12 +178,16 @@ impl<'a> Binding<'a> {
         if self.keeps_temporaries(choices) {
             // The temporaries of a match arm end with the arm. Those of a block's last expression
             // last as long as the enclosing `match`, and `break` skips the blocks not chosen.
-            return quote! {
-                match #private::chosen([#('__pairwise: {
+            // `tail_expr_drop_order` warns of just that, so a lone value goes without a block.
+            let some = quote!(::core::option::Option::Some::<#ty>);
+            let candidates = match choices {
+                [_] => quote!(#some(#(#values)*)),
+                _ => quote!(#('__pairwise: {
                     if #chosen != #numbers { break '__pairwise (::core::option::Option::None); }
-                    ::core::option::Option::Some::<#ty>(#values)
-                }),*]) { #mutable #variable => { #show #rest } };
+                    #some(#values)
+                }),*),
             };
+            return quote!(match #private::chosen([#candidates]) { #mutable #variable => { #show #rest } };);
         }
         numbers[choices.len() - 1] = quote!(_);
         quote!(let #mutable #variable: #ty = match #chosen { #(#numbers => #values),* }; #show #rest)

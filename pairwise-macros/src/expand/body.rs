@@ -50,7 +50,8 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
     let start = generated_at(head[0].span());
     head[0].set_span(start);
     // This lint looks into macros. A function that it lets pass gets no `allow`, which a `forbid` would refuse.
-    let is_wide = function.arguments.len() > CLIPPY_ARGUMENTS;
+    let is_wide =
+        function.arguments.len() > CLIPPY_ARGUMENTS && !attributes.sets_level("too_many_arguments");
     let wide = is_wide.then(|| quote!(#[allow(clippy::too_many_arguments)]));
     let block = starting_with(&function.body, uses);
     quote! {

@@ -1,17 +1,18 @@
 //! Code that has the compiler check what the macro cannot know.
 
 use pairwise_core::collect::IteratorExt;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::Path;
+use syn::{Path, Type};
 
 use super::body::generated_at;
+use crate::domains::Derived;
 use crate::rules::Assumption;
 use crate::suite::Suite;
-use crate::syntax::text;
 use crate::syntax::tokens::{self, is_word};
-use crate::values::{Fields, Named};
+use crate::syntax::{text, types};
+use crate::values::{Fields, Named, Number};
 
 /// Passes a suite's `state` through the macros of the types at `paths`, and then to `resume!`.
 pub(crate) fn ask_arguments(
@@ -73,6 +74,53 @@ pub(crate) fn no_domain(input: TokenStream) -> syn::Error {
         text(&path)
     );
     syn::Error::new_spanned(path, message)
+}
+
+/// Statements that compile only if the numeric types that `numbers` name, and any `String` in
+/// `strings`, are the standard ones. The macro computes with them as if they were.
+pub(crate) fn standard_types(
+    numbers: &TokenStream,
+    strings: &TokenStream,
+    private: &TokenStream,
+) -> TokenStream {
+    let (mut checked, mut statements) = (Vec::new(), TokenStream::new());
+    for (code, is_string) in [(numbers, false), (strings, true)] {
+        tokens::any(code, &mut |trees, index| {
+            let TokenTree::Ident(word) = &trees[index] else { return false };
+            let name = word.to_string();
+            let is_meant = match is_string {
+                true => name == "String",
+                false => Number::named(&name, Some(64)).is_some() && is_type(trees, index),
+            };
+            if is_meant && !tokens::is_continuation(trees, index) && !checked.contains(&name) {
+                let standard = Ident::new(&name, generated_at(word.span()));
+                statements.extend(quote_spanned! {standard.span()=>
+                    let _ = #private::require_standard::<#word, #private::standard::#standard>;
+                });
+                checked.push(name);
+            }
+            false
+        });
+    }
+    statements
+}
+
+/// Whether the word at `index` follows a `:`, an `as` or a field's attribute, or starts a path.
+fn is_type(trees: &[TokenTree], index: usize) -> bool {
+    let before = trees.get(index.wrapping_sub(1));
+    tokens::is_punct(before, ':')
+        || is_word(before, "as")
+        || matches!(before, Some(TokenTree::Group(_)))
+        || tokens::is_separator(trees, index + 1)
+}
+
+/// What `Domain::FINGERPRINT` is for the type that the macro takes `ty` to be.
+pub(super) fn fingerprint(ty: Option<&Type>, derived: Option<&Derived>) -> TokenStream {
+    let inner = derived.map_or(Literal::u64_suffixed(0), |it| it.fingerprint.clone());
+    match ty.map_or(0, types::options_around) as u64 {
+        0 => quote!(#inner),
+        options => quote!({ #inner.wrapping_add(#options) }),
+    }
 }
 
 /// Items that compile only if the assumptions are right.

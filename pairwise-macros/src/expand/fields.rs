@@ -6,6 +6,7 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::body::generated_at;
+use super::checks::fingerprint;
 use super::value::{expression, is_worth_showing};
 use crate::domains::{Column, Record, Shape};
 use crate::syntax::tokens;
@@ -66,9 +67,8 @@ impl Maker<'_> {
                 };
             }
             (Some(column), None, _) if column.values.present.len() == 2 => quote!(#chosen == 1),
-            (_, derived, _) => {
-                let none = Literal::u64_suffixed(0);
-                let fingerprint = derived.as_ref().map_or(&none, |it| &it.fingerprint);
+            (column, derived, _) => {
+                let fingerprint = fingerprint(column.as_ref().map(|it| &it.ty), derived.as_ref());
                 quote_spanned!(generated_at(place)=> #private::from_row::<_, #fingerprint>(#call, #index))
             }
         };

@@ -25,7 +25,7 @@ mod value;
 mod wrapped;
 
 pub(crate) use body::body;
-pub(crate) use checks::{ask_arguments, ask_fields, check, no_domain};
+pub(crate) use checks::{ask_arguments, ask_fields, check, no_domain, standard_types};
 pub(crate) use fields::Maker;
 pub(crate) use module::suite;
 pub(crate) use value::convert_text;

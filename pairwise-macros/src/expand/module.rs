@@ -8,7 +8,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::binding::{bindings, Scope};
 use super::body::{expectation_allowed, generated_at};
-use super::wrapped::{moved_inwards, Wrapped};
+use super::wrapped::{moved_inwards, Wrapped, UNNAMEABLE};
 use super::{checks, dispatch, runtime};
 use crate::invocation;
 use crate::plan::{reason_to_ignore, track_the_lock, Plan};
@@ -75,6 +75,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     let description =
         plan.runtime.as_ref().map_or_else(|| plan.description.encode(), |it| it.outline.clone());
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
+    let standard = standard_types(&scope, plan);
     let (call, mut variables) = (&scope.call, vec![STRENGTH_VARIABLE, SEED_VARIABLE]);
     for files in &suite.files {
         variables.push_all(files.variables.iter().map(String::as_str));
@@ -91,9 +92,21 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
         }
         #[cfg(test)]
         #lints
-        fn #dispatcher(#call: &#private::Call) { #statements }
+        fn #dispatcher(#call: &#private::Call) { #standard #statements }
         #beside
     }
+}
+
+/// Without rules or ranges, nothing that the macro computes decides what runs.
+fn standard_types(Scope { suite, private, .. }: &Scope, plan: &Plan) -> TokenStream {
+    let (head, mut strings) = (&suite.function.head, TokenStream::new());
+    for question in plan.runtime.as_ref().map_or(&[][..], |runtime| &runtime.questions) {
+        strings.extend(question.strings.clone());
+    }
+    if suite.attributes.rules.is_empty() && !tokens::has_word(head, "range") {
+        return TokenStream::new();
+    }
+    checks::standard_types(head, &strings, private)
 }
 
 /// What the function allows or expects is allowed in its values and its name too.
@@ -102,7 +115,8 @@ fn allowed_lints(suite: &Suite) -> TokenStream {
     let lints =
         lints.filter(|lint| matches!(&*lint.name(), "allow" | "expect")).map(expectation_allowed);
     // No span escapes this lint, and another crate's `#[test]` may be out of our reach.
-    let unnameable = suite.attributes.foreign.may_register_a_test();
+    let unnameable =
+        suite.attributes.foreign.may_register_a_test() && !suite.attributes.sets_level(UNNAMEABLE);
     let unnameable = unnameable.then(|| quote!(#[allow(unnameable_test_items)]));
     quote!(#(#lints)* #unnameable)
 }

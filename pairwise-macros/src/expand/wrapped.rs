@@ -27,6 +27,9 @@ use crate::suite::{Expectation, Source};
 use crate::syntax::tokens::{self, is_continuation, is_punct, is_separator, is_word};
 use crate::syntax::{types, AttributeExt};
 
+/// The lint against a `#[test]` inside a function.
+pub(super) const UNNAMEABLE: &str = "unnameable_test_items";
+
 /// The standard macros that other crates replace. A glob import does not hide them as a `use` does.
 const REPLACEABLE: [&str; 20] = [
     "assert",
@@ -79,8 +82,12 @@ impl Wrapped {
         let supplied = supplied.map(|Binding { variable, ty, .. }| quote!(#variable: #ty));
         let (wrappers, asyncness) = (&foreign.wrappers, function.signature.asyncness);
         let body = body(function, suite.attributes);
+        // Where that lint is not allowed, a plain `#[test]` that an attribute adds is made ours.
+        let is_test = |wrapper: &Attribute| wrapper.path().is_ident("test");
+        let hides_test = suite.attributes.sets_level(UNNAMEABLE) && !wrappers.iter().any(is_test);
+        let hidden = hides_test.then(|| quote!(use #private::no_test as test;));
         Wrapped {
-            head: quote!(#(#wrappers)* #[#private::take_marks] #asyncness fn),
+            head: quote!(#hidden #(#wrappers)* #[#private::take_marks] #asyncness fn),
             rest: quote! {
                 (#(#supplied),*) #output {
                     #body

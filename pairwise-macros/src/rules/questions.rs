@@ -24,6 +24,8 @@ pub(crate) struct Question {
     pub(crate) is_generic: bool,
     /// Whether only the run can tell what a value that it names is worth.
     pub(super) needs_the_run: bool,
+    /// The types that were taken for the standard `String` in deciding that.
+    pub(crate) strings: TokenStream,
 }
 
 /// Whether `expr` only joins other conditions, of which none binds a name for another.
@@ -48,6 +50,7 @@ impl Question {
             inputs,
             is_generic: false,
             needs_the_run: false,
+            strings: TokenStream::new(),
         };
         let mut names = Vec::new();
         tokens::any(expr, &mut |trees, index| {
@@ -76,14 +79,17 @@ impl Question {
             Place::Several(shape) => (shape.first, shape.width, &*shape.name),
             Place::One(subject) => {
                 // With `[0, N / 2]`, whether `n == 0` holds is not a matter of spelling.
-                let is_plain = |ty| {
-                    let name = types::word(types::referent(ty).unwrap_or(ty)).unwrap_or_default();
-                    Number::named(&name, Some(64)).is_some()
-                        || matches!(&*name, "bool" | "char" | "str" | "String")
-                };
-                self.needs_the_run |= !subject.is_field
-                    && subject.ty.is_some_and(is_plain)
-                    && subject.values.iter().any(|value| value.form.constant().is_none());
+                let name = subject.ty.and_then(|ty| types::word(types::referent(ty).unwrap_or(ty)));
+                let name = name.filter(|_| subject.derived().is_none()).unwrap_or_default();
+                // A literal shows that the type is a primitive one, whatever it is called.
+                let is_plain = subject.values.iter().any(|value| subject.worth(value).is_some())
+                    || Number::named(&name, Some(64)).is_some()
+                    || matches!(&*name, "bool" | "char" | "str" | "String");
+                let is_open = subject.values.iter().any(|value| value.form.constant().is_none());
+                if is_plain && is_open && !subject.is_field {
+                    self.needs_the_run = true;
+                    subject.ty.filter(|_| name == "String").to_tokens(&mut self.strings);
+                }
                 (subject.parameter, 1, subject.name)
             }
         };

@@ -148,7 +148,7 @@ impl Subject<'_> {
         matches!(self.origin, Some(Origin::Type | Origin::Table))
     }
 
-    fn derived(&self) -> Option<&Derived> {
+    pub(super) fn derived(&self) -> Option<&Derived> {
         let Some(Origin::Domain(derived) | Origin::Variants(derived)) = self.origin else {
             return None;
         };
@@ -158,9 +158,7 @@ impl Subject<'_> {
     /// The same text for the subjects that take all values of one type, unless that is `bool`.
     pub(super) fn domain(&self) -> Option<String> {
         let Some(Origin::Domain(derived)) = self.origin else { return None };
-        let options =
-            std::iter::successors(types::inside_option(self.ty?), |ty| types::inside_option(ty));
-        match (derived, options.count()) {
+        match (derived, types::options_around(self.ty?)) {
             (None, 0) => None,
             (_, options) => {
                 Some(format!("{options} {}", text(&derived.as_ref().map(|it| &it.fingerprint))))

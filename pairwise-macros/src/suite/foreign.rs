@@ -11,6 +11,8 @@ use crate::syntax::{text, AttributeExt};
 
 /// These take nothing from the function's name, and run it on the calling thread.
 const RUNTIMES: [&str; 4] = ["tokio::test", "pollster::test", "async_std::test", "test_log::test"];
+/// These add no `#[test]`, or add it by its full path after the other attributes.
+const NO_TEST_FIRST: [&str; 3] = ["tokio::test", "ntest::timeout", "tracing_test::traced_test"];
 const LOCKS: [&str; 4] = ["serial", "parallel", "file_serial", "file_parallel"];
 
 #[derive(Default)]
@@ -66,7 +68,7 @@ impl Foreign {
 
     /// Whether a `#[test]` may be expanded before an attribute that stands last can remove it.
     pub(crate) fn may_register_a_test(&self) -> bool {
-        !self.wrappers.iter().all(|wrapper| wrapper.name() == "tokio::test" || is_lock(wrapper))
+        !self.wrappers.iter().all(|wrapper| is_lock(wrapper) || registers_no_test_first(wrapper))
     }
 
     /// serial_test's, whose lock the test `explore` holds for the process that runs its rows.
@@ -76,12 +78,22 @@ impl Foreign {
 }
 
 fn is_runtime(attribute: &Attribute) -> bool {
+    RUNTIMES.contains(&applied(attribute).as_str())
+}
+
+fn registers_no_test_first(attribute: &Attribute) -> bool {
+    NO_TEST_FIRST.contains(&applied(attribute).as_str())
+}
+
+/// The attribute's name or, since test-log applies whatever attribute it is given, that one's.
+fn applied(attribute: &Attribute) -> String {
     let name = attribute.name();
-    // test-log applies whatever attribute it is given.
-    let inner = attribute.arguments("").ok().filter(|_| name == "test_log::test");
-    let inner = inner.map(|inner| text(&inner));
-    RUNTIMES.contains(&name.as_str())
-        && inner.is_none_or(|it| RUNTIMES[..3].contains(&it.split('(').next().unwrap_or_default()))
+    match attribute.arguments("") {
+        Ok(inner) if name == "test_log::test" => {
+            text(&inner).split('(').next().unwrap_or_default().to_owned()
+        }
+        _ => name,
+    }
 }
 
 fn is_lock(attribute: &Attribute) -> bool {

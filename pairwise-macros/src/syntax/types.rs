@@ -40,6 +40,11 @@ pub(crate) fn inside_option(ty: &Type) -> Option<&Type> {
     Some(inner)
 }
 
+/// How many `Option`s are around the innermost type.
+pub(crate) fn options_around(ty: &Type) -> usize {
+    inside_option(ty).map_or(0, |inner| options_around(inner) + 1)
+}
+
 /// `tokens` with each of `lifetimes` given a new `name`, such as `_`.
 pub(crate) fn rename_lifetimes(
     tokens: &dyn ToTokens,

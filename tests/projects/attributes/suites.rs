@@ -81,3 +81,23 @@ mod failing {
         if flag { Err("never".to_owned()) } else { Ok(()) }
     }
 }
+
+#[forbid(unnameable_test_items)]
+mod strict {
+    use super::*;
+
+    #[pairwise_test]
+    #[ntest::timeout(600_000)]
+    #[tracing_test::traced_test]
+    fn known_attributes() {
+        assert!(!logs_contain("anything"));
+    }
+
+    #[pairwise_test]
+    #[forbid(unnameable_test_items)]
+    #[sealed_test(env = [("SEALED", "yes")])]
+    #[marks::put(test)]
+    fn others() {
+        assert_eq!(std::env::var("SEALED").as_deref(), Ok("yes"));
+    }
+}

@@ -6,7 +6,7 @@
 #![forbid(unused_imports, unused_macros, unused_mut, unused_variables, unused_parens)]
 #![forbid(unfulfilled_lint_expectations, clippy::pedantic, clippy::allow_attributes)]
 #![deny(warnings, missing_docs, unreachable_pub, unused, unused_qualifications, unused_results)]
-#![deny(rust_2018_idioms, trivial_casts, clippy::nursery)]
+#![deny(rust_2018_idioms, trivial_casts, clippy::nursery, clippy::pub_use)]
 
 /// Used by a suite in another crate.
 #[derive(renamed::Domain, Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! An alias that hides an imported enum, but not that enum's macro.
+//! Types that have another's name. The first hides an imported enum, but not that enum's macro.
 
 #![allow(unused)]
 
@@ -23,4 +23,33 @@ mod inner {
 
     #[renamed::pairwise_test(crate = renamed)]
     fn suite(side: Side) {}
+}
+
+mod option {
+    type Option<T> = std::option::Option<std::option::Option<T>>;
+
+    #[renamed::pairwise_test(crate = renamed)]
+    fn suite(nested: Option<bool>) {}
+}
+
+#[allow(non_camel_case_types)]
+mod number {
+    type u8 = u16;
+
+    #[renamed::pairwise_test(crate = renamed)]
+    #[exclude(size == u8::MAX)]
+    fn suite(#[values(0, 255)] size: u8) {}
+
+    #[derive(renamed::Domain)]
+    #[pairwise(crate = renamed)]
+    struct Mask(#[values(0, !0)] u8);
+}
+
+mod string {
+    #[derive(PartialEq)]
+    struct String(u8);
+
+    #[renamed::pairwise_test(crate = renamed, runtime)]
+    #[exclude(text == String(0))]
+    fn suite(#[values(String(0), String(1))] text: String) {}
 }
