@@ -20,7 +20,7 @@ pub enum Error {
         rules: Vec<usize>,
     },
     /// The plan would be longer than [`Options::max_rows`](crate::Options::max_rows), or would
-    /// have more than 20 million cells.
+    /// have more than 50 million cells.
     TooManyRows {
         /// The rows that were known to be needed when the work stopped.
         at_least: u128,
@@ -38,6 +38,8 @@ pub enum Error {
     },
     /// The solver used up its work before it could tell which combinations the rules allow.
     TooHard,
+    /// The model is large, and this crate was built without its default feature `large`.
+    Large,
     /// The method cannot honour something that the model asks for. [`Method::Auto`] and
     /// [`Method::Greedy`] honour everything.
     Unsupported {
@@ -76,6 +78,10 @@ impl fmt::Display for Error {
             Self::TooHard => f.write_str(
                 "the rules are too hard to solve; simplify them, or merge the parameters that they \
                  tie together into one",
+            ),
+            Self::Large => f.write_str(
+                "so many parameters or rules need the planner for large models; turn on the \
+                 feature `large` of `pairwise`",
             ),
             Self::Unsupported { method, feature } => {
                 write!(f, "the method `{method}` cannot honour {feature}; `auto` and `greedy` can")

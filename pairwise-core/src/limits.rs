@@ -1,7 +1,7 @@
 //! The largest models that are accepted.
 
 /// The most parameters in a model.
-pub const MAX_PARAMETERS: usize = 10_000;
+pub const MAX_PARAMETERS: usize = 40_000;
 /// The most values of one parameter.
 pub const MAX_VALUES: usize = 65_535;
 /// The most levels in a condition.

@@ -20,11 +20,23 @@ pub(crate) struct Table {
 impl Table {
     /// The caller has checked the [`Extent`](super::Extent) of `demands`.
     pub(crate) fn new(sizes: &[usize], demands: &[Group]) -> Self {
+        Self::of_some(sizes, demands, &mut |_| true)
+    }
+
+    /// A table of the sets that `is_kept` takes.
+    pub(crate) fn of_some(
+        sizes: &[usize],
+        demands: &[Group],
+        is_kept: &mut dyn FnMut(&[usize]) -> bool,
+    ) -> Self {
         let width = demands.iter().map(|demand| demand.strength).max().unwrap_or(0);
         let mut records = Vec::new();
         let mut record: Box<[u32]> = vec![0; HEADER + 2 * width].into();
         let (mut sets, mut slots) = (0, 0);
         for_each_set(demands, &mut |set| {
+            if !is_kept(set) {
+                return;
+            }
             let (mut member, mut stride) = (width, 1);
             while member > 0 {
                 member -= 1;

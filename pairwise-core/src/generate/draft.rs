@@ -45,13 +45,7 @@ impl Draft {
             self.refusals.push(Vec::new());
         }
         self.rows.push(row);
-        // A search never halves a plan, so there is no point in going on.
-        if self.rows.len() / 2 > self.max_rows {
-            return Err(Error::TooManyRows {
-                at_least: self.max_rows as u128 + 1,
-                limit: self.max_rows,
-            });
-        }
+        check_first_plan(self.rows.len(), self.max_rows)?;
         Ok(true)
     }
 
@@ -144,6 +138,15 @@ impl Draft {
         }
         self.rows
     }
+}
+
+/// Refuses a first plan of so many `rows` that there is no point in going on: a search hardly ever
+/// halves a plan.
+pub(super) fn check_first_plan(rows: usize, limit: usize) -> Result<(), Error> {
+    if rows / 2 > limit {
+        return Err(Error::TooManyRows { at_least: limit as u128 + 1, limit });
+    }
+    Ok(())
 }
 
 /// The cells of a partial row that are not free.

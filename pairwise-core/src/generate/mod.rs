@@ -2,12 +2,15 @@
 
 mod auto;
 mod bound;
+mod budget;
 pub(crate) mod classical;
 mod column;
 mod construct;
 mod draft;
 mod growth;
 mod job;
+#[cfg(feature = "large")]
+mod large;
 pub(crate) mod options;
 mod order;
 mod part;
@@ -23,7 +26,7 @@ use job::Job;
 use part::Part;
 
 /// The most cells in a plan, which bounds its memory.
-const MAX_CELLS: usize = 20_000_000;
+const MAX_CELLS: usize = 50_000_000;
 
 /// Rows that obey a model's rules and cover each of its feasible combinations.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,11 +4,14 @@ use crate::coverage::Extent;
 use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::coverage::table::Table;
 use crate::model::condition::contains;
+use crate::sorting::{distinct, sorted_by_key};
 use crate::{Combination, Group, Model, Row};
 use std::collections::BinaryHeap;
 
 /// The most rows times sets for which rows that add no pair are ordered by larger combinations.
 const MAX_WORK_BEYOND_PAIRS: u128 = 50_000;
+/// The pairs of more parameters than this say little more, and would take longer than the plan.
+const MAX_PARAMETERS: usize = 1_000;
 /// With more pairs than this, the table that orders the rows would outgrow all else.
 const MAX_PAIRS: u128 = 64_000_000;
 
@@ -18,7 +21,7 @@ pub(super) fn by_value(model: &Model, rows: &mut Vec<Row>, mut fixed: usize) {
     let (sizes, demands) = (model.sizes(), model.demands());
     let lowered = |demand: &Group| Group {
         strength: demand.strength.min(2),
-        parameters: demand.parameters.clone(),
+        parameters: sample(model, &demand.parameters),
     };
     let pairs: Vec<Group> = demands.iter().map(lowered).collect();
     if Extent::of(&sizes, &pairs).combinations <= MAX_PAIRS {
@@ -29,6 +32,19 @@ pub(super) fn by_value(model: &Model, rows: &mut Vec<Row>, mut fixed: usize) {
     if pairs != demands && work <= MAX_WORK_BEYOND_PAIRS {
         order(model, &Table::new(&sizes, &demands), rows, fixed);
     }
+}
+
+/// `parameters`, or if they are too many, the heaviest and an even spread of the others.
+fn sample(model: &Model, parameters: &[usize]) -> Vec<usize> {
+    let stride = parameters.len().div_ceil(MAX_PARAMETERS);
+    let mut ranked = sorted_by_key(0..parameters.len(), &|place| {
+        let values = &model.parameters[parameters[place]];
+        let weight = values.iter().fold(0.0, |most, value| value.weight.max(most));
+        if weight == 1.0 { (place % stride) as f64 } else { -weight }
+    });
+    ranked.truncate(MAX_PARAMETERS);
+    ranked.iter_mut().for_each(|place| *place = parameters[*place]);
+    distinct(ranked)
 }
 
 /// Returns the number of rows after which the table is covered.

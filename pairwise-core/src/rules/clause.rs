@@ -1,5 +1,6 @@
 //! The solver's working form of a rule: "some parameter has one of these values".
 
+use super::rule::Rule;
 use crate::Condition;
 use crate::model::condition::Node;
 use crate::sorting::distinct;
@@ -37,12 +38,26 @@ impl Clause {
         self.bits[word] |= bits;
     }
 
-    /// Becomes a clause that `rule` implies and that is false of `row`, as `rule` must be.
-    pub(super) fn explain(&mut self, rule: &Condition, row: &[usize]) {
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
         while let Some(word) = self.used.pop() {
             self.bits[word] = 0;
         }
-        self.add_false_leaves(rule, row);
+    }
+
+    /// Becomes a clause that `rule` implies and that is false of `row`, as `rule` must be.
+    pub(super) fn explain(&mut self, rule: &Rule, row: &[usize]) {
+        self.clear();
+        match rule {
+            Rule::Flat(leaves) => {
+                let mut index = 0;
+                while index < leaves.len() {
+                    self.add(self.first_word[leaves[index].0], leaves[index].1);
+                    index += 1;
+                }
+            }
+            Rule::Tree(condition) => self.add_false_leaves(condition, row),
+        }
     }
 
     fn add_false_leaves(&mut self, condition: &Condition, row: &[usize]) {

@@ -2,6 +2,7 @@
 
 mod clause;
 pub(crate) mod merge;
+mod rule;
 pub(crate) mod solver;
 
 use crate::model::FREE;

@@ -7,16 +7,23 @@
 //! add to every user's cold build.
 
 use super::clause::Clause;
+use super::rule::{Rule, Threat};
 use crate::model::FREE;
 use crate::model::condition::{Node, contains};
 use crate::{Condition, Error, Model};
 
-/// Dead ends that a question may meet before its work counts as hard.
-const EASY_CONFLICTS: usize = 16;
-/// The most work, in rules looked at, that one solver spends on hard questions.
+/// What a question's dead ends may add up to before its work counts as hard.
+const EASY_CONFLICTS: usize = 16 * LONG_CONFLICT;
+/// A dead end counts as 1 if it teaches a clause this short. That happens for each member of a
+/// group of alternatives that is tried in vain, and is no sign of a puzzle.
+const SHORT_CLAUSE: usize = 3;
+const LONG_CONFLICT: usize = 64;
+/// The most work, in rules looked at, that one solver spends on hard questions, and what each rule
+/// adds to that: a large model has many questions, and some of them are a little hard.
 const MAX_HARD_WORK: u64 = 100_000_000;
+const HARD_WORK_A_RULE: u64 = 50_000;
 /// The most entries in `threatened`.
-const MAX_THREATS: usize = 50_000_000;
+const MAX_THREATS: usize = 30_000_000;
 /// Learned clauses are all forgotten once there are this many.
 const MAX_LEARNED: usize = 2_000;
 /// How many broken rules are compared to find the one with the fewest ways out.
@@ -31,12 +38,13 @@ struct Step {
 
 pub(crate) struct Solver {
     /// The model's rules, split at each "and", then the learned ones.
-    rules: Vec<Condition>,
-    given: usize,
+    rules: Vec<Rule>,
+    pub(crate) given: usize,
+    sizes: Box<[usize]>,
     /// For each parameter and value, the given rules that a change to it can break.
-    threatened: Box<[Box<[Vec<usize>]>]>,
+    threatened: Box<[Box<[Vec<Threat>]>]>,
     /// For each parameter, the learned rules that name it.
-    learned: Box<[Vec<usize>]>,
+    learned: Box<[Vec<Threat>]>,
     /// Whether a rule names the parameter.
     pub(crate) constrained: Box<[bool]>,
     /// The values still open, in the clause's layout. Between questions: the valid values.
@@ -44,8 +52,10 @@ pub(crate) struct Solver {
     /// When each parameter was last in a dead end. Guesses go to the latest.
     activity: Box<[u64]>,
     clause: Clause,
-    /// Rules that may be broken. All others are obeyed.
+    /// Rules that may be broken, and those that were found to have several ways out. All others
+    /// are obeyed.
     suspects: Vec<usize>,
+    undecided: Vec<usize>,
     is_suspect: Vec<bool>,
     /// Parameters that the current question sets.
     pinned: Box<[bool]>,
@@ -73,8 +83,8 @@ impl Solver {
         let mut split = Vec::new();
         for rule in rules {
             match &rule.0 {
-                Node::All(parts) => split.extend_from_slice(parts),
-                _ => split.push(rule.clone()),
+                Node::All(parts) => split.extend(parts),
+                _ => split.push(rule),
             }
         }
         let mut solver = Self {
@@ -87,6 +97,7 @@ impl Solver {
             activity: vec![0; sizes.len()].into(),
             clause,
             suspects: Vec::new(),
+            undecided: Vec::new(),
             is_suspect: vec![false; split.len() + MAX_LEARNED],
             pinned: vec![false; sizes.len()].into(),
             trail: Vec::new(),
@@ -95,15 +106,16 @@ impl Solver {
             changed: Vec::new(),
             work: 0,
             hard_work: 0,
+            sizes: sizes.into(),
         };
         let mut threats = 0;
         for (index, rule) in split.iter().enumerate() {
+            solver.rules.push(Rule::new(rule, &solver.sizes));
             threats += solver.watch(rule, index);
             if threats > MAX_THREATS {
                 return Err(Error::TooHard);
             }
         }
-        solver.rules = split;
         Ok(solver)
     }
 
@@ -112,10 +124,12 @@ impl Solver {
         match &condition.0 {
             Node::In { parameter, values, negated } => {
                 self.constrained[*parameter] = true;
+                let threat = Threat::new(&self.rules[rule], rule, &|other| other != *parameter);
                 let mut added = 0;
                 for (value, rules) in self.threatened[*parameter].iter_mut().enumerate() {
-                    if contains(values, value) == *negated && rules.last() != Some(&rule) {
-                        rules.push(rule);
+                    let is_listed = rules.last().is_some_and(|last| last.rule == threat.rule);
+                    if contains(values, value) == *negated && !is_listed {
+                        rules.push(threat);
                         added += 1;
                     }
                 }
@@ -146,12 +160,12 @@ impl Solver {
         if !self.constrained[parameter] {
             return true;
         }
-        let (rules, threatened): (&[Condition], &[usize]) =
-            (&self.rules, &self.threatened[parameter][value]);
+        let (rules, threatened): (&[Rule], &mut [Threat]) =
+            (&self.rules, &mut self.threatened[parameter][value]);
         let before = row[parameter];
         row[parameter] = value;
         let mut obeyed = 0;
-        while obeyed < threatened.len() && rules[threatened[obeyed]].eval(row) {
+        while obeyed < threatened.len() && !threatened[obeyed].is_real(rules, row) {
             obeyed += 1;
         }
         row[parameter] = before;
@@ -220,6 +234,13 @@ impl Solver {
         mended
     }
 
+    /// After a refusal, parameters of which those that were set or fixed could not keep their values
+    /// together. There are none if the solver gave up.
+    #[cfg(feature = "large")]
+    pub(crate) fn blamed(&self) -> impl Iterator<Item = usize> {
+        self.clause.used.iter().map(|&word| self.clause.owner[word])
+    }
+
     /// Takes the last question's changes back.
     pub(crate) fn revert(&mut self, row: &mut [usize]) {
         while let Some((parameter, before)) = self.changed.pop() {
@@ -233,13 +254,14 @@ impl Solver {
         if !self.constrained[parameter] {
             return;
         }
-        let (all, is_suspect): (&[Condition], &mut [bool]) = (&self.rules, &mut self.is_suspect);
-        for rules in [&self.threatened[parameter][value][..], &self.learned[parameter][..]] {
+        let (all, is_suspect): (&[Rule], &mut [bool]) = (&self.rules, &mut self.is_suspect);
+        for rules in [&mut self.threatened[parameter][value][..], &mut self.learned[parameter][..]]
+        {
             self.work += rules.len() as u64;
             let mut index = 0;
             while index < rules.len() {
-                let rule = rules[index];
-                if !is_suspect[rule] && !all[rule].eval(row) {
+                let rule = rules[index].rule as usize;
+                if rules[index].is_real(all, row) && !is_suspect[rule] {
                     is_suspect[rule] = true;
                     self.suspects.push(rule);
                 }
@@ -257,7 +279,10 @@ impl Solver {
     ) -> Result<bool, Error> {
         let (mut conflicts, mut counted) = (0, self.work);
         let verdict = loop {
-            let Some((ways_out, parameter)) = self.explain_tightest_broken_rule(fixed, row) else {
+            // Comparing rules pays only once the question has shown itself to be hard.
+            let compared = (1 + conflicts / 16).min(MAX_COMPARED);
+            let tightest = self.explain_tightest_broken_rule(compared, fixed, row);
+            let Some((ways_out, parameter)) = tightest else {
                 break Ok(true);
             };
             if ways_out > 0 {
@@ -265,13 +290,14 @@ impl Solver {
                 continue;
             }
             let Some(guessed) = self.back_out() else { break Ok(false) };
-            conflicts += 1;
+            conflicts += if self.clause.used.len() <= SHORT_CLAUSE { 1 } else { LONG_CONFLICT };
             if conflicts > most_conflicts {
+                self.clause.clear();
                 break Ok(false);
             }
             if conflicts > EASY_CONFLICTS {
                 self.hard_work += self.work - counted;
-                if self.hard_work > MAX_HARD_WORK {
+                if self.hard_work > MAX_HARD_WORK + HARD_WORK_A_RULE * self.given as u64 {
                     break Err(Error::TooHard);
                 }
             }
@@ -283,33 +309,40 @@ impl Solver {
             self.widen(step.parameter);
         }
         self.reasons.clear();
+        self.suspects.append(&mut self.undecided);
         while let Some(rule) = self.suspects.pop() {
             self.is_suspect[rule] = false;
         }
         verdict
     }
 
-    /// Makes `clause` explain the broken rule that the fewest parameters can mend. Returns their
-    /// number and one of them, or `None` when no rule is broken.
+    /// Makes `clause` explain a broken rule: one that at most one parameter can mend if there is
+    /// any, or else the tightest of the latest `compared`. Returns the number of those parameters
+    /// and one of them, or `None` when no rule is broken.
     fn explain_tightest_broken_rule(
         &mut self,
+        compared: usize,
         fixed: &[usize],
         row: &[usize],
     ) -> Option<(usize, usize)> {
-        let mut tightest: Option<(usize, usize, usize)> = None;
-        let (mut index, mut compared) = (self.suspects.len(), 0);
-        while index > 0 && compared < MAX_COMPARED {
-            index -= 1;
-            let rule = self.suspects[index];
-            self.work += 1;
-            if self.rules[rule].eval(row) {
-                self.is_suspect[rule] = false;
-                self.suspects.swap_remove(index);
-                continue;
+        while let Some(&rule) = self.suspects.last() {
+            match self.examine(rule, fixed, row) {
+                None => self.is_suspect[rule] = false,
+                Some(found) if found.0 <= 1 => return Some(found),
+                Some(_) => self.undecided.push(rule),
             }
-            self.clause.explain(&self.rules[rule], row);
-            self.work += self.clause.used.len() as u64;
-            let (ways_out, parameter) = self.ways_out(fixed);
+            self.suspects.pop();
+        }
+        let mut tightest: Option<(usize, usize, usize)> = None;
+        let (mut index, mut left) = (self.undecided.len(), compared);
+        while index > 0 && left > 0 {
+            index -= 1;
+            let rule = self.undecided[index];
+            let Some((ways_out, parameter)) = self.examine(rule, fixed, row) else {
+                self.is_suspect[rule] = false;
+                self.undecided.swap_remove(index);
+                continue;
+            };
             if ways_out <= 1 {
                 return Some((ways_out, parameter));
             }
@@ -318,11 +351,23 @@ impl Solver {
             if tightest.is_none_or(|best| rank(ways_out, parameter) < rank(best.0, best.1)) {
                 tightest = Some((ways_out, parameter, rule));
             }
-            compared += 1;
+            left -= 1;
         }
         let (ways_out, parameter, rule) = tightest?;
         self.clause.explain(&self.rules[rule], row);
         Some((ways_out, parameter))
+    }
+
+    /// If `rule` is broken, makes `clause` explain it and returns its [ways out](Self::ways_out).
+    #[inline(always)]
+    fn examine(&mut self, rule: usize, fixed: &[usize], row: &[usize]) -> Option<(usize, usize)> {
+        self.work += 1;
+        if self.rules[rule].eval(row) {
+            return None;
+        }
+        self.clause.explain(&self.rules[rule], row);
+        self.work += self.clause.used.len() as u64;
+        Some(self.ways_out(fixed))
     }
 
     /// How many parameters could make `clause` true (exact up to one), and the most active of them.
@@ -366,11 +411,10 @@ impl Solver {
 
     /// The first open value from `start` on, going round, so that repairs do not all pick value 0.
     fn next_open_value(&self, parameter: usize, start: usize) -> usize {
-        let (domain, size) =
-            (&self.domain[self.clause.words_of(parameter)], self.threatened[parameter].len());
+        let (domain, size) = (&self.domain[self.clause.words_of(parameter)], self.sizes[parameter]);
         let mut value = start;
         while !contains(domain, value) {
-            value = (value + 1) % size;
+            value = if value + 1 < size { value + 1 } else { (value + 1) % size };
         }
         value
     }
@@ -399,13 +443,15 @@ impl Solver {
     fn learn(&mut self) {
         if self.rules.len() == self.given + MAX_LEARNED {
             self.rules.truncate(self.given);
+            self.suspects.append(&mut self.undecided);
             self.suspects.retain(|&rule| rule < self.given);
             self.is_suspect[self.given..].fill(false);
             self.learned.iter_mut().for_each(Vec::clear);
         }
+        let rule = Rule::new(&self.clause.to_condition(), &self.sizes);
         for parameter in self.clause.parameters() {
-            self.learned[parameter].push(self.rules.len());
+            self.learned[parameter].push(Threat::new(&rule, self.rules.len(), &|p| p == parameter));
         }
-        self.rules.push(self.clause.to_condition());
+        self.rules.push(rule);
     }
 }

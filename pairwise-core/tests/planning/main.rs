@@ -3,6 +3,8 @@
 mod brute_force;
 mod classical;
 mod kept;
+#[cfg(feature = "large")]
+mod large;
 mod limits;
 mod nested;
 mod properties;

@@ -111,5 +111,14 @@ fn plans_are_the_same_in_every_build() {
         }
         hashes.push(hash);
     }
-    assert_eq!(hashes, [236188222, 337544665, 52538145, 908930055, 801816219]);
+    assert_eq!(hashes, [164992435, 337544665, 52538145, 908930055, 801816219]);
+}
+
+/// The search looks at few of these sets of parameters, and must not lose any of the others.
+#[test]
+fn a_wide_model_at_strength_3_is_searched() {
+    let model = shaped(3, &[(6, 3), (5, 2), (2, 76)]);
+    let quick = generate(&model, &Options { effort: Effort::Quick, ..Options::default() });
+    let (quick, normal) = (quick.unwrap().rows, checked_rows(&model, &Options::default()));
+    assert!(normal.len() * 100 <= quick.len() * 92, "{} of {}", normal.len(), quick.len());
 }

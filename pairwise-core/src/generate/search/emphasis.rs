@@ -1,8 +1,9 @@
 //! Brings heavy values to the first rows of a plan, without adding a row.
 
-use super::Search;
+use super::shrink::Search;
 use super::tally::{Tables, Tally, can_tally};
 use crate::Row;
+use crate::coverage::table::Table;
 use crate::generate::order;
 use crate::generate::part::Part;
 use crate::model::FREE;
@@ -16,7 +17,8 @@ const MOVES: u64 = 30;
 
 /// Improves `rows`, with a search too if `work` allows one.
 pub(crate) fn emphasise(part: &mut Part, rows: &mut Vec<Row>, work: u64) {
-    let tables = can_tally(part, rows.len()).then(|| Tables::new(part));
+    let tables = can_tally(part, rows.len(), part.extent.combinations)
+        .then(|| Tables::new(part, Table::new(&part.sizes, &part.demands)));
     // Drawing on the job's numbers would change the plans of later parts, and perhaps their length.
     let mut random = Random::new(0);
     for _ in 0..ROUNDS {

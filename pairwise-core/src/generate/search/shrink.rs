@@ -14,6 +14,8 @@ use crate::{Progress, Row};
 
 /// The work of a move apart from the slots and rules that it looks at.
 const STEP_WORK: u64 = 50;
+/// So many moves take under a millisecond, so even the smallest plan gets them.
+const LEAST_PATIENCE: u64 = 1_000;
 
 pub(crate) struct Search<'a> {
     tally: Tally<'a>,
@@ -67,7 +69,7 @@ impl<'a> Search<'a> {
             tally: Tally::new(&part.sizes, tables, &rows),
             alive: (0..rows.len()).collect(),
             best: rows,
-            patience: patience * frozen_until.len() as u64,
+            patience: (patience * frozen_until.len() as u64).max(LEAST_PATIENCE),
             frozen_until: frozen_until.into(),
             step: 0,
             width: part.sizes.len(),
@@ -96,6 +98,8 @@ impl<'a> Search<'a> {
             if self.tally.gaps.is_empty() {
                 self.keep();
                 self.succeeded_at = self.step;
+            }
+            if self.tally.gaps.is_empty() || self.step & 255 == 0 {
                 (job.report)(Progress::Shrinking { rows: self.best.len() });
             }
         }
@@ -196,7 +200,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        self.tally.press();
+        self.tally.press((dice as u32 >> 8) as usize);
         self.tally.work += STEP_WORK + part.checker.solver.work - solver_work;
     }
 

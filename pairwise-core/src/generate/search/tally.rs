@@ -11,14 +11,18 @@ const MAX_WIDTH: usize = 6;
 const MAX_ROWS: usize = u16::MAX as usize;
 
 /// The most combinations in a tally, at 8 bytes each.
-const MAX_SLOTS: u128 = 40_000_000;
+pub(super) const MAX_SLOTS: usize = 40_000_000;
 /// A gap gains 1 for each move that leaves it open. Against a lower start the search forgets the
 /// plan's real losses too soon; against a higher one it lingers where rules block the easy moves.
 const FIRST_WEIGHT: u32 = 60;
 
-/// Whether a plan of so many `rows` is within a tally's limits.
-pub(crate) fn can_tally(part: &Part, rows: usize) -> bool {
-    rows <= MAX_ROWS && part.strength() <= MAX_WIDTH && part.extent.combinations <= MAX_SLOTS
+/// The most gaps that gain weight in one move. After a row is dropped from a wide plan there are
+/// thousands, and most are open only because their turn has not come.
+const MAX_PRESSED: usize = 16;
+
+/// Whether so many `rows` and `combinations` are within a tally's limits.
+pub(crate) fn can_tally(part: &Part, rows: usize, combinations: u128) -> bool {
+    rows <= MAX_ROWS && part.strength() <= MAX_WIDTH && combinations <= MAX_SLOTS as u128
 }
 
 /// The tables that the tallies of one part share.
@@ -29,8 +33,7 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    pub(crate) fn new(part: &Part) -> Self {
-        let all = Table::new(&part.sizes, &part.demands);
+    pub(crate) fn new(part: &Part, all: Table) -> Self {
         let absent = all.absent_slots(&part.model);
         Self { by_parameter: all.by_parameter(part.sizes.len()), absent, all }
     }
@@ -216,13 +219,14 @@ impl<'a> Tally<'a> {
         self.gaps.truncate(open);
     }
 
-    /// Makes each gap weigh more.
-    pub(super) fn press(&mut self) {
+    /// Makes gaps weigh more, from the `first` on and going round.
+    pub(super) fn press(&mut self, first: usize) {
         let (gaps, mut index) = (&mut self.gaps[..], 0);
-        while index < gaps.len() {
-            let weight = &mut self.slots[gaps[index].slot].weight;
+        while index < gaps.len() && index < MAX_PRESSED {
+            let gap = &mut gaps[(first + index) % gaps.len()];
+            let weight = &mut self.slots[gap.slot].weight;
             *weight += (*weight < u32::MAX) as u32;
-            gaps[index].weight = *weight as i64;
+            gap.weight = *weight as i64;
             index += 1;
         }
     }

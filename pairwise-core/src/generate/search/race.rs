@@ -1,0 +1,60 @@
+//! Shares a search's work among several starts.
+
+use super::focus;
+use super::shrink::Search;
+use super::tally::{Tables, can_tally};
+use crate::Row;
+use crate::coverage::table::Table;
+use crate::generate::budget::Budget;
+use crate::generate::job::Job;
+use crate::generate::part::Part;
+
+/// The most plans that the search tries for a while before it settles on one.
+const MAX_CONTENDERS: usize = 3;
+
+/// The shortest plan that the search makes of `plans`, which are complete and have the shortest
+/// first. It stops at `enough` rows.
+///
+/// The shortest start is often not the one that shrinks furthest. So each gets a share of half the
+/// work, and the best of them gets the rest.
+pub(crate) fn shorten(
+    part: &mut Part,
+    job: &mut Job<'_>,
+    mut plans: Vec<Vec<Row>>,
+    work: u64,
+    enough: usize,
+) -> Vec<Row> {
+    let (budget, pass) = (Budget::of(part, job), part.pass(&plans[0]));
+    if work == 0 || !can_tally(part, plans[0].len(), 0) {
+        return plans.swap_remove(0);
+    }
+    if let Some(rows) = focus::shorten(part, job, &plans[0], enough) {
+        return rows;
+    }
+    if !can_tally(part, 0, part.extent.combinations) {
+        return plans.swap_remove(0);
+    }
+    // Setting a search up takes a pass, and it needs several more to be of any use.
+    plans.truncate(MAX_CONTENDERS.min((work / (8 * pass)).max(1) as usize));
+    plans.retain(|rows| can_tally(part, rows.len(), 0));
+    let work = work.max(pass + work / 2);
+
+    let tables = Tables::new(part, Table::new(&part.sizes, &part.demands));
+    let share = work / 2 / plans.len() as u64;
+    let (mut leader, mut spent): (Option<Search<'_>>, u64) = (None, 0);
+    for rows in plans {
+        if leader.as_ref().is_some_and(|leader| leader.best.len() == enough) {
+            break;
+        }
+        let mut search = Search::new(part, &tables, rows, budget.patience, enough);
+        search.run(part, job, share);
+        spent += search.work();
+        if leader.as_ref().is_none_or(|leader| search.best.len() < leader.best.len()) {
+            leader = Some(search);
+        }
+    }
+    leader.map_or_else(Vec::new, |mut search| {
+        search.run(part, job, search.work() + work.saturating_sub(spent));
+        search.best
+    })
+}
