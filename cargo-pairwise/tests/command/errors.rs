@@ -101,7 +101,7 @@ fn what_is_past_a_limit_is_refused() {
             "50000 sets",
         ),
         (nested(65), "", 5, "64 deep"),
-        (format!("A: 1\n{}", reusing(10_000)), "", 4, "10000 parameters"),
+        (format!("A: 1\n{}", reusing(40_000)), "", 4, "40000 parameters"),
         (format!("A: {}", numbers(65_536)), "", 4, "65535 values"),
         (format!("A: {}\n{}", vec!["a"; 50_000].join("|"), reusing(30)), "", 4, "1000000 values"),
         (

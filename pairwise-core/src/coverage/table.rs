@@ -99,6 +99,13 @@ impl Table {
         self.records = records.into();
     }
 
+    /// A table of the `count` sets from `first` on, or those that there are. Slots keep their numbers.
+    pub(crate) fn slice(&self, first: usize, count: usize) -> Self {
+        let sets = count.min(self.sets - first);
+        let records = &self.records[first * self.record_len()..][..sets * self.record_len()];
+        Self { records: records.into(), sets, ..*self }
+    }
+
     /// Room for what [`locate`](Self::locate) finds.
     pub(crate) fn buffer(&self) -> Box<[u32]> {
         vec![0; self.sets].into()

@@ -89,5 +89,5 @@ fn shortest(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<R
     if part.class() != Class::Usual {
         return Ok(super::large::shorten(part, job, plans.swap_remove(0), enough));
     }
-    Ok(search::shorten(part, job, plans, work, enough))
+    search::shorten(part, job, plans, work, enough)
 }

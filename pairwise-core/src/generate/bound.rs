@@ -1,6 +1,6 @@
 //! The fewest rows that a part could have: the most feasible combinations in one of its sets.
 
-use super::part::Part;
+use super::part::{Class, Part};
 use super::product::for_each_feasible;
 use crate::coverage::for_each_set;
 use crate::coverage::measure::{CountedRow, NO_ROW, find_first_rows};
@@ -19,8 +19,9 @@ pub(super) fn beforehand(part: &mut Part, max_rows: usize) -> Result<usize, Erro
 }
 
 /// The exact bound, given the one from [`beforehand`] and `rows` that cover all that is feasible.
+/// A large part keeps the first bound: it is far above either, and has too many sets to look at.
 pub(super) fn attained(part: &Part, rows: &[Row], mut bound: usize) -> usize {
-    if bound as u128 >= part.extent.rows {
+    if bound as u128 >= part.extent.rows || part.class() != Class::Usual {
         return bound;
     }
     let rows: Vec<CountedRow<'_>> = rows.iter().map(|row| (0, &row[..], None)).collect();

@@ -18,8 +18,8 @@ const EASY_CONFLICTS: usize = 16 * LONG_CONFLICT;
 /// group of alternatives that is tried in vain, and is no sign of a puzzle.
 const SHORT_CLAUSE: usize = 3;
 const LONG_CONFLICT: usize = 64;
-/// The most work, in rules looked at, that one solver spends on hard questions, and what each rule
-/// adds to that: a large model has many questions, and some of them are a little hard.
+/// The most work, in rules looked at, for one hard question. All of them together get that and
+/// some more for each rule: a large model has many questions, and some of them are a little hard.
 const MAX_HARD_WORK: u64 = 100_000_000;
 const HARD_WORK_A_RULE: u64 = 50_000;
 /// The most entries in `threatened`.
@@ -278,6 +278,8 @@ impl Solver {
         row: &mut [usize],
     ) -> Result<bool, Error> {
         let (mut conflicts, mut counted) = (0, self.work);
+        let allowance = (self.hard_work + MAX_HARD_WORK)
+            .min(MAX_HARD_WORK + HARD_WORK_A_RULE * self.given as u64);
         let verdict = loop {
             // Comparing rules pays only once the question has shown itself to be hard.
             let compared = (1 + conflicts / 16).min(MAX_COMPARED);
@@ -297,7 +299,7 @@ impl Solver {
             }
             if conflicts > EASY_CONFLICTS {
                 self.hard_work += self.work - counted;
-                if self.hard_work > MAX_HARD_WORK + HARD_WORK_A_RULE * self.given as u64 {
+                if self.hard_work > allowance {
                     break Err(Error::TooHard);
                 }
             }

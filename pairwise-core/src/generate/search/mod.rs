@@ -2,6 +2,7 @@
 
 mod emphasis;
 mod focus;
+mod front;
 mod race;
 mod shrink;
 mod tally;

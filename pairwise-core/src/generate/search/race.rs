@@ -1,13 +1,13 @@
 //! Shares a search's work among several starts.
 
-use super::focus;
 use super::shrink::Search;
 use super::tally::{Tables, can_tally};
-use crate::Row;
+use super::{focus, front};
 use crate::coverage::table::Table;
 use crate::generate::budget::Budget;
 use crate::generate::job::Job;
 use crate::generate::part::Part;
+use crate::{Error, Row};
 
 /// The most plans that the search tries for a while before it settles on one.
 const MAX_CONTENDERS: usize = 3;
@@ -23,16 +23,16 @@ pub(crate) fn shorten(
     mut plans: Vec<Vec<Row>>,
     work: u64,
     enough: usize,
-) -> Vec<Row> {
+) -> Result<Vec<Row>, Error> {
     let (budget, pass) = (Budget::of(part, job), part.pass(&plans[0]));
     if work == 0 || !can_tally(part, plans[0].len(), 0) {
-        return plans.swap_remove(0);
+        return Ok(plans.swap_remove(0));
     }
     if let Some(rows) = focus::shorten(part, job, &plans[0], enough) {
-        return rows;
+        return Ok(rows);
     }
     if !can_tally(part, 0, part.extent.combinations) {
-        return plans.swap_remove(0);
+        return front::shorten(part, job, plans.swap_remove(0), work);
     }
     // Setting a search up takes a pass, and it needs several more to be of any use.
     plans.truncate(MAX_CONTENDERS.min((work / (8 * pass)).max(1) as usize));
@@ -53,8 +53,8 @@ pub(crate) fn shorten(
             leader = Some(search);
         }
     }
-    leader.map_or_else(Vec::new, |mut search| {
+    Ok(leader.map_or_else(Vec::new, |mut search| {
         search.run(part, job, search.work() + work.saturating_sub(spent));
         search.best
-    })
+    }))
 }

@@ -16,6 +16,8 @@ pub(super) const MAX_SLOTS: usize = 40_000_000;
 /// plan's real losses too soon; against a higher one it lingers where rules block the easy moves.
 const FIRST_WEIGHT: u32 = 60;
 
+/// Rows are counted for so many sets at a time, whose slots stay in the cache.
+const CACHED_SETS: usize = 512;
 /// The most gaps that gain weight in one move. After a row is dropped from a wide plan there are
 /// thousands, and most are open only because their turn has not come.
 const MAX_PRESSED: usize = 16;
@@ -104,14 +106,17 @@ impl<'a> Tally<'a> {
         };
         // Two rows that no move reaches keep these from ever being missed.
         tables.absent.iter().for_each(|&slot| tally.slots[slot].count = 2);
-        for (index, row) in rows.iter().enumerate() {
-            table.locate(row, &mut tally.found);
-            let (slots, found, mut set) = (&mut *tally.slots, &*tally.found, 0);
-            while set < found.len() {
-                let slot = &mut slots[found[set] as usize];
-                slot.count += 1;
-                slot.rows ^= index as u16;
-                set += 1;
+        for first in (0..table.sets).step_by(CACHED_SETS) {
+            let some = table.slice(first, CACHED_SETS);
+            for (index, row) in rows.iter().enumerate() {
+                some.locate(row, &mut tally.found);
+                let (slots, found, mut set) = (&mut *tally.slots, &*tally.found, 0);
+                while set < some.sets {
+                    let slot = &mut slots[found[set] as usize];
+                    slot.count += 1;
+                    slot.rows ^= index as u16;
+                    set += 1;
+                }
             }
         }
         for set in 0..table.sets {
