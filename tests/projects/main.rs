@@ -8,6 +8,7 @@ mod explore;
 mod extra_runs;
 mod failures;
 mod files;
+mod large;
 mod nextest;
 mod package;
 mod records;

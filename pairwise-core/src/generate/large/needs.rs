@@ -35,8 +35,10 @@ impl Needs {
             }
             remove_all(&mut partners[value], &served);
         }
+        // A pair is served if it is served from either side.
         for value in 0..values.paired {
-            for partner in members(&partners[value].to_vec()) {
+            let listed = partners[value].to_vec();
+            for partner in members(&listed) {
                 if !contains(&partners[partner], value) {
                     remove(&mut partners[value], partner);
                 }
