@@ -27,7 +27,8 @@
     doc = "The [manual] starts with [writing suites](manual::suites)."
 )]
 //! The feature `explore` enables [`#[conditions]`](conditions), and `files` lets `#[files]` leave
-//! out paths by a regular expression. The feature `manual` only adds the manual to these pages.
+//! out paths by a regular expression. A suite with hundreds of parameters and rules may need
+//! `large`, and says so. The feature `manual` only adds the manual to these pages.
 
 #![no_std]
 #![forbid(unsafe_code)]

@@ -8,7 +8,9 @@ use std::path::Path;
 
 use crate::problem::{Exit, Place, Problem, Result};
 
-const MAX_FILE_MIB: u64 = 16;
+const MAX_MODEL_MIB: u64 = 16;
+/// The plan of a large model is larger than the model.
+const MAX_TABLE_MIB: u64 = 64;
 /// How much of a long line is shown on each side of a marked spot's start, in bytes.
 const EXCERPT_REACH: usize = 160;
 
@@ -27,7 +29,8 @@ pub(crate) struct Source {
 impl Source {
     /// Reads a file, or standard input for `-`. A failure has the status `exit`.
     pub(crate) fn read(path: &Path, exit: Exit) -> Result<Self> {
-        let limit = MAX_FILE_MIB << 20;
+        let mib = if matches!(exit, Exit::Table) { MAX_TABLE_MIB } else { MAX_MODEL_MIB };
+        let limit = mib << 20;
         let mut bytes = Vec::with_capacity(1 << 14);
         let (name, read) = if path == Path::new("-") {
             ("standard input".to_owned(), io::stdin().take(limit + 1).read_to_end(&mut bytes))
@@ -38,8 +41,7 @@ impl Source {
         match read {
             Err(error) => Err(Problem::new(format!("cannot read {name}: {error}")).fail(exit)),
             Ok(size) if size as u64 > limit => {
-                Err(Problem::new(format!("{name} is over the limit of {MAX_FILE_MIB} MiB"))
-                    .fail(exit))
+                Err(Problem::new(format!("{name} is over the limit of {mib} MiB")).fail(exit))
             }
             Ok(_) => Ok(Self::decode(name, &bytes)),
         }

@@ -17,15 +17,17 @@ pub fn balance(model: &Model, rows: &[Row]) -> Balance {
     let sizes = model.sizes();
     let rows: Vec<&Row> = rows.iter().filter(|row| model.has_row(row)).collect();
     let mut value_counts: Vec<Vec<usize>> = sizes.iter().map(|&size| vec![0; size]).collect();
-    let mut unbalanced_pairs = 0;
+    let (mut unbalanced_pairs, mut is_even) = (0, Vec::new());
     for a in 0..sizes.len() {
         for row in &rows {
             value_counts[a][row[a]] += 1;
         }
+        // Few columns have each value equally often, and only those can be in a balanced pair.
+        is_even.push(value_counts[a].iter().all(|&count| count * sizes[a] == rows.len()));
         for b in 0..a {
             let pairs = sizes[a] * sizes[b];
             let balanced = rows.is_empty()
-                || rows.len().is_multiple_of(pairs) && {
+                || is_even[a] && is_even[b] && rows.len().is_multiple_of(pairs) && {
                     let mut counts = vec![0; pairs];
                     rows.iter().all(|row| {
                         let count = &mut counts[row[a] * sizes[b] + row[b]];

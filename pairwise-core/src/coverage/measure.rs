@@ -1,7 +1,8 @@
 //! What any rows cover, and what they miss.
 
+use super::columns::{Columns, NO_ROW};
 use super::{Extent, for_each_set};
-use crate::subsets::advance;
+use crate::collect::IteratorExt;
 use crate::{Checker, Combination, Error, Model, Row};
 
 const MAX_MISSING: usize = 100_000;
@@ -47,7 +48,7 @@ impl Coverage {
 /// # Errors
 /// When the model is malformed or too large, or its rules contradict each other or are too hard.
 pub fn measure(model: &Model, rows: &[Row]) -> Result<Coverage, Error> {
-    let mut checker = Checker::new(model)?;
+    let checker = Checker::new(model)?;
     let (sizes, demands) = (model.sizes(), model.demands());
     Extent::of(&sizes, &demands).check()?;
     let mut coverage = Coverage::default();
@@ -56,15 +57,23 @@ pub fn measure(model: &Model, rows: &[Row]) -> Result<Coverage, Error> {
         let allowed = checker.allows(row);
         coverage.rows.push(RowCoverage { allowed, new: 0, new_weight: 0.0 });
         if allowed {
-            counted.push((index, &row[..], model.invalid_parameter(row)));
+            counted.push((index, model.invalid_parameter(row)));
         }
     }
+    let columns = Columns::new(&sizes, rows, counted);
+    let mut measurer = Measurer {
+        model,
+        checker,
+        is_possible: sizes.iter().map_to_vec(|&size| vec![None; size]),
+        is_optional: (0..sizes.len()).map_to_vec(|parameter| model.is_optional(parameter)),
+        first_rows: Vec::new(),
+        cells: Combination::new(),
+    };
     let mut result = Ok(());
-    let mut first_rows = Vec::new();
     for_each_set(&demands, &mut |set| {
         if result.is_ok() {
-            find_first_rows(&sizes, set, &counted, &mut first_rows);
-            result = coverage.add_set(model, &mut checker, set, &first_rows);
+            columns.find_first_rows(set, &mut measurer.first_rows);
+            result = measurer.add_set(set, &mut coverage);
         }
     });
     result.map(|()| coverage)
@@ -79,75 +88,67 @@ pub fn is_cheap_to_measure(model: &Model, rows: usize) -> bool {
     sets as f64 * rows as f64 + combinations as f64 * cost <= MAX_WORK
 }
 
-/// A row's index, its cells and the parameter of its invalid value.
-pub(crate) type CountedRow<'a> = (usize, &'a [usize], Option<usize>);
-
-pub(crate) const NO_ROW: u32 = u32::MAX;
-
-/// Writes, for each combination of `set` in counting order, the first row that covers it.
-/// This is [`Model::covers`], asked of all the set's combinations at once.
-pub(crate) fn find_first_rows(
-    sizes: &[usize],
-    set: &[usize],
-    rows: &[CountedRow<'_>],
-    first: &mut Vec<u32>,
-) {
-    let combinations = set.iter().map(|&parameter| sizes[parameter]).product();
-    first.clear();
-    first.resize(combinations, NO_ROW);
-    let (first, mut found, mut next) = (&mut first[..], 0, 0);
-    while next < rows.len() && found < combinations {
-        let (index, row, invalid) = rows[next];
-        next += 1;
-        if matches!(invalid, Some(parameter) if !set.contains(&parameter)) {
-            continue;
-        }
-        let (mut slot, mut member) = (0, 0);
-        while member < set.len() {
-            slot = slot * sizes[set[member]] + row[set[member]];
-            member += 1;
-        }
-        if first[slot] == NO_ROW {
-            first[slot] = index as u32;
-            found += 1;
-        }
-    }
+/// What [`measure`] keeps from one set of parameters to the next.
+struct Measurer<'a> {
+    model: &'a Model,
+    checker: Checker,
+    /// For each parameter and value, whether the rules allow it at all, once that has been asked.
+    is_possible: Vec<Vec<Option<bool>>>,
+    is_optional: Vec<bool>,
+    first_rows: Vec<u32>,
+    cells: Combination,
 }
 
-impl Coverage {
-    fn add_set(
-        &mut self,
-        model: &Model,
-        checker: &mut Checker,
-        set: &[usize],
-        first_rows: &[u32],
-    ) -> Result<(), Error> {
-        let sizes: Vec<usize> = set.iter().map(|&p| model.parameters[p].len()).collect();
-        let mut values = vec![0; set.len()];
-        let mut cells: Combination = set.iter().map(|&parameter| (parameter, 0)).collect();
-        let (before, is_optional) = (self.feasible, set.iter().any(|&p| model.is_optional(p)));
-        for &first in first_rows {
-            for (cell, &value) in cells.iter_mut().zip(&values) {
-                cell.1 = value;
+impl Measurer<'_> {
+    /// Adds the combinations of `set`, whose `first_rows` are known, to `coverage`.
+    fn add_set(&mut self, set: &[usize], coverage: &mut Coverage) -> Result<(), Error> {
+        let (before, mut is_optional) = (coverage.feasible, false);
+        self.cells.clear();
+        for &parameter in set {
+            self.cells.push((parameter, 0));
+            is_optional |= self.is_optional[parameter];
+        }
+        for slot in 0..self.first_rows.len() {
+            let first = self.first_rows[slot];
+            let exists = !is_optional || self.model.exists(&self.cells);
+            if exists && (first != NO_ROW || self.is_feasible()?) {
+                let weight = self.model.weight_of(&self.cells);
+                coverage.feasible += 1;
+                coverage.weight += weight;
+                if let Some(row) = coverage.rows.get_mut(first as usize) {
+                    coverage.covered += 1;
+                    row.new += 1;
+                    row.new_weight += weight;
+                } else if coverage.missing.len() < MAX_MISSING {
+                    coverage.missing.push(self.cells.clone());
+                }
             }
-            advance(&mut values, &sizes);
-            if is_optional && !model.exists(&cells)
-                || first == NO_ROW && !checker.feasible(&cells)?
-            {
-                continue;
-            }
-            let weight = model.weight_of(&cells);
-            self.feasible += 1;
-            self.weight += weight;
-            if let Some(row) = self.rows.get_mut(first as usize) {
-                self.covered += 1;
-                row.new += 1;
-                row.new_weight += weight;
-            } else if self.missing.len() < MAX_MISSING {
-                self.missing.push(cells.clone());
+            for cell in self.cells.iter_mut().rev() {
+                cell.1 += 1;
+                if cell.1 < self.is_possible[cell.0].len() {
+                    break;
+                }
+                cell.1 = 0;
             }
         }
-        self.lower_bound = self.lower_bound.max(self.feasible - before);
+        coverage.lower_bound = coverage.lower_bound.max(coverage.feasible - before);
         Ok(())
+    }
+
+    /// A valid value that the rules forbid is in many combinations, and is asked about only once.
+    fn is_feasible(&mut self) -> Result<bool, Error> {
+        // An invalid value may be what makes another possible.
+        if !self.cells.iter().any(|&(p, value)| self.model.parameters[p][value].invalid) {
+            for &(parameter, value) in &self.cells {
+                let known = &mut self.is_possible[parameter][value];
+                if known.is_none() {
+                    *known = Some(self.checker.admits(&[(parameter, value)])?);
+                }
+                if *known == Some(false) {
+                    return Ok(false);
+                }
+            }
+        }
+        self.checker.feasible(&self.cells)
     }
 }

@@ -1,6 +1,7 @@
 //! The combinations that a plan must cover: their sets of parameters, their table and their measure.
 
 pub(crate) mod balance;
+pub(crate) mod columns;
 pub(crate) mod measure;
 pub(crate) mod row_sets;
 pub(crate) mod table;

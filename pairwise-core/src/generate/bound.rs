@@ -2,8 +2,9 @@
 
 use super::part::{Class, Part};
 use super::product::for_each_feasible;
+use crate::collect::IteratorExt;
+use crate::coverage::columns::{Columns, NO_ROW};
 use crate::coverage::for_each_set;
-use crate::coverage::measure::{CountedRow, NO_ROW, find_first_rows};
 use crate::{Error, Model, Row};
 
 /// A bound that is known before any row is made, so that a request that cannot fit is refused at
@@ -24,19 +25,15 @@ pub(super) fn attained(part: &Part, rows: &[Row], mut bound: usize) -> usize {
     if bound as u128 >= part.extent.rows || part.class() != Class::Usual {
         return bound;
     }
-    let rows: Vec<CountedRow<'_>> = rows.iter().map(|row| (0, &row[..], None)).collect();
-    let mut first = Vec::new();
+    let columns = Columns::new(&part.sizes, rows, (0..rows.len()).map_to_vec(|row| (row, None)));
+    let (mut first, has_optional) = (Vec::new(), part.model.has_optional());
     for_each_set(&part.demands, &mut |set| {
         if set.iter().map(|&parameter| part.sizes[parameter]).product::<usize>() > bound {
-            let mut rows = &rows;
-            let mut whole;
-            if set.iter().any(|&p| part.model.is_optional(p)) {
-                whole = rows.clone();
-                whole.retain(|row| !set.iter().any(|&p| part.model.parameters[p][row.1[p]].absent));
-                rows = &whole;
-            }
-            find_first_rows(&part.sizes, set, rows, &mut first);
-            bound = bound.max(first.iter().filter(|&&row| row != NO_ROW).count());
+            columns.find_first_rows(set, &mut first);
+            let lacks_one =
+                |row: &Row| set.iter().any(|&p| part.model.parameters[p][row[p]].absent);
+            first.retain(|&row| row != NO_ROW && !(has_optional && lacks_one(&rows[row as usize])));
+            bound = bound.max(first.len());
         }
     });
     bound
