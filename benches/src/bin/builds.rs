@@ -106,8 +106,7 @@ fn main() {
         ];
         let mut projects = styles
             .map(|(name, style)| Project::new(root, &format!("rebuild-{name}"), style, &small));
-        let tests = projects.each_mut().map(Project::count_tests);
-        let times = in_turns(&mut projects, runs, Project::rebuild);
+        let (tests, times) = rebuilds(&mut projects, runs);
         println!("rebuild of 40 suites ({} cases; {} in the full product)", tests[0], tests[1]);
         compare(&styles.map(|(name, _)| name), &times);
     }
@@ -115,8 +114,7 @@ fn main() {
         let styles = [("pairwise", Style::Rich), ("rstest", Style::RichRstest)];
         let mut projects =
             styles.map(|(name, style)| Project::new(root, &format!("rich-{name}"), style, &small));
-        let tests = projects.each_mut().map(Project::count_tests);
-        let times = in_turns(&mut projects, runs, Project::rebuild);
+        let (tests, times) = rebuilds(&mut projects, runs);
         println!(
             "rebuild of 40 async suites with enums, structs and rules ({} cases; {} in the full product)",
             tests[0], tests[1]
@@ -128,8 +126,7 @@ fn main() {
         let mut projects = widths.map(|width| {
             Project::new(root, &format!("wide-{width}"), PAIRWISE, &[large[..width].to_vec()])
         });
-        let cases = projects.each_mut().map(Project::count_tests);
-        let times = in_turns(&mut projects, runs, Project::rebuild);
+        let (cases, times) = rebuilds(&mut projects, runs);
         println!("rebuild of one wide suite");
         for ((width, cases), time) in widths.iter().zip(cases).zip(times) {
             let each = time * 1000.0 / (width * cases) as f64;
@@ -143,8 +140,7 @@ fn main() {
             ([("shared", Style::Shared), ("spelled", PAIRWISE)], vec![large[..12].to_vec(); 10]);
         let mut projects = styles
             .map(|(name, style)| Project::new(root, &format!("struct-{name}"), style, &suites));
-        let cases = projects.each_mut().map(Project::count_tests);
-        let times = in_turns(&mut projects, runs, Project::rebuild);
+        let (cases, times) = rebuilds(&mut projects, runs);
         println!(
             "rebuild of ten suites of 12 fields ({} cases, and {} spelled out)",
             cases[0], cases[1]
@@ -163,8 +159,7 @@ fn main() {
                 std::slice::from_ref(suite),
             )
         });
-        let cases = projects.each_mut().map(Project::count_tests);
-        let times = in_turns(&mut projects, runs, Project::rebuild);
+        let (cases, times) = rebuilds(&mut projects, runs);
         println!(
             "rebuild of one suite of 12 arguments ({} cases, and {} when quick)",
             cases[0], cases[1]
@@ -179,8 +174,7 @@ fn main() {
             let mut projects =
                 names.map(|name| Project::new(root, &format!("{name}-{most}"), PAIRWISE, &suites));
             projects[0].lock();
-            let cases = projects.each_mut().map(Project::count_tests);
-            let times = in_turns(&mut projects, runs, Project::rebuild);
+            let (cases, times) = rebuilds(&mut projects, runs);
             println!(
                 "rebuild of 40 suites of 12 arguments of 2 to {most} values ({} cases)",
                 cases[0]
@@ -188,6 +182,14 @@ fn main() {
             compare(&names, &times);
         }
     }
+}
+
+/// The number of tests in each project, and the median time of its rebuilds.
+fn rebuilds(projects: &mut [Project], runs: u8) -> (Vec<usize>, Vec<f64>) {
+    (
+        projects.iter_mut().map(Project::count_tests).collect(),
+        in_turns(projects, runs, Project::rebuild),
+    )
 }
 
 /// The median time of each project. They take turns, so that other work on the machine slows all alike.

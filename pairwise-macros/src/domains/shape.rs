@@ -77,7 +77,7 @@ impl Shape {
 impl Record {
     /// The name of its struct or its variant. Empty for a tuple and an array.
     pub(crate) fn name(&self) -> &str {
-        self.path.rsplit("::").next().unwrap_or_default()
+        self.path.rsplit(':').next().unwrap_or_default()
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<&Shape> {

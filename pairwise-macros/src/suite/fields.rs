@@ -108,7 +108,7 @@ pub(super) fn name_variables(parameters: &mut [Parameter], mut taken: Vec<String
     }
     let names = short_names(parameters);
     taken.push_all(
-        parameters.iter().map(|it| it.name.split(['.', '[']).take(1).collect::<String>()),
+        parameters.iter().map(|it| it.name.split(['.', '[']).next().unwrap_or_default().to_owned()),
     );
     for (parameter, mut name) in parameters.iter_mut().zip(names) {
         let Some(within) = &mut parameter.within else { continue };

@@ -133,8 +133,8 @@ fn listen(output: PipeReader, number: usize, events: &Queue<Event>) {
         }
         // Answers wait only for those that have already arrived.
         if !answers.is_empty() && !output.buffer().contains(&b'\n') {
-            events.send((number, Heard::Answers(std::mem::take(&mut answers))));
+            events.send(vec![(number, Heard::Answers(std::mem::take(&mut answers)))]);
         }
     }
-    events.send((number, Heard::End(printed)));
+    events.send(vec![(number, Heard::End(printed))]);
 }

@@ -16,8 +16,9 @@ impl<T> Queue<T> {
         Queue { messages: Mutex::new(Vec::new()), arrival: Condvar::new() }
     }
 
-    pub(super) fn send(&self, message: T) {
-        lock(&self.messages).push(message);
+    /// Takes several at once, since each call wakes the other thread.
+    pub(super) fn send(&self, mut messages: Vec<T>) {
+        lock(&self.messages).append(&mut messages);
         self.arrival.notify_one();
     }
 

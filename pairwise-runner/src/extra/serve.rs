@@ -49,7 +49,7 @@ pub(crate) fn serve(
                 break 'rows;
             }
         }
-        rows = ROWS.take(Duration::MAX);
+        rows = ROWS.take(Duration::from_secs(60));
     }
     if !request.is_for_cases {
         end();
@@ -81,12 +81,13 @@ fn listen() -> bool {
         while let Ok(1..) = input.read_line(&mut line) {
             let text = line.strip_suffix('\n').unwrap_or(&line);
             if text == LAST_LINE {
-                return ROWS.send(None);
+                return ROWS.send(vec![None]);
             }
-            let mut fields = Reader::new(text);
+            let (mut fields, mut rows) = (Reader::new(text), Vec::new());
             while let Some(row) = fields.numbers() {
-                ROWS.send(Some(row));
+                rows.push(Some(row));
             }
+            ROWS.send(rows);
             line.clear();
         }
         end()
