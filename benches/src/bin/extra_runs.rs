@@ -3,12 +3,12 @@
 //! `cargo run -p pairwise-benches --bin extra_runs`
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
 use clap::Parser;
-use pairwise_benches::{build_test, median, write_tests};
+use pairwise_benches::{Folder, build_test, median, write_tests};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -36,15 +36,13 @@ struct Arguments {
     suites: u8,
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Make the crate here and keep it, to profile it.
-    #[arg(long)]
-    folder: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
 }
 
 fn main() {
     let arguments = Arguments::parse();
-    let temporary = tempfile::tempdir().expect("a temporary folder");
-    let package = arguments.folder.as_deref().unwrap_or(temporary.path());
+    let package = arguments.folder.path();
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(arguments.seed);
     let suites: String = (0..arguments.suites).map(|number| suite(number, random)).collect();
     write_tests(package, &[("faults", &format!("#![allow(unused)]{suites}{COUNTER}"))]);

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use clap::Parser;
-use pairwise_benches::{build_test, median, timed, write_tests};
+use pairwise_benches::{Folder, build_test, median, timed, write_tests};
 
 const CASES: usize = 2000;
 
@@ -22,15 +22,13 @@ struct Arguments {
     /// Each figure is the median of this many runs.
     #[arg(long, default_value_t = 21, value_parser = clap::value_parser!(u8).range(1..))]
     runs: u8,
-    /// Make the crate here and keep it, to profile it.
-    #[arg(long)]
-    folder: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
 }
 
 fn main() {
     let arguments = Arguments::parse();
-    let temporary = tempfile::tempdir().expect("a temporary folder");
-    let package = arguments.folder.as_deref().unwrap_or(temporary.path());
+    let package = arguments.folder.path();
     write_package(package);
     let binaries = ["cases", "plain"].map(|test| build_test(package, test));
 

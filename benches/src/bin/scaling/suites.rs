@@ -1,0 +1,131 @@
+//! Suites that pass: what they cost to build, run, list, lock and report.
+
+use std::fs;
+use std::path::Path;
+
+use pairwise_benches::Cost;
+
+use crate::bench::{Bench, arguments, checked, print};
+
+const PASSED: &str = "test result: ok";
+const BODY: &str = "{ std::hint::black_box(EDIT); }";
+
+fn suite(index: usize, arguments: &str) -> String {
+    format!("#[pairwise_test] fn suite_{index}({arguments}) {BODY}\n")
+}
+
+fn plain_tests(count: usize) -> String {
+    let tests = (0..count).map(|index| format!("#[test] fn plain_{index}() {{ body() }}\n"));
+    format!("fn body() {BODY}\n{}", tests.collect::<String>())
+}
+
+pub(crate) fn structs(bench: &Bench) {
+    for (suites, width) in [(1, 12), (1, 120), (4, 12), (40, 12)] {
+        let fields = arguments("range", &bench.sizes(width));
+        let taking = |arguments| (0..suites).map(|at| suite(at, arguments)).collect::<String>();
+        let shared = format!("#[derive(Domain)] struct Config {{ {fields} }}\n");
+        print(
+            &format!("rebuild, {suites} suites of a struct of {width} fields"),
+            bench.rebuild(&(shared + &taking("config: Config"))),
+            Some(("as arguments", bench.rebuild(&taking(&fields)))),
+        );
+    }
+    for depth in [3, 30] {
+        let level = |at| {
+            let inner = if at + 1 < depth { format!("Level{}", at + 1) } else { "bool".into() };
+            format!(
+                "#[derive(Domain)] enum Level{at} {{ End, More {{ on: bool, inner: {inner} }} }}\n"
+            )
+        };
+        let source = (0..depth).map(level).collect::<String>() + &suite(0, "top: Level0");
+        print(&format!("rebuild, enums {depth} deep"), bench.rebuild(&source), None);
+    }
+}
+
+pub(crate) fn files(bench: &Bench) {
+    for count in [30, 300, 3000] {
+        _ = fs::remove_dir_all(bench.path("data"));
+        (0..count).for_each(|at| bench.write(&format!("data/{}/input_{at}.txt", at % 10), "text"));
+        let sources =
+            [plain_tests(count), suite(0, r#"#[files("data/**/*.txt")] path: std::path::PathBuf"#)];
+        let [floor, ours] = sources.map(|source| {
+            let binary = bench.build(&source);
+            [bench.rebuild(&source), run(bench, &binary), run_apart(bench, &binary)]
+        });
+        for (at, what) in ["rebuild", "run", "a process for one case"].into_iter().enumerate() {
+            print(&format!("{what}, {count} files"), ours[at], Some(("plain tests", floor[at])));
+        }
+    }
+}
+
+pub(crate) fn lists(bench: &Bench) {
+    for count in [200, 2000, 20_000] {
+        let floor = Some(("plain tests", run(bench, &bench.build(&plain_tests(count)))));
+        let side = count.isqrt();
+        let computed = format!("#[values_from((0..{count}).map(|n| n.to_string()))] a: String");
+        for (name, arguments) in [
+            ("one range", arguments("values_from", &[count])),
+            ("12 ranges", arguments("values_from", &[vec![side; 2], bench.sizes(10)].concat())),
+            ("a computed list", computed),
+        ] {
+            let cost = run(bench, &bench.build(&suite(0, &arguments)));
+            print(&format!("run, {count} cases of {name}"), cost, floor);
+        }
+    }
+}
+
+pub(crate) fn many(bench: &Bench) {
+    for count in [40, 400] {
+        let tell = |what, cost, floor| print(&format!("{what}, {count} suites"), cost, floor);
+        let sizes = bench.sizes(12 * count);
+        let suites = sizes.chunks(12).enumerate();
+        let source: String =
+            suites.map(|(at, sizes)| suite(at, &arguments("range", sizes))).collect();
+
+        let unlocked = bench.rebuild(&source);
+        let first = checked(&mut bench.pairwise("lock"), "wrote");
+        tell("the first lock", first, Some(("an unlocked rebuild", unlocked)));
+        tell("locked rebuild", bench.rebuild(&source), Some(("unlocked", unlocked)));
+
+        let binary = bench.build(&source);
+        let listed = bench.time(bench.program("cargo").args(["test", "--", "--list"]), ": test");
+        for (words, expected) in
+            [("lock", "up to date"), ("lock --check", "up to date"), ("list", "suites")]
+        {
+            let cost = bench.time(&mut bench.pairwise(words), expected);
+            tell(words, cost, Some(("cargo test -- --list", listed)));
+        }
+        let (apart, together) = (run_apart(bench, &binary), run(bench, &binary));
+        for (words, expected) in [("report --check", "passed"), ("report --format html", "<html")] {
+            let cost = bench.time(&mut bench.pairwise(words), expected);
+            tell(words, cost, Some(("the run", together)));
+        }
+        fs::remove_file(bench.path("pairwise.lock")).expect("the lock file");
+
+        let plain = bench.build(&plain_tests(test_names(bench, &binary).len()));
+        tell("recorded run", together, Some(("plain tests", run(bench, &plain))));
+        tell("a process for one case", apart, Some(("plain tests", run_apart(bench, &plain))));
+    }
+}
+
+fn run(bench: &Bench, binary: &Path) -> Cost {
+    bench.time(&mut bench.program(binary), PASSED)
+}
+
+/// The median cost of a test in a process of its own, as under nextest.
+fn run_apart(bench: &Bench, binary: &Path) -> Cost {
+    let names = test_names(bench, binary);
+    let alone = |name: &String| {
+        let mut command = bench.program(binary);
+        bench.time(command.args(["--exact", name]).env("NEXTEST_RUN_ID", "1"), "ok. 1 passed")
+    };
+    let mut costs: Vec<Cost> = names.iter().step_by(names.len() / 30).map(alone).collect();
+    costs.sort_by(|a, b| a.cpu.total_cmp(&b.cpu));
+    costs[costs.len() / 2]
+}
+
+fn test_names(bench: &Bench, binary: &Path) -> Vec<String> {
+    let list = bench.program(binary).args(["--list", "--format=terse"]).output().expect("a list");
+    let list = String::from_utf8_lossy(&list.stdout);
+    list.lines().map(|line| line.trim_end_matches(": test").to_owned()).collect()
+}
