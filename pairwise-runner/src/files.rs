@@ -8,6 +8,7 @@ use pairwise_report::outcome::{Failure, Outcome};
 use pairwise_report::text::runtime;
 
 use crate::compiled::MISMATCH;
+use crate::launch::process::Launch;
 use crate::suite::Suite;
 
 impl Suite {
@@ -17,7 +18,15 @@ impl Suite {
         if self.files.is_empty() || self.has_looked_for_files.swap(true, Ordering::Relaxed) {
             return false;
         }
+        // nextest starts a process for each case, and never gives two runs the same name.
+        let run = Launch::get().variable("NEXTEST_RUN_ID");
+        if run.as_ref().is_some_and(|run| self.record().has_checked_files(run)) {
+            return false;
+        }
         let Some(message) = self.files.iter().find_map(|search| self.change(search)) else {
+            if let Some(run) = &run {
+                self.record().note_checked_files(run);
+            }
             return false;
         };
         eprintln!("{}: {message}", self.compiled.site.path());

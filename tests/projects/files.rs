@@ -30,7 +30,15 @@ fn a_file_that_is_added_after_the_build_fails_the_run_until_it_is_rebuilt() {
     write(&package_file("samples/a.txt.orig"), "");
     assert_eq!(shell.run("cargo test --test sampled").code, Some(0));
 
+    let in_a_nextest_run = |name: &str| {
+        let mut command = shell.command("cargo test --test sampled named::case_02");
+        command.env("NEXTEST_RUN_ID", name).output().unwrap().status.success()
+    };
+    assert!(in_a_nextest_run("earlier"));
+
     write(&package_file("samples/c.txt"), "");
+    // Once a process has found no change, the rest of its run does not look. A change fails them all.
+    assert_eq!(["earlier", "later", "later"].map(in_a_nextest_run), [true, false, false]);
     let output = shell.run("cargo test --test sampled -- --skip case_01");
     assert_eq!(output.failed().len(), 2);
     assert_eq!(

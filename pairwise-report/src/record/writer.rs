@@ -15,6 +15,9 @@ use super::types::SuiteRecord;
 use crate::description::Head;
 use crate::fields::fingerprint;
 
+/// Stands beside a suite's record, and names the last run that found no change in its `#[files]`.
+const FILES_CHECKED: &str = "files-checked";
+
 /// The record of one suite in one run, unless it cannot be written.
 #[derive(Clone, Default)]
 pub struct RecordFile(pub(super) Option<PathBuf>);
@@ -28,6 +31,19 @@ impl RecordFile {
     /// What all the run's processes have recorded so far.
     pub fn read(&self) -> Option<SuiteRecord> {
         Entries::read(self.0.as_ref()?).ok()?.suite()
+    }
+
+    /// Whether a process of `run` has found the suite's files to be as they were compiled.
+    pub fn has_checked_files(&self, run: &str) -> bool {
+        let noted = self.0.as_ref().map(|path| fs::read(path.with_file_name(FILES_CHECKED)));
+        matches!(noted, Some(Ok(noted)) if noted == run.as_bytes())
+    }
+
+    /// Tells the other processes of `run` that they need not look.
+    pub fn note_checked_files(&self, run: &str) {
+        if let Some(path) = &self.0 {
+            let _ = fs::write(path.with_file_name(FILES_CHECKED), run);
+        }
     }
 
     /// One write in append mode, which the system does not interleave with another's.
@@ -88,6 +104,7 @@ impl BinaryFolder {
         for folder in children(&self.path) {
             if !kept.contains(&file_name(&folder)) {
                 remove_records(&folder, &|_| false);
+                let _ = fs::remove_file(folder.join(FILES_CHECKED));
                 let _ = fs::remove_dir(folder);
             }
         }
