@@ -1,5 +1,6 @@
 //! What the macro knew of a suite.
 
+use std::any::Any;
 use std::sync::OnceLock;
 
 use pairwise_report::description::{Description, Head};
@@ -33,6 +34,9 @@ impl Site {
     }
 }
 
+/// An argument that is copied for each row that has it.
+pub(crate) type Kept = Box<dyn Any + Send + Sync>;
+
 /// The items of a `#[values_from]`.
 pub(crate) struct List {
     pub(crate) parameter: usize,
@@ -40,6 +44,8 @@ pub(crate) struct List {
     pub(crate) type_name: &'static str,
     /// Each item's `Debug` text.
     pub(crate) names: Vec<String>,
+    /// The items as arguments, if they are plain data.
+    pub(crate) kept: Vec<Kept>,
 }
 
 /// A suite's site, and its description, which is decoded only as far as it is needed.

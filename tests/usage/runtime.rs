@@ -187,3 +187,31 @@ const ONE: Length = 1;
 fn an_alias_is_compared_by_value_too(#[values(0, ONE / 2, 3)] length: Length) {
     assert_eq!(length, 3);
 }
+
+static EVALUATIONS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+
+fn counted_texts() -> Vec<(String, u8)> {
+    EVALUATIONS.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    (0..50).map(|n| (n.to_string(), n)).collect()
+}
+
+#[pairwise_test]
+#[exclude(item.1 == 7 && flag)]
+fn plain_data_is_listed_once(#[values_from(counted_texts())] mut item: (String, u8), flag: bool) {
+    assert!(EVALUATIONS.load(std::sync::atomic::Ordering::Relaxed) <= 2);
+    assert_eq!(std::mem::take(&mut item.0), item.1.to_string());
+    assert!(item.1 != 7 || !flag);
+}
+
+#[pairwise_test]
+fn cases_share_no_item(
+    #[values_from([std::sync::Arc::default()])] uses: std::sync::Arc<std::sync::Mutex<u8>>,
+    #[range(0..50)] _case: u8,
+) {
+    assert_eq!(std::mem::replace(&mut *uses.lock().unwrap(), 1), 0);
+}
+
+#[pairwise_test]
+fn generic_items<T: std::fmt::Debug>(#[values_from([vec![Some(&1)]])] items: Vec<T>) {
+    assert_eq!(format!("{items:?}"), "[Some(1)]");
+}

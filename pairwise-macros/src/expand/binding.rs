@@ -144,7 +144,9 @@ impl<'a> Binding<'a> {
             return match &self.ty {
                 _ if self.input.by_ref => quote!(let #variable: #ty = &#item; #rest),
                 Some(_) if !types::shows_borrow(self.declared_type()) => {
-                    quote!(let #mutable #variable = #argument; #rest)
+                    let copy = quote!(#private::Keeper::<#ty>::NEW.copy(#call, #parameter));
+                    let arms = quote!(::core::option::Option::Some(#name) => #name, _ => #argument);
+                    quote!(let #mutable #variable = match #copy { #arms }; #rest)
                 }
                 // The temporaries of the list last until the body returns.
                 Some(_) => quote!(match #argument { #mutable #variable => { #rest } };),

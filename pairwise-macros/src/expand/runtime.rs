@@ -22,7 +22,10 @@ pub(super) fn asking(scope: &Scope, plan: &Plan, runtime: &Runtime, name: &Ident
         let (list, ty) =
             (&suite.parameters[parameter].values.present[0].expr, item_type(scope, &binding));
         let (item, argument) = binding.conversion(scope);
-        let typed = ty.map_or(quote!(::core::mem::drop), |_| quote!(|#item| #argument));
+        let typed = match ty {
+            Some(ty) => quote!(|#item| #argument, #private::Keeper::<#ty>::NEW.keep()),
+            None => quote!(::core::mem::drop, ::core::option::Option::None),
+        };
         lists.extend(quote!(#call.list(#parameter, #list, #typed);));
     }
     for (parameter, item) in &runtime.included {
