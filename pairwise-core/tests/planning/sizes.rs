@@ -117,8 +117,10 @@ fn plans_are_the_same_in_every_build() {
 /// The search looks at few of these sets of parameters, and must not lose any of the others.
 #[test]
 fn a_wide_model_at_strength_3_is_searched() {
-    let model = shaped(3, &[(6, 3), (5, 2), (2, 76)]);
+    // With a tenth fewer rows, sets that were safe at the start begin to lose combinations.
+    let model = shaped(3, &[(6, 5), (2, 72)]);
     let quick = generate(&model, &Options { effort: Effort::Quick, ..Options::default() });
-    let (quick, normal) = (quick.unwrap().rows, checked_rows(&model, &Options::default()));
-    assert!(normal.len() * 100 <= quick.len() * 92, "{} of {}", normal.len(), quick.len());
+    let quick = quick.unwrap().rows.len();
+    let normal = checked_rows(&model, &Options { seed: 2, ..Options::default() }).len();
+    assert!(normal * 100 <= quick * 92, "{normal} of {quick}");
 }

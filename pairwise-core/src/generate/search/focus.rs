@@ -18,7 +18,7 @@ use crate::{Combination, Row};
 const WIDE_PASS: u64 = 20_000_000;
 /// A set is *tight* if its combinations have fewer rows than this in the mean. Above it, chance
 /// misses only a few combinations in a million.
-const MEAN_ROWS: usize = 12;
+const MEAN_ROWS: usize = 13;
 /// It is also tight if any one of them has fewer rows than this.
 const FEWEST_ROWS: u32 = 4;
 /// Each round's share of the work, in 32nds. The last are short, so that they lose little.
@@ -31,24 +31,27 @@ pub(super) fn shorten(
     start: &[Row],
     enough: usize,
 ) -> Option<Vec<Row>> {
+    // The same in every round, so that a set which is not checked is one that the search tracked.
+    let always_tight = start.len() / MEAN_ROWS + 1;
     let smallest = part.sizes[part.sizes.len() - 1].saturating_pow(part.strength() as u32);
-    if part.pass(start) < WIDE_PASS || smallest * MEAN_ROWS > start.len() {
+    if part.pass(start) < WIDE_PASS || smallest >= always_tight {
         return None;
     }
     let (mut rows, mut best) = (start.to_vec(), start.to_vec());
-    let mut table = tight_sets(part, start, &mut rows)?;
+    let mut table = tight_sets(part, always_tight, start, &mut rows)?;
     if table.sets as u128 * 4 > part.extent.sets && can_tally(part, 0, part.extent.combinations) {
         return None;
     }
     let budget = Budget::of(part, job);
-    let work = budget.work(2 * (rows.len() * table.sets) as u64);
+    // The checks between the rounds take the other half.
+    let work = budget.work(part.pass(start)) / 2;
     for (round, share) in SHARES.into_iter().enumerate() {
         let tables = Tables::new(part, table);
         let mut search = Search::new(part, &tables, rows.clone(), budget.patience, enough);
         search.run(part, job, search.work() + work / 32 * share);
         let (before, length) = (rows, search.best.len());
         rows = search.best;
-        let next = tight_sets(part, &before, &mut rows);
+        let next = tight_sets(part, always_tight, &before, &mut rows);
         if rows.len() < best.len() {
             best.clone_from(&rows);
         }
@@ -63,7 +66,13 @@ pub(super) fn shorten(
 
 /// The tight sets of `rows`, unless they are too many for a search. `rows` came from the complete
 /// plan `before` by a search, and get back a row of it for each combination that they lost.
-fn tight_sets(part: &Part, before: &[Row], rows: &mut Vec<Row>) -> Option<Table> {
+/// A set of `always_tight` combinations or more is tight, and has lost none.
+fn tight_sets(
+    part: &Part,
+    always_tight: usize,
+    before: &[Row],
+    rows: &mut Vec<Row>,
+) -> Option<Table> {
     let (earlier, mut row_sets) =
         (RowSets::new(&part.sizes, before), RowSets::new(&part.sizes, rows));
     let (mut cells, mut values, mut sizes) = (Combination::new(), Vec::new(), Vec::new());
@@ -72,7 +81,7 @@ fn tight_sets(part: &Part, before: &[Row], rows: &mut Vec<Row>) -> Option<Table>
         sizes.clear();
         sizes.extend(set.iter().map(|&parameter| part.sizes[parameter]));
         let combinations: usize = sizes.iter().product();
-        let mut is_tight = combinations * MEAN_ROWS > before.len();
+        let mut is_tight = combinations >= always_tight;
         let mut has_next = !is_tight;
         values.resize(set.len(), 0);
         cells.resize(set.len(), (0, 0));
