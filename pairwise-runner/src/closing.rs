@@ -54,6 +54,11 @@ extern "C" fn close() {
     if BEGAN.get().is_none_or(|began| began.0 != std::process::id()) {
         return;
     }
+    // Most of nextest's processes have nothing to do here, and a thread would add a tenth to each.
+    let is_done = |suite: &&Suite| !has_news(suite) && lock(&suite.running).is_empty();
+    if env::var_os(LIST_VARIABLE).is_none() && is_for_a_test() && suites().iter().all(is_done) {
+        return;
+    }
     // libtest exits from the main thread. If a test called `exit`, others may still be running.
     let is_quiet = IS_MAIN_THREAD.get();
     // This thread's other locals are gone, and a panic here would change the exit status.
@@ -80,8 +85,7 @@ fn end_the_run(is_quiet: bool) {
         return;
     }
     // nextest's processes for other tests leave this to those that list the binary or run a case.
-    let is_for_a_test = Launch::get().is_under_nextest() && Selection::of_this_process().is_some();
-    if !is_for_a_test && recording::selection().is_some() {
+    if !is_for_a_test() && recording::selection().is_some() {
         recording::folder(&suites[0].compiled);
     }
     print(&summaries(&suites, is_quiet));
@@ -108,6 +112,17 @@ fn end_the_run(is_quiet: bool) {
     }
 }
 
+fn is_for_a_test() -> bool {
+    Launch::get().is_under_nextest() && Selection::of_this_process().is_some()
+}
+
+/// Whether the suite gets a summary.
+fn has_news(suite: &Suite) -> bool {
+    let is_told = |outcome: &Outcome| outcome.is_trouble() || outcome.skip_reason().is_some();
+    lock(&suite.ended).iter().any(|(_, case)| is_told(&case.outcome))
+        || lock(&suite.explored).is_some()
+}
+
 /// Where no hook runs after a failure, each failed test ends with its suite's summary.
 pub(crate) fn test_failed(suite: &'static Suite) {
     if !HOOK_SURVIVES_FAILURE {
@@ -119,10 +134,8 @@ pub(crate) fn test_failed(suite: &'static Suite) {
 fn summaries(suites: &[&'static Suite], is_quiet: bool) -> String {
     let mut waiting: Vec<(&Suite, Duration)> = Vec::new();
     for &suite in suites {
-        let ended = lock(&suite.ended);
-        let is_told = |outcome: &Outcome| outcome.is_trouble() || outcome.skip_reason().is_some();
-        if ended.iter().any(|(_, case)| is_told(&case.outcome)) || lock(&suite.explored).is_some() {
-            waiting.push((suite, ended.iter().map(|(_, case)| case.time).sum()));
+        if has_news(suite) {
+            waiting.push((suite, lock(&suite.ended).iter().map(|(_, case)| case.time).sum()));
         }
     }
     let (setting, started) = (Launch::get().variable("PAIRWISE_DIAGNOSE"), Instant::now());
