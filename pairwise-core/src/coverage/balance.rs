@@ -1,5 +1,6 @@
 //! How evenly rows use the values: the measures of an orthogonal array.
 
+use crate::collect::IteratorExt;
 use crate::{Model, Row};
 
 /// How evenly rows use the values. See [`balance`].
@@ -15,8 +16,8 @@ pub struct Balance {
 /// Counts the values and the pairs in `rows`, leaving out any row that does not fit the model.
 pub fn balance(model: &Model, rows: &[Row]) -> Balance {
     let sizes = model.sizes();
-    let rows: Vec<&Row> = rows.iter().filter(|row| model.has_row(row)).collect();
-    let mut value_counts: Vec<Vec<usize>> = sizes.iter().map(|&size| vec![0; size]).collect();
+    let rows = rows.iter().filter_to_vec(|row| model.has_row(row));
+    let mut value_counts: Vec<Vec<usize>> = sizes.iter().map_to_vec(|&size| vec![0; size]);
     let (mut unbalanced_pairs, mut is_even) = (0, Vec::new());
     for a in 0..sizes.len() {
         for row in &rows {

@@ -6,6 +6,7 @@ pub(crate) mod measure;
 pub(crate) mod row_sets;
 pub(crate) mod table;
 
+use crate::collect::IteratorExt;
 use crate::limits::MAX_COMBINATIONS;
 use crate::sorting::sorted_by_key;
 use crate::subsets::for_each_subset;
@@ -14,8 +15,8 @@ use crate::{Error, Group};
 /// Visits once each set of parameters whose combinations `demands` ask for.
 pub(crate) fn for_each_set(demands: &[Group], visit: &mut dyn FnMut(&[usize])) {
     for (index, demand) in demands.iter().enumerate() {
-        let rivals: Vec<&Group> =
-            demands[..index].iter().filter(|other| other.strength == demand.strength).collect();
+        let rivals =
+            demands[..index].iter().filter_to_vec(|other| other.strength == demand.strength);
         if rivals.is_empty() {
             for_each_subset(&demand.parameters, demand.strength, visit);
             continue;

@@ -3,6 +3,7 @@
 //! The table only numbers the slots. Each generator keeps what it needs in an array of that length.
 
 use super::for_each_set;
+use crate::collect::IteratorExt;
 use crate::{Combination, Group, Model};
 
 /// The numbers in a record before its members.
@@ -84,7 +85,7 @@ impl Table {
             records: records.into(),
             ..*self
         };
-        views.into_iter().map(view).collect()
+        views.into_iter().map_to_vec(view)
     }
 
     /// Forgets the sets whose slots `keep` refuses. The other slots keep their numbers.

@@ -5,6 +5,7 @@ use super::growth::{Ties, grow};
 use super::job::Job;
 use super::part::{Class, Part};
 use super::{bound, construct, search};
+use crate::collect::IteratorExt;
 use crate::sorting::{distinct_rows, sorted_by_key};
 use crate::{Effort, Error, Row};
 
@@ -80,8 +81,7 @@ fn shortest(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<R
     }
 
     let ranking = sorted_by_key(0..plans.len(), &|index| plans[index].len() as f64);
-    let mut plans: Vec<Vec<Row>> =
-        ranking.into_iter().map(|index| std::mem::take(&mut plans[index])).collect();
+    let mut plans = ranking.into_iter().map_to_vec(|index| std::mem::take(&mut plans[index]));
     if plans[0].len() == enough {
         return Ok(plans.swap_remove(0));
     }

@@ -2,7 +2,7 @@
 
 use super::part::{Class, Part};
 use super::product::for_each_feasible;
-use crate::collect::IteratorExt;
+use crate::collect::{IteratorExt, VecExt};
 use crate::coverage::columns::{Columns, NO_ROW};
 use crate::coverage::for_each_set;
 use crate::{Error, Model, Row};
@@ -32,7 +32,9 @@ pub(super) fn attained(part: &Part, rows: &[Row], mut bound: usize) -> usize {
             columns.find_first_rows(set, &mut first);
             let lacks_one =
                 |row: &Row| set.iter().any(|&p| part.model.parameters[p][row[p]].absent);
-            first.retain(|&row| row != NO_ROW && !(has_optional && lacks_one(&rows[row as usize])));
+            first.keep_where(|&row| {
+                row != NO_ROW && !(has_optional && lacks_one(&rows[row as usize]))
+            });
             bound = bound.max(first.len());
         }
     });

@@ -6,6 +6,7 @@
 use super::draft::Draft;
 use super::part::Part;
 use super::vacancies::Vacancies;
+use crate::collect::IteratorExt;
 use crate::coverage::table::Table;
 use crate::model::FREE;
 use crate::{Combination, Error, Group};
@@ -31,8 +32,7 @@ impl Column {
     pub(crate) fn new(part: &Part, draft: &Draft, parameter: usize, is_done: &[bool]) -> Self {
         let mut demands = Vec::new();
         for demand in part.demands.iter().filter(|demand| demand.parameters.contains(&parameter)) {
-            let parameters: Vec<usize> =
-                demand.parameters.iter().copied().filter(|&p| is_done[p]).collect();
+            let parameters = demand.parameters.iter().copied().filter_to_vec(|&p| is_done[p]);
             demands.push(Group { strength: parameters.len().min(demand.strength - 1), parameters });
         }
         let prefixes = Table::new(&part.sizes, &demands);

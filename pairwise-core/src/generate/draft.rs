@@ -1,6 +1,7 @@
 //! Partial rows that can always be completed under the rules.
 
 use super::part::Part;
+use crate::collect::IteratorExt;
 use crate::model::FREE;
 use crate::sorting::sorted_by_key;
 use crate::{Combination, Error, Row};
@@ -120,8 +121,7 @@ impl Draft {
                 ranks[pair[1]] =
                     ranks[pair[0]] + f64::from(values[pair[1]].weight > values[pair[0]].weight);
             }
-            let mut appeal: Vec<f64> =
-                ranks.iter().map(|rank| rank * (self.rows.len() + 1) as f64).collect();
+            let mut appeal = ranks.iter().map_to_vec(|rank| rank * (self.rows.len() + 1) as f64);
             for row in self.rows.iter().filter(|row| row[parameter] != FREE) {
                 appeal[row[parameter]] -= 1.0;
             }
@@ -151,5 +151,5 @@ pub(super) fn check_first_plan(rows: usize, limit: usize) -> Result<(), Error> {
 
 /// The cells of a partial row that are not free.
 pub(crate) fn cells_of(row: &[usize]) -> Vec<(usize, usize)> {
-    row.iter().copied().enumerate().filter(|cell| cell.1 != FREE).collect()
+    row.iter().copied().enumerate().filter_to_vec(|cell| cell.1 != FREE)
 }

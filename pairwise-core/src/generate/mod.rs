@@ -18,6 +18,7 @@ mod product;
 mod search;
 mod vacancies;
 
+use crate::collect::{IteratorExt, VecExt};
 use crate::random::Random;
 use crate::sorting::distinct_rows;
 use crate::{Checker, Error, Method, Model, Options, Progress, Reading, Row};
@@ -92,8 +93,9 @@ fn plan(
     };
     let mut invalid_values = vec![None];
     for (parameter, values) in model.parameters.iter().enumerate() {
-        invalid_values
-            .extend((0..values.len()).filter(|&v| values[v].invalid).map(|v| Some((parameter, v))));
+        invalid_values.push_all(
+            (0..values.len()).filter(|&v| values[v].invalid).map(|v| Some((parameter, v))),
+        );
     }
 
     let (mut rows, mut lower_bound) = (vec![Row::new(); includes.len()], 0);
@@ -160,6 +162,6 @@ fn plan_part(
 /// Keeps the first of equal rows. Returns how many of the first `included` are left.
 fn drop_repeats(rows: &mut Vec<Row>, included: usize) -> usize {
     let kept = distinct_rows(rows);
-    *rows = kept.iter().map(|&index| std::mem::take(&mut rows[index])).collect();
+    *rows = kept.iter().map_to_vec(|&index| std::mem::take(&mut rows[index]));
     kept.partition_point(|&index| index < included)
 }

@@ -1,5 +1,6 @@
 //! Puts the most valuable rows first.
 
+use crate::collect::{IteratorExt, VecExt};
 use crate::coverage::Extent;
 use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::coverage::table::Table;
@@ -23,7 +24,7 @@ pub(super) fn by_value(model: &Model, rows: &mut Vec<Row>, mut fixed: usize) {
         strength: demand.strength.min(2),
         parameters: sample(model, &demand.parameters),
     };
-    let pairs: Vec<Group> = demands.iter().map(lowered).collect();
+    let pairs = demands.iter().map_to_vec(lowered);
     if Extent::of(&sizes, &pairs).combinations <= MAX_PAIRS {
         fixed = order(model, &Table::new(&sizes, &pairs), rows, fixed);
     }
@@ -55,12 +56,10 @@ fn order(model: &Model, table: &Table, rows: &mut Vec<Row>, fixed: usize) -> usi
     } else {
         Vec::new()
     };
-    let sets: Vec<&Table> = invalid
-        .iter()
-        .map(|invalid| invalid.map_or(table, |parameter| &views[parameter]))
-        .collect();
+    let sets =
+        invalid.iter().map_to_vec(|invalid| invalid.map_or(table, |parameter| &views[parameter]));
     let mut gains = Gains::new(model, table, &sets, rows, &invalid);
-    let mut order: Vec<usize> = (0..fixed).collect();
+    let mut order = (0..fixed).collect_vec();
     for row in 0..fixed {
         gains.take(row);
     }
@@ -77,8 +76,8 @@ fn order(model: &Model, table: &Table, rows: &mut Vec<Row>, fixed: usize) -> usi
         }
     }
     let useful = order.len();
-    order.extend((0..rows.len()).filter(|&row| !gains.is_taken[row]));
-    *rows = order.into_iter().map(|row| std::mem::take(&mut rows[row])).collect();
+    order.push_all((0..rows.len()).filter(|&row| !gains.is_taken[row]));
+    *rows = order.into_iter().map_to_vec(|row| std::mem::take(&mut rows[row]));
     useful
 }
 
@@ -119,7 +118,7 @@ impl<'a> Gains<'a> {
             rows,
             row_sets: RowSets::new(&model.sizes(), rows),
             sharers: vec![if counts_sharers { 0 } else { 2 }; table.slots].into(),
-            left: sets.iter().map(|table| (0.0, table.sets as u64)).collect(),
+            left: sets.iter().map_to_vec(|table| (0.0, table.sets as u64)).into(),
             valid_rows: vec![0; rows.len().div_ceil(64)].into(),
             is_taken: vec![false; rows.len()],
             found: table.buffer(),

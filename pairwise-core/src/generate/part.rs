@@ -5,6 +5,7 @@
 //! parameters. The generators see only such parts: no invalid or impossible values, no parameter
 //! with a single value, and the largest parameters first.
 
+use crate::collect::{IteratorExt, VecExt};
 use crate::coverage::Extent;
 use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::model::FREE;
@@ -59,11 +60,10 @@ impl Part {
     ) -> Result<Option<Self>, Error> {
         let has_the_value =
             |row: &Row| whole.invalid_parameter(row).map(|p| (p, row[p])) == invalid;
-        let include_order: Vec<usize> =
-            (0..includes.len()).filter(|&i| has_the_value(&includes[i])).collect();
+        let include_order = (0..includes.len()).filter_to_vec(|&i| has_the_value(&includes[i]));
         let mut groups = whole.demands();
         if let Some((parameter, value)) = invalid {
-            groups.retain(|group| group.parameters.contains(&parameter));
+            groups.keep_where(|group| group.parameters.contains(&parameter));
             groups.iter_mut().for_each(|group| group.strength -= 1);
             let is_wanted = !groups.is_empty() || !include_order.is_empty();
             if !is_wanted || !checker.feasible(&[(parameter, value)])? {
@@ -72,8 +72,7 @@ impl Part {
         }
 
         let mut kept = possible_values(whole, checker, invalid)?;
-        let mut varying: Vec<usize> =
-            (0..kept.len()).filter(|&parameter| kept[parameter].len() > 1).collect();
+        let mut varying = (0..kept.len()).filter_to_vec(|&parameter| kept[parameter].len() > 1);
         if let Some(random) = shuffler {
             kept.iter_mut().chain([&mut varying]).for_each(|items| random.shuffle(items));
         }
@@ -88,11 +87,11 @@ impl Part {
             columns[parameter] = column;
             model
                 .parameters
-                .push(kept[parameter].iter().map(|&v| whole.parameters[parameter][v]).collect());
+                .push(kept[parameter].iter().map_to_vec(|&v| whole.parameters[parameter][v]));
         }
         for group in &mut model.groups {
             group.parameters.iter_mut().for_each(|parameter| *parameter = columns[*parameter]);
-            group.parameters.retain(|&column| column != FREE);
+            group.parameters.keep_where(|&column| column != FREE);
         }
         add_lower_strengths(&mut model);
         model.rules =
@@ -101,10 +100,9 @@ impl Part {
         let narrow = |row: &Row| -> Row {
             parameters
                 .iter()
-                .map(|&p| kept[p].iter().position(|&v| v == row[p]).unwrap_or(FREE))
-                .collect()
+                .map_to_vec(|&p| kept[p].iter().position(|&v| v == row[p]).unwrap_or(FREE))
         };
-        let includes = include_order.iter().map(|&index| narrow(&includes[index])).collect();
+        let includes = include_order.iter().map_to_vec(|&index| narrow(&includes[index]));
         let (sizes, demands, checker) = (model.sizes(), model.demands(), Checker::new(&model)?);
         let extent = Extent::of(&sizes, &demands);
         Ok(Some(Self {
@@ -125,7 +123,7 @@ impl Part {
         let value = |(&column, kept): (&usize, &Vec<usize>)| {
             kept[if column == FREE { 0 } else { row[column] }]
         };
-        self.columns.iter().zip(&self.kept).map(value).collect()
+        self.columns.iter().zip(&self.kept).map_to_vec(value)
     }
 
     /// The highest strength asked of any parameters.
@@ -146,7 +144,7 @@ impl Part {
 
     pub(super) fn class(&self) -> Class {
         let solver = &self.checker.solver;
-        let named = solver.constrained.iter().filter(|&&is_named| is_named).count();
+        let named = solver.constrained.iter().count_where(|&&is_named| is_named);
         let mut paired = Vec::new();
         for demand in self.demands.iter().filter(|demand| demand.strength == 2) {
             paired.extend_from_slice(&demand.parameters);
@@ -177,7 +175,7 @@ impl Part {
 /// when all else is inside `Some`. So what such rows do have is asked for too.
 fn add_lower_strengths(model: &mut Model) {
     for Group { parameters, strength } in model.demands() {
-        let always = parameters.iter().filter(|&&p| !model.is_optional(p)).count();
+        let always = parameters.iter().count_where(|&&p| !model.is_optional(p));
         for lower in always.max(1)..if strength < model.parameters.len() { strength } else { 0 } {
             model.groups.push(Group { parameters: parameters.clone(), strength: lower });
         }

@@ -1,6 +1,7 @@
 //! Lists the combinations of some parameters that the rules allow.
 
 use super::part::Part;
+use crate::collect::IteratorExt;
 use crate::model::FREE;
 use crate::{Combination, Error, Row};
 
@@ -41,7 +42,7 @@ pub(super) fn for_each_feasible(
 
 /// Every row that the rules allow, after one for each include.
 pub(super) fn full_product(part: &mut Part, max_rows: usize) -> Result<Vec<Row>, Error> {
-    let all: Vec<usize> = (0..part.sizes.len()).collect();
+    let all = (0..part.sizes.len()).collect_vec();
     let mut rows = Vec::new();
     for include in &part.includes {
         let mut row = vec![FREE; all.len()];
@@ -49,7 +50,7 @@ pub(super) fn full_product(part: &mut Part, max_rows: usize) -> Result<Vec<Row>,
         rows.push(row);
     }
     for_each_feasible(part, &all, max_rows, &mut |cells| {
-        rows.push(cells.iter().map(|cell| cell.1).collect());
+        rows.push(cells.iter().map_to_vec(|cell| cell.1));
     })?;
     Ok(rows)
 }

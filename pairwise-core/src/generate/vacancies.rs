@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::part::Part;
+use crate::collect::VecExt;
 use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::model::FREE;
 use crate::{Combination, Error};
@@ -101,7 +102,7 @@ impl Vacancies {
     ) -> bool {
         let row = &draft.rows[self.rows[place]];
         self.missing.clear();
-        self.missing.extend(cells.iter().filter(|cell| row[cell.0] == FREE));
+        self.missing.push_all(cells.iter().copied().filter(|cell| row[cell.0] == FREE));
         let is_filled = draft.assign(part, self.rows[place], &self.missing);
         if is_filled {
             for &(parameter, value) in &self.missing {

@@ -1,5 +1,6 @@
 //! Statements about a row, from which rules are made.
 
+use crate::collect::IteratorExt;
 use crate::limits::MAX_VALUES;
 use std::ops::Not;
 
@@ -144,8 +145,7 @@ impl Condition {
     pub(crate) fn substitute(&self, replace: &dyn Fn(usize, &[usize]) -> Self) -> Self {
         match &self.0 {
             Node::In { parameter, values, negated } => {
-                let listed: Vec<usize> =
-                    (0..values.len() * 64).filter(|&value| contains(values, value)).collect();
+                let listed = (0..values.len() * 64).filter_to_vec(|&value| contains(values, value));
                 let replacement = replace(*parameter, &listed);
                 if *negated { !replacement } else { replacement }
             }
@@ -173,7 +173,7 @@ impl Condition {
             Node::In { parameter, values, negated } => {
                 let kept = &kept[*parameter];
                 let is_true = |&index: &usize| contains(values, kept[index]) != *negated;
-                let true_at: Vec<usize> = (0..kept.len()).filter(is_true).collect();
+                let true_at = (0..kept.len()).filter_to_vec(is_true);
                 if true_at.len() == kept.len() {
                     return Self::constant(true);
                 }
@@ -196,13 +196,13 @@ impl Not for Condition {
     type Output = Self;
 
     fn not(self) -> Self {
-        let opposites = |parts: Box<[Self]>| parts.into_vec().into_iter().map(Self::not).collect();
+        let opposites = |parts: Box<[Self]>| parts.into_vec().into_iter().map_to_vec(Self::not);
         Self(match self.0 {
             Node::In { parameter, values, negated } => {
                 Node::In { parameter, values, negated: !negated }
             }
-            Node::All(parts) => Node::Any(opposites(parts)),
-            Node::Any(parts) => Node::All(opposites(parts)),
+            Node::All(parts) => Node::Any(opposites(parts).into()),
+            Node::Any(parts) => Node::All(opposites(parts).into()),
         })
     }
 }

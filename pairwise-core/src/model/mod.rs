@@ -4,6 +4,7 @@ pub(crate) mod condition;
 mod from_fn;
 pub(crate) mod scale;
 
+use crate::collect::{IteratorExt, VecExt};
 use crate::limits::{MAX_NESTING, MAX_PARAMETERS, MAX_VALUES};
 use crate::sorting::distinct;
 use crate::{Condition, Error};
@@ -75,13 +76,13 @@ pub struct Model {
 impl Model {
     /// Parameters with these numbers of values, at strength 2 and without rules.
     pub fn new(sizes: impl IntoIterator<Item = usize>) -> Self {
-        let parameters = sizes.into_iter().map(|size| vec![Value::default(); size]).collect();
+        let parameters = sizes.into_iter().map_to_vec(|size| vec![Value::default(); size]);
         Self { parameters, rules: vec![], strength: 2, groups: vec![], includes: vec![] }
     }
 
     /// The number of values of each parameter.
     pub fn sizes(&self) -> Vec<usize> {
-        self.parameters.iter().map(Vec::len).collect()
+        self.parameters.iter().map_to_vec(Vec::len)
     }
 
     /// The number of rows in the full product, rules aside, or `u128::MAX` if there are more.
@@ -143,8 +144,8 @@ impl Model {
     /// parameter with one value has no choice, so it is in no pair.
     pub fn for_each_pair(&self, row: &[usize], visit: &mut dyn FnMut([(usize, usize); 2])) {
         let invalid = self.invalid_parameter(row);
-        let mut varying: Vec<usize> = (0..row.len()).collect();
-        varying.retain(|&parameter| self.present(parameter) > row[parameter].max(1));
+        let mut varying = (0..row.len()).collect_vec();
+        varying.keep_where(|&parameter| self.present(parameter) > row[parameter].max(1));
         for (position, &first) in varying.iter().enumerate() {
             for &second in &varying[position + 1..] {
                 if invalid.is_none_or(|p| p == first || p == second) {
@@ -167,7 +168,7 @@ impl Model {
     /// that they can have.
     pub(crate) fn demands(&self) -> Vec<Group> {
         let all =
-            Group { parameters: (0..self.parameters.len()).collect(), strength: self.strength };
+            Group { parameters: (0..self.parameters.len()).collect_vec(), strength: self.strength };
         let mut demands = Vec::new();
         for Group { parameters, strength } in [&all].into_iter().chain(&self.groups) {
             let parameters = distinct(parameters.clone());

@@ -2,6 +2,7 @@
 
 use super::rule::Rule;
 use crate::Condition;
+use crate::collect::{IteratorExt, VecExt};
 use crate::model::condition::Node;
 use crate::sorting::distinct;
 
@@ -91,7 +92,7 @@ impl Clause {
             self.bits[word] &=
                 other.iter().find(|entry| entry.0 == word).map_or(0, |entry| entry.1);
         }
-        self.used.retain(|&word| self.bits[word] != 0);
+        self.used.keep_where(|&word| self.bits[word] != 0);
         for &(word, bits) in other {
             if self.owner[word] != parameter {
                 self.add(word, bits);
@@ -100,7 +101,7 @@ impl Clause {
     }
 
     pub(super) fn parameters(&self) -> Vec<usize> {
-        distinct(self.used.iter().map(|&word| self.owner[word]).collect())
+        distinct(self.used.iter().map_to_vec(|&word| self.owner[word]))
     }
 
     pub(super) fn to_condition(&self) -> Condition {

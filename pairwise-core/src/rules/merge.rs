@@ -2,6 +2,7 @@
 //! when rules are long lists of forbidden combinations.
 
 use crate::Condition;
+use crate::collect::VecExt;
 use crate::model::condition::Node;
 use crate::sorting::first_equals;
 
@@ -34,12 +35,12 @@ pub(crate) fn merged(rule: Condition) -> Vec<Condition> {
                 clauses[twin][place].1 &= std::mem::take(&mut clauses[index])[place].1;
             }
         }
-        clauses.retain(|leaves| !leaves.is_empty());
+        clauses.keep_where(|leaves| !leaves.is_empty());
     }
     let leaf = |(parameter, word)| {
         Condition(Node::In { parameter, values: Box::new([word]), negated: false })
     };
-    rules.extend(clauses.into_iter().map(|leaves| Condition::any(leaves.into_iter().map(leaf))));
+    rules.push_all(clauses.into_iter().map(|leaves| Condition::any(leaves.into_iter().map(leaf))));
     rules
 }
 

@@ -5,9 +5,10 @@ pub(crate) mod merge;
 mod rule;
 pub(crate) mod solver;
 
+use crate::collect::IteratorExt;
 use crate::model::FREE;
 use crate::subsets::pare_down;
-use crate::{Combination, Condition, Error, Model, Row};
+use crate::{Combination, Error, Model, Row};
 use solver::Solver;
 
 /// Answers questions about a model's rules, without ever listing what they forbid.
@@ -39,7 +40,7 @@ impl Checker {
     pub fn allows(&self, row: &[usize]) -> bool {
         let parameters = &self.model.parameters;
         self.model.has_row(row)
-            && row.iter().zip(parameters).filter(|&(&value, all)| all[value].invalid).count() <= 1
+            && row.iter().zip(parameters).count_where(|&(&value, all)| all[value].invalid) <= 1
             && self.solver.accepts(row)
     }
 
@@ -128,10 +129,10 @@ pub fn forbidding_rules(
     }
     let fixed = model.partial_row(combination);
     let forbid = |chosen: &[usize]| -> Result<bool, Error> {
-        let rules: Vec<Condition> = chosen.iter().map(|&rule| model.rules[rule].clone()).collect();
+        let rules = chosen.iter().map_to_vec(|&rule| model.rules[rule].clone());
         Ok(!Solver::new(model, &rules)?.solve(&fixed, &mut fixed.clone())?)
     };
-    let rules: Vec<usize> = (0..model.rules.len()).collect();
+    let rules = (0..model.rules.len()).collect_vec();
     if !forbid(&rules)? {
         return Ok(None);
     }

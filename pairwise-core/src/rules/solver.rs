@@ -8,6 +8,7 @@
 
 use super::clause::Clause;
 use super::rule::{Rule, Threat};
+use crate::collect::{IteratorExt, VecExt};
 use crate::model::FREE;
 use crate::model::condition::{Node, contains};
 use crate::{Condition, Error, Model};
@@ -83,14 +84,14 @@ impl Solver {
         let mut split = Vec::new();
         for rule in rules {
             match &rule.0 {
-                Node::All(parts) => split.extend(parts),
+                Node::All(parts) => split.push_all(parts),
                 _ => split.push(rule),
             }
         }
         let mut solver = Self {
             rules: Vec::new(),
             given: split.len(),
-            threatened: sizes.iter().map(|&size| vec![Vec::new(); size].into()).collect(),
+            threatened: sizes.iter().map_to_vec(|&size| vec![Vec::new(); size].into()).into(),
             learned: vec![Vec::new(); sizes.len()].into(),
             constrained: vec![false; sizes.len()].into(),
             domain,
@@ -183,7 +184,7 @@ impl Solver {
             }
         }
         self.changed.clear();
-        self.suspects.extend(0..self.rules.len());
+        self.suspects.push_all(0..self.rules.len());
         self.is_suspect[..self.rules.len()].fill(true);
         self.mend(usize::MAX, fixed, row)
     }
@@ -446,7 +447,7 @@ impl Solver {
         if self.rules.len() == self.given + MAX_LEARNED {
             self.rules.truncate(self.given);
             self.suspects.append(&mut self.undecided);
-            self.suspects.retain(|&rule| rule < self.given);
+            self.suspects.keep_where(|&rule| rule < self.given);
             self.is_suspect[self.given..].fill(false);
             self.learned.iter_mut().for_each(Vec::clear);
         }

@@ -2,6 +2,7 @@
 //!
 //! Unlike PICT it never lists what the rules forbid: it asks the checker as each cell is set.
 
+use crate::collect::IteratorExt;
 use crate::coverage::table::{HEADER, Table};
 use crate::generate::draft::{Draft, cells_of};
 use crate::generate::job::Job;
@@ -186,7 +187,7 @@ impl Slots {
             }
             self.table.cells(set, &draft.rows[index], &mut cells);
             // Where one cell of several is free, the gains have spoken.
-            if cells.iter().filter(|cell| cell.1 == FREE).count() < cells.len().min(2) {
+            if cells.iter().count_where(|cell| cell.1 == FREE) < cells.len().min(2) {
                 continue;
             }
             for slot in self.table.slots_of(set).filter(|&slot| self.is_open[slot]) {

@@ -3,6 +3,7 @@
 //! The order of the parameters, and the terms by which rows and values are ranked, are theirs. How
 //! those terms combine, the ties, the free cells and the final reduction are ours.
 
+use crate::collect::{IteratorExt, VecExt};
 use crate::coverage::table::Table;
 use crate::generate::column::Column;
 use crate::generate::draft::Draft;
@@ -24,8 +25,7 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>) -> Result<Vec<Row>, Error
         (job.report)(Progress::Building { done, total });
         let mut column = Column::new(part, &draft, parameter, &is_done);
         let prefix_weights = column.prefixes.weights(&part.model);
-        let weights: Vec<f64> =
-            part.model.parameters[parameter].iter().map(|value| value.weight).collect();
+        let weights = part.model.parameters[parameter].iter().map_to_vec(|value| value.weight);
         let (mut scores, mut pairs) = (weights.clone(), weights.clone());
 
         for index in by_requirement(&part.model, &draft.rows, &is_done) {
@@ -48,7 +48,7 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>) -> Result<Vec<Row>, Error
             prefix_weights[prefix as usize] * weights[value as usize]
         };
         let heaviest_first = sorted_by_key(0..unmet.len(), &|index| -weight(unmet[index]));
-        let unmet: Vec<_> = heaviest_first.into_iter().map(|index| unmet[index]).collect();
+        let unmet = heaviest_first.into_iter().map_to_vec(|index| unmet[index]);
         column.place(part, &mut draft, &unmet, &is_done)?;
         is_done[parameter] = true;
     }
@@ -58,13 +58,10 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>) -> Result<Vec<Row>, Error
 
 /// For each parameter, the weight of all the pairs that it is in.
 fn pair_weights(model: &Model) -> Vec<f64> {
-    let sums: Vec<f64> = model
-        .parameters
-        .iter()
-        .map(|values| values.iter().map(|value| value.weight).sum())
-        .collect();
+    let sums =
+        model.parameters.iter().map_to_vec(|values| values.iter().map(|value| value.weight).sum());
     let all: f64 = sums.iter().sum();
-    sums.iter().map(|sum| sum * (all - sum)).collect()
+    sums.iter().map_to_vec(|sum| sum * (all - sum))
 }
 
 /// The rows by falling requirement: heavy values with few rows left to carry them come first.
@@ -105,7 +102,7 @@ fn reduce(part: &Part, mut rows: Vec<Row>) -> Vec<Row> {
             rows[index].clear();
         }
     }
-    rows.retain(|row| !row.is_empty());
+    rows.keep_where(|row| !row.is_empty());
     rows
 }
 

@@ -1,5 +1,6 @@
 //! Mutually orthogonal Latin squares.
 
+use crate::collect::VecExt;
 use crate::generate::construct::field::Field;
 use crate::{Error, Row};
 
@@ -49,7 +50,7 @@ fn cells(field: &Field, reading: Reading, count: usize) -> Vec<Row> {
         Reading::WithCoordinates => vec![vec![1, 0], vec![0, 1]],
         Reading::SquaresOnly => Vec::new(),
     };
-    columns.extend((1..field.order).map(|square| vec![square, 1]));
+    columns.push_all((1..field.order).map(|square| vec![square, 1]));
     columns.truncate(count);
     field.array(2, &columns)
 }

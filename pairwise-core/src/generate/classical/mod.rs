@@ -8,6 +8,7 @@ mod orthogonal;
 use super::draft::{Draft, cells_of};
 use super::job::Job;
 use super::part::Part;
+use crate::collect::VecExt;
 use crate::{Error, Method, Row};
 
 /// Plans `part` by any method but [`Method::Auto`], or says what that method cannot honour.
@@ -26,7 +27,7 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>, method: Method) -> Result
     let mut draft = Draft::new(part, job.max_rows)?;
     for symbols in array {
         let mut cells = cells_of(&symbols);
-        cells.retain(|&(parameter, symbol)| symbol < part.sizes[parameter]);
+        cells.keep_where(|&(parameter, symbol)| symbol < part.sizes[parameter]);
         draft.push(part, &cells)?;
     }
     Ok(draft.fill(part))

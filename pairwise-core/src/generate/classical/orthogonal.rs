@@ -5,6 +5,7 @@
 //! as the digits of its value, and retires all their sums. So each parameter owns a subspace, and no
 //! two may share a column.
 
+use crate::collect::{IteratorExt, VecExt};
 use crate::generate::construct::field::Field;
 use crate::{Error, Row};
 
@@ -19,7 +20,7 @@ pub(super) fn array(sizes: &[usize], max_rows: usize) -> Result<Vec<Row>, Error>
     let mut best: Option<(Space, Vec<Basis>)> = None;
     let mut at_least = u128::MAX;
     for prime in (2usize..).filter(|&number| (2..number).all(|divisor| number % divisor != 0)) {
-        let digits: Vec<u32> = sizes.iter().map(|size| (size - 1).ilog(prime) + 1).collect();
+        let digits = sizes.iter().map_to_vec(|size| (size - 1).ilog(prime) + 1);
         let fits_exactly =
             sizes.iter().zip(&digits).all(|(&size, &digits)| size == prime.pow(digits));
         let limit = match &best {
@@ -65,7 +66,7 @@ impl Space {
     /// A subspace for each parameter, of as many dimensions as it has `digits`.
     fn allot(&self, digits: &[u32]) -> Option<Vec<Basis>> {
         let mut pool: Vec<Basis> =
-            vec![(0..self.dimension).map(|digit| self.prime.pow(digit)).collect()];
+            vec![(0..self.dimension).map_to_vec(|digit| self.prime.pow(digit))];
         let (mut bases, mut used) = (Vec::new(), Vec::new());
         // For each column, how many pairs of used ones determine it. Each such pair costs triples.
         let (mut determined, mut work) = (vec![0u64; self.field.order], 0usize);
@@ -78,7 +79,7 @@ impl Space {
                     break;
                 };
                 let basis = pool.swap_remove(piece);
-                pool.extend(self.split(&basis, wanted.min(basis.len() - wanted)));
+                pool.push_all(self.split(&basis, wanted.min(basis.len() - wanted)));
             }
             let cost = |basis: &Basis| match basis[..] {
                 [column] => (determined[column], column),
@@ -95,7 +96,7 @@ impl Space {
                     }
                 }
             }
-            used.extend(span);
+            used.push_all(span);
             bases.push(basis);
         }
         Some(bases)
@@ -114,7 +115,7 @@ impl Space {
                 0 => column,
                 image => self.field.add(column, tails[image - 1]),
             };
-            pieces.push(head.iter().enumerate().map(lifted).collect());
+            pieces.push(head.iter().enumerate().map_to_vec(lifted));
         }
         pieces
     }
@@ -135,17 +136,16 @@ impl Space {
         let vector = |&column: &usize| {
             (0..self.dimension)
                 .rev()
-                .map(|digit| column / self.prime.pow(digit) % self.prime)
-                .collect()
+                .map_to_vec(|digit| column / self.prime.pow(digit) % self.prime)
         };
-        let columns: Vec<Vec<usize>> = bases.iter().flatten().map(vector).collect();
+        let columns = bases.iter().flatten().map_to_vec(vector);
         let mut rows = Field::at_least(self.prime).array(self.dimension as usize, &columns);
         for row in &mut rows {
             let mut digits = row.iter();
             let mut level = |basis: &Basis| {
                 digits.by_ref().take(basis.len()).fold(0, |level, digit| level * self.prime + digit)
             };
-            *row = bases.iter().map(&mut level).collect();
+            *row = bases.iter().map_to_vec(&mut level);
         }
         rows
     }

@@ -6,6 +6,7 @@
 
 use super::field::Field;
 use crate::Row;
+use crate::collect::{IteratorExt, VecExt};
 use crate::random::Random;
 use crate::subsets::for_each_subset;
 
@@ -58,20 +59,19 @@ impl<'a> Family<'a> {
         let mut rows = Vec::new();
         for columns in &family.vectors {
             let shared = rows.len().min(field.order);
-            rows.extend(field.array(strength, columns).drain(shared..));
+            rows.push_all(field.array(strength, columns).drain(shared..));
         }
         Some((rows, failing))
     }
 
     fn random_vector(&self, random: &mut Random) -> Vec<usize> {
-        (1..self.strength).map(|_| random.below(self.field.order)).chain([1]).collect()
+        (1..self.strength).map(|_| random.below(self.field.order)).chain([1]).collect_vec()
     }
 
     /// Gives `column` the best vector found in `block`. Returns how many of its sets failed before,
     /// and how many do now.
     fn improve(&mut self, block: usize, column: usize, random: &mut Random) -> (usize, usize) {
-        let others: Vec<usize> =
-            (0..self.vectors[block].len()).filter(|&other| other != column).collect();
+        let others = (0..self.vectors[block].len()).filter_to_vec(|&other| other != column);
         let mut at_stake = Vec::new();
         for_each_subset(&others, self.strength - 1, &mut |rest| {
             if !(0..self.vectors.len())

@@ -1,6 +1,7 @@
 //! Finite fields, and the arrays that linear forms over them make.
 
 use crate::Row;
+use crate::collect::IteratorExt;
 use crate::subsets::advance;
 
 /// The field with `order` elements. Each is a number whose digits, in the base of the field's
@@ -122,7 +123,7 @@ impl Field {
         let (mut vector, sizes) = (vec![0; dimension], vec![self.order; dimension]);
         let mut rows = Vec::new();
         loop {
-            rows.push(columns.iter().map(|column| self.dot(&vector, column)).collect());
+            rows.push(columns.iter().map_to_vec(|column| self.dot(&vector, column)));
             if !advance(&mut vector, &sizes) {
                 return rows;
             }

@@ -11,6 +11,7 @@ mod tuples;
 
 use super::part::Part;
 use crate::Row;
+use crate::collect::IteratorExt;
 use crate::random::Random;
 use blocks::Family;
 use field::Field;
@@ -87,6 +88,6 @@ pub(super) fn promising(part: &Part, random: &mut Random, rows: usize, work: u64
 pub(super) fn fits_closely(part: &Part, start: &[Row]) -> bool {
     let is_used = |(symbol, size): &(&usize, &usize)| symbol < size;
     let used: usize =
-        start.iter().map(|row| row.iter().zip(&part.sizes).filter(is_used).count()).sum();
+        start.iter().map(|row| row.iter().zip(&part.sizes).count_where(is_used)).sum();
     !part.has_rules() && used * 5 >= start.len() * part.sizes.len() * 3
 }

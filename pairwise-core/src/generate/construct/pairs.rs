@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use crate::Row;
+use crate::collect::{IteratorExt, VecExt};
 use crate::model::FREE;
 use crate::subsets::{advance, for_each_subset};
 
@@ -20,7 +21,7 @@ fn rows_for_flags(count: usize) -> usize {
 /// sets meet, and neither contains the other.
 pub(super) fn flags(count: usize) -> Vec<Row> {
     let mut rows = vec![vec![0; count]; rows_for_flags(count)];
-    let (later_rows, mut flag): (Vec<usize>, _) = ((1..rows.len()).collect(), 0);
+    let (later_rows, mut flag): (Vec<usize>, _) = ((1..rows.len()).collect_vec(), 0);
     for_each_subset(&later_rows, rows.len().div_ceil(2), &mut |on| {
         if flag < count {
             on.iter().for_each(|&row| rows[row][flag] = 1);
@@ -37,7 +38,7 @@ pub(super) fn flags(count: usize) -> Vec<Row> {
 /// a spare symbol is, which pairs it with every column but that one; and there the cell is free.
 pub(super) fn projection(field: &Field, used: usize, count: usize) -> Vec<Row> {
     let order = field.order;
-    let columns: Vec<_> = (0..order).map(|element| field.curve_point(element, 2)).collect();
+    let columns = (0..order).map_to_vec(|element| field.curve_point(element, 2));
     let mut rows = field.array(2, &columns);
     for (index, row) in rows.iter_mut().enumerate() {
         // The constant rows come first, and get the symbol that is likeliest to be spare.
@@ -60,18 +61,17 @@ pub(super) fn product(field: &Field, blocks: usize, count: usize) -> Vec<Row> {
     let mut choices = vec![digits.clone()];
     while choices.len() < count && advance(&mut digits, &sizes) {
         // The array's last column is not constant in the shared rows, so a column may use it once.
-        if digits.iter().filter(|&&digit| digit == order).count() <= 1 {
+        if digits.iter().count_where(|&&digit| digit == order) <= 1 {
             choices.push(digits.clone());
         }
     }
     let shared = |symbol| {
-        choices.iter().map(|digits| if digits.contains(&order) { 0 } else { symbol }).collect()
+        choices.iter().map_to_vec(|digits| if digits.contains(&order) { 0 } else { symbol })
     };
-    let mut rows: Vec<Row> = (0..order).map(shared).collect();
+    let mut rows = (0..order).map_to_vec(shared);
     for block in 0..blocks {
-        let columns: Vec<_> =
-            choices.iter().map(|digits| field.curve_point(digits[block], 2)).collect();
-        rows.extend(field.array(2, &columns).drain(order..));
+        let columns = choices.iter().map_to_vec(|digits| field.curve_point(digits[block], 2));
+        rows.push_all(field.array(2, &columns).drain(order..));
     }
     rows
 }

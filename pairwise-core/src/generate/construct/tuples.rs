@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use crate::Row;
+use crate::collect::IteratorExt;
 use crate::subsets::advance;
 
 /// The optimum for one parameter more than the strength, given `sizes` that do not rise: every
@@ -31,10 +32,12 @@ pub(super) fn orthogonal(mut order: usize, strength: usize, count: usize) -> Opt
         }
         let digits = polynomials(&field, strength, count);
         let append = |row: &Row, digits: &Row| {
-            row.iter().zip(digits).map(|(high, low)| high * field.order + low).collect()
+            row.iter().zip(digits).map_to_vec(|(high, low)| high * field.order + low)
         };
-        rows =
-            rows.iter().flat_map(|row| digits.iter().map(|digits| append(row, digits))).collect();
+        rows = rows
+            .iter()
+            .flat_map(|row| digits.iter().map(|digits| append(row, digits)))
+            .collect_vec();
         order /= field.order;
     }
     Some(rows)
@@ -44,8 +47,7 @@ pub(super) fn orthogonal(mut order: usize, strength: usize, count: usize) -> Opt
 /// order q gives q + 1 columns, and q + 2 at strength 3 when q is even.
 pub(super) fn polynomials(field: &Field, strength: usize, count: usize) -> Vec<Row> {
     let elements = (0..=field.order).take(count);
-    let mut columns: Vec<_> =
-        elements.map(|element| field.curve_point(element, strength)).collect();
+    let mut columns = elements.map_to_vec(|element| field.curve_point(element, strength));
     if strength == 3 && field.order.is_multiple_of(2) {
         columns.push(vec![0, 1, 0]);
     }

@@ -6,6 +6,7 @@
 
 use super::shrink::Search;
 use super::tally::{MAX_SLOTS, Tables, can_tally};
+use crate::collect::VecExt;
 use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::coverage::table::Table;
 use crate::generate::budget::Budget;
@@ -79,7 +80,7 @@ fn tight_sets(
     let mut slots = 0;
     let table = Table::of_some(&part.sizes, &part.demands, &mut |set| {
         sizes.clear();
-        sizes.extend(set.iter().map(|&parameter| part.sizes[parameter]));
+        sizes.push_all(set.iter().map(|&parameter| part.sizes[parameter]));
         let combinations: usize = sizes.iter().product();
         let mut is_tight = combinations >= always_tight;
         let mut has_next = !is_tight;

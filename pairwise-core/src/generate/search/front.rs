@@ -5,6 +5,7 @@
 
 use super::shrink::Search;
 use super::tally::{Tables, can_tally};
+use crate::collect::VecExt;
 use crate::coverage::Extent;
 use crate::coverage::table::Table;
 use crate::generate::budget::Budget;
@@ -24,9 +25,9 @@ pub(super) fn shorten(
     while !can_tally(part, 0, Extent::of(&part.sizes, &demands).combinations) {
         width -= width.div_ceil(64);
         for demand in &mut demands {
-            demand.parameters.retain(|&parameter| parameter < width);
+            demand.parameters.keep_where(|&parameter| parameter < width);
         }
-        demands.retain(|demand| demand.parameters.len() >= demand.strength);
+        demands.keep_where(|demand| demand.parameters.len() >= demand.strength);
     }
     if demands.is_empty() {
         return Ok(start);

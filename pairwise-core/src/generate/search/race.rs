@@ -3,6 +3,7 @@
 use super::shrink::Search;
 use super::tally::{Tables, can_tally};
 use super::{focus, front};
+use crate::collect::VecExt;
 use crate::coverage::table::Table;
 use crate::generate::budget::Budget;
 use crate::generate::job::Job;
@@ -36,7 +37,7 @@ pub(crate) fn shorten(
     }
     // Setting a search up takes a pass, and it needs several more to be of any use.
     plans.truncate(MAX_CONTENDERS.min((work / (8 * pass)).max(1) as usize));
-    plans.retain(|rows| can_tally(part, rows.len(), 0));
+    plans.keep_where(|rows| can_tally(part, rows.len(), 0));
     let work = work.max(pass + work / 2);
 
     let tables = Tables::new(part, Table::new(&part.sizes, &part.demands));

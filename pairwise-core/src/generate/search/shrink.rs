@@ -5,6 +5,7 @@
 //! circle round the hard ones.
 
 use super::tally::{Gap, Tables, Tally};
+use crate::collect::IteratorExt;
 use crate::coverage::row_sets::pop_row;
 use crate::generate::job::Job;
 use crate::generate::part::Part;
@@ -67,7 +68,7 @@ impl<'a> Search<'a> {
         }
         Self {
             tally: Tally::new(&part.sizes, tables, &rows),
-            alive: (0..rows.len()).collect(),
+            alive: (0..rows.len()).collect_vec(),
             best: rows,
             patience: (patience * frozen_until.len() as u64).max(LEAST_PATIENCE),
             frozen_until: frozen_until.into(),

@@ -1,6 +1,7 @@
 //! The search's view of a plan: who covers each combination, and what changing each cell would lose.
 
 use crate::Row;
+use crate::collect::IteratorExt;
 use crate::coverage::row_sets::RowSets;
 use crate::coverage::table::{HEADER, Table};
 use crate::generate::part::Part;
@@ -97,7 +98,7 @@ impl<'a> Tally<'a> {
             table,
             views,
             slots: vec![Slot { count: 0, rows: 0, weight: FIRST_WEIGHT }; table.slots].into(),
-            rows: rows.iter().map(|row| row[..].into()).collect(),
+            rows: rows.iter().map_to_vec(|row| row[..].into()).into(),
             row_sets: RowSets::new(sizes, rows),
             loss: vec![0; rows.len() * sizes.len()].into(),
             gaps: Vec::new(),
