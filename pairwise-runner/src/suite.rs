@@ -58,6 +58,8 @@ pub struct Suite {
     pub(crate) running: Mutex<Vec<(usize, Call)>>,
     /// The cases that have ended in this process, by index.
     pub(crate) ended: Mutex<Vec<(usize, RunRecord)>>,
+    /// Whether each case has passed in this process, so that no failure has to go through them all.
+    pub(crate) passed: Mutex<Vec<bool>>,
     pub(crate) explored: Mutex<Option<Explored>>,
     /// Cases share this, and an exploration holds it alone.
     pub(crate) turns: RwLock<()>,
@@ -89,6 +91,7 @@ impl Suite {
             by_value: OnceLock::new(),
             running: Mutex::new(Vec::new()),
             ended: Mutex::new(Vec::new()),
+            passed: Mutex::new(Vec::new()),
             explored: Mutex::new(None),
             turns: RwLock::new(()),
         }

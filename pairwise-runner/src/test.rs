@@ -2,6 +2,7 @@
 //! serves extra runs, and in a process that an attribute has restarted it runs the waiting row.
 
 use std::panic;
+use std::sync::MutexGuard;
 
 use pairwise_core::Row;
 use pairwise_core::collect::VecExt;
@@ -81,7 +82,14 @@ impl Suite {
     /// Keeps a case's outcome, for the record and for the end of the run.
     pub(crate) fn note_end(&self, index: usize, record: RunRecord) {
         self.record_case(index, &record);
+        self.passed()[index] = record.outcome == Outcome::Passed;
         lock(&self.ended).push((index, record));
+    }
+
+    fn passed(&self) -> MutexGuard<'_, Vec<bool>> {
+        let mut passed = lock(&self.passed);
+        passed.resize(self.compiled.head().cases, false);
+        passed
     }
 
     /// A failed row's values and the pairs that it touched. `index` is its case, if it has one.
@@ -93,11 +101,8 @@ impl Suite {
     ) -> String {
         let suite = self.compiled.description();
         let by_value = self.by_value.get_or_init(|| CasesByValue::new(suite));
-        let mut passed = vec![false; suite.plan.cases.len()];
-        for (index, record) in &*lock(&self.ended) {
-            passed[*index] = record.outcome == Outcome::Passed;
-        }
-        text::values(suite, row, shown) + &text::pairs_touched(suite, by_value, row, index, &passed)
+        let pairs = text::pairs_touched(suite, by_value, row, index, &self.passed());
+        text::values(suite, row, shown) + &pairs
     }
 }
 
