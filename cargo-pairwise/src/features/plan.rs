@@ -132,6 +132,7 @@ fn combinations(
 }
 
 fn explain(space: &Space<'_>, suite: &Description, error: Error) -> Failure {
+    const FEWER: &str = "lower `--strength`, or exclude or group features";
     let name = &space.package.name;
     match error {
         Error::Unsatisfiable { rules } => {
@@ -143,10 +144,15 @@ fn explain(space: &Space<'_>, suite: &Description, error: Error) -> Failure {
             .help("loosen or remove one of these, or exclude fewer features")
             .fail(Exit::Rules)
         }
+        Error::TooManyCombinations { rows, limit, .. } if rows <= MAX_ROWS as u128 => Problem::new(
+            format!("the features of `{name}` have too many combinations; the limit is {limit}"),
+        )
+        .help(FEWER)
+        .fail(Exit::Generation),
         Error::TooManyRows { .. } | Error::TooManyCombinations { .. } => Problem::new(format!(
             "the features of `{name}` need too many builds; the limit is {MAX_ROWS}"
         ))
-        .help("lower `--strength`, or exclude or group features")
+        .help(FEWER)
         .fail(Exit::Generation),
         error => Problem::new(format!("cannot plan the features of `{name}`: {error}"))
             .fail(Exit::Generation),

@@ -1,7 +1,7 @@
 //! A package's features as a model of switches. A row is a resolved set: whatever a switch that is
 //! on implies is on too, so two rows are never the same build.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use pairwise_core::causes::switches::{OFF, ON};
 use pairwise_core::{Condition, Model, Row};
@@ -180,13 +180,23 @@ impl<'a> Space<'a> {
         {
             names.insert(0, DEFAULT.to_owned());
         }
-        for index in (0..names.len()).rev() {
-            let name = names.remove(index);
-            if !self.package.resolve(names.iter().chain(&self.settings.features)).contains(&*name) {
-                names.insert(index, name);
+        // How many of the names that are left turn each feature on. A name counts for itself.
+        let mut sources = HashMap::<&str, usize>::new();
+        for feature in names.iter().flat_map(|name| self.package.resolve([name])) {
+            *sources.entry(feature).or_default() += 1;
+        }
+        let mut asked = Vec::new();
+        for name in names.iter().rev() {
+            if sources[&**name] == 1 && !self.always.contains(name) {
+                asked.push(&**name);
+                continue;
+            }
+            for feature in self.package.resolve([name]) {
+                sources.entry(feature).and_modify(|count| *count -= 1);
             }
         }
-        [&self.settings.features[..], &names].concat().join(",")
+        let always = self.settings.features.iter().map(|name| &**name);
+        always.chain(asked.into_iter().rev()).collect::<Vec<_>>().join(",")
     }
 
     /// The model that cases obey, with its names. The known failures are its last rules.

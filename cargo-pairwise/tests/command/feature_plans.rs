@@ -229,3 +229,11 @@ fn mistakes() {
     insta::assert_snapshot!(said);
     assert_eq!(sets(&shop("a", "", ""), "--skip b --ignore-unknown-features").len(), 2);
 }
+
+#[test]
+fn a_refusal_names_the_limit_that_was_passed() {
+    let features: String = (0..1500).map(|number| format!("f{number} ")).collect();
+    let folder = shop(&features, "", "");
+    assert!(folder.run("features --list").err.contains("have too many combinations"));
+    assert!(folder.run("features --list --strength 20").err.contains("need too many builds"));
+}
