@@ -50,7 +50,6 @@ fn main() {
     ];
     let suites: String =
         plans.iter().chain(&runs).map(|(name, sizes, rules)| suite(name, sizes, rules)).collect();
-    // Each case evaluates its list anew, up to its own item.
     let suites = suites
         + "#[pairwise::pairwise_test] \
            fn computed(#[values_from((0..2000).map(|n| n.to_string()))] _a: String) {}";

@@ -8,6 +8,9 @@ use pairwise_benches::{Cost, Folder, build_test, measured, median, write_tests};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+/// The command and its floors all start this one, and so none pays for rustup's proxy.
+pub(crate) const CARGO: &str = env!("CARGO");
+
 #[derive(clap::Args)]
 pub(crate) struct Bench {
     /// Decides the numbers of values, the faults, and which features imply which.
@@ -67,14 +70,14 @@ impl Bench {
         self.repeat(|| {
             edit += 1;
             self.write_test(source, edit);
-            checked(self.program("cargo").args(["test", "--no-run"]), "Compiling")
+            checked(self.program(CARGO).args(["test", "--no-run"]), "Executable")
         })
     }
 
     pub(crate) fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.folder.path()).env("CARGO_TARGET_DIR", self.path("target"));
-        command.env("RUST_BACKTRACE", "0").env("CARGO_TERM_COLOR", "never");
+        command.envs([("RUST_BACKTRACE", "0"), ("CARGO_TERM_COLOR", "never"), ("CARGO", CARGO)]);
         command
     }
 
@@ -106,8 +109,7 @@ pub(crate) fn checked(command: &mut Command, expected: &str) -> Cost {
     let (output, cost) = measured(command);
     let text = [output.stdout, output.stderr].concat();
     let text = String::from_utf8_lossy(&text);
-    let has_failed_to_build = text.contains("could not compile") && expected != "cause:";
-    assert!(text.contains(expected) && !has_failed_to_build, "{command:?} gave:\n{text}");
+    assert!(text.contains(expected), "{command:?} gave:\n{text}");
     cost
 }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 use pairwise_benches::measured;
 use rand::RngExt;
 
-use crate::bench::{Bench, print};
+use crate::bench::{Bench, CARGO, print};
 
 pub(crate) fn features(bench: &Bench) {
     for count in [15, 150, 1500] {
@@ -23,7 +23,7 @@ pub(crate) fn features(bench: &Bench) {
             command.current_dir(bench.path("wide")).env("CARGO_INCREMENTAL", "0");
             command
         };
-        let mut metadata = in_package(bench.program("cargo"));
+        let mut metadata = in_package(bench.program(CARGO));
         let metadata = bench.time(metadata.args(["metadata", "--format-version=1"]), "wide");
         // The triples of 1,500 features are more than a plan may cover.
         let strength = if count > 1000 { 2 } else { 3 };
@@ -39,13 +39,12 @@ pub(crate) fn features(bench: &Bench) {
         }
         // After the first run all the builds are fresh, so cargo's share is at its least.
         let script = String::from_utf8(measured(&mut list).0.stdout).expect("text");
-        bench.write("wide/builds.sh", &script.replace("cargo", env!("CARGO")));
+        bench.write("wide/builds.sh", &script.replace("cargo", CARGO));
         let mut shell = in_package(bench.program("sh"));
         shell.arg("builds.sh").output().expect("a shell");
         print(
             &format!("features, {count} in {} fresh builds", script.lines().count()),
-            bench
-                .time(in_package(bench.pairwise("features")).env("CARGO", env!("CARGO")), "passed"),
+            bench.time(&mut in_package(bench.pairwise("features")), "passed"),
             Some(("a shell script", bench.time(&mut shell, "Finished"))),
         );
     }

@@ -31,6 +31,8 @@ enum Part {
     Suites,
     /// Causes in a test run, through `diagnose` and through the core.
     Causes,
+    /// Many failed cases, and many failed suites.
+    Failures,
     /// `explore` in a test run and through the core.
     Explore,
     /// `cargo pairwise features`.
@@ -49,6 +51,7 @@ fn main() {
             Part::Lists => suites::lists(bench),
             Part::Suites => suites::many(bench),
             Part::Causes => searches::causes(bench),
+            Part::Failures => searches::failures(bench),
             Part::Explore => searches::exploration(bench),
             Part::Features => commands::features(bench),
             Part::Run => commands::run(bench),

@@ -58,10 +58,7 @@ pub(crate) fn causes(bench: &Bench) {
         let mut cases_only = bench.program(&binary);
         let cases_only = bench.time(cases_only.env("PAIRWISE_DIAGNOSE", "off"), "FAILED");
         print(&format!("causes in a run, {name}"), cost, Some(("the cases alone", cases_only)));
-        let cost = bench.time(&mut bench.pairwise("diagnose"), "cause:");
-        print(&format!("diagnose, {name}"), cost, None);
-        let cost = bench.time(&mut bench.pairwise("report --format html"), "<html");
-        print(&format!("report --format html, {name}"), cost, None);
+        from_outside(bench, name);
 
         let scale = |&size: &usize| Scale::Integers((0..size as i128).collect());
         let scales: &Vec<Scale> = &sizes.iter().map(scale).collect();
@@ -73,6 +70,33 @@ pub(crate) fn causes(bench: &Bench) {
             assert!(matches!(found.expect("a sound model")[0].standing, Standing::Cause(_)));
         });
         print(&format!("causes::find, {name}"), cost, None);
+    }
+}
+
+/// Many failures at once: of one suite's cases, and of suites.
+pub(crate) fn failures(bench: &Bench) {
+    let suite = |index: usize, arguments: &str| {
+        format!("#[pairwise_test] fn suite_{index}({arguments}) {{ assert!(a0 <= a1) }}\n")
+    };
+    let cases = |side| suite(0, &arguments("values_from", &[side, side, 2, 2]));
+    let suites = |count| (0..count).map(|at| suite(at, &arguments("range", &bench.sizes(4))));
+    for (name, source) in [
+        ("half of 2,025 cases fail", cases(45)),
+        ("half of 20,164 cases fail", cases(142)),
+        ("10 suites fail", suites(10).collect()),
+        ("100 suites fail", suites(100).collect()),
+    ] {
+        let binary = bench.build(&source);
+        let cost = bench.time(&mut bench.program(&binary), "cause:");
+        print(&format!("causes in a run, {name}"), cost, None);
+        from_outside(bench, name);
+    }
+}
+
+/// What the command makes of the last run's failures.
+fn from_outside(bench: &Bench, name: &str) {
+    for words in ["diagnose", "report --format html"] {
+        print(&format!("{words}, {name}"), bench.time(&mut bench.pairwise(words), "cause:"), None);
     }
 }
 

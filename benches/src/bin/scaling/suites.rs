@@ -5,7 +5,7 @@ use std::path::Path;
 
 use pairwise_benches::Cost;
 
-use crate::bench::{Bench, arguments, checked, print};
+use crate::bench::{Bench, CARGO, arguments, checked, print};
 
 const PASSED: &str = "test result: ok";
 const BODY: &str = "{ std::hint::black_box(EDIT); }";
@@ -62,11 +62,15 @@ pub(crate) fn lists(bench: &Bench) {
     for count in [200, 2000, 20_000] {
         let floor = Some(("plain tests", run(bench, &bench.build(&plain_tests(count)))));
         let side = count.isqrt();
-        let computed = format!("#[values_from((0..{count}).map(|n| n.to_string()))] a: String");
+        let computed = |ty: &str| {
+            format!("#[values_from((0..{count}).map(|n| <{ty}>::from(n.to_string())))] a: {ty}")
+        };
         for (name, arguments) in [
             ("one range", arguments("values_from", &[count])),
             ("12 ranges", arguments("values_from", &[vec![side; 2], bench.sizes(10)].concat())),
-            ("a computed list", computed),
+            ("computed Strings", computed("String")),
+            // These are not plain data, so each case makes the list again.
+            ("computed Rc<str>s", computed("std::rc::Rc<str>")),
         ] {
             let cost = run(bench, &bench.build(&suite(0, &arguments)));
             print(&format!("run, {count} cases of {name}"), cost, floor);
@@ -88,7 +92,7 @@ pub(crate) fn many(bench: &Bench) {
         tell("locked rebuild", bench.rebuild(&source), Some(("unlocked", unlocked)));
 
         let binary = bench.build(&source);
-        let listed = bench.time(bench.program("cargo").args(["test", "--", "--list"]), ": test");
+        let listed = bench.time(bench.program(CARGO).args(["test", "--", "--list"]), ": test");
         for (words, expected) in
             [("lock", "up to date"), ("lock --check", "up to date"), ("list", "suites")]
         {
