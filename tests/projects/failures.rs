@@ -68,6 +68,13 @@ fn a_value_that_rules_tie_to_the_cause_is_named() {
 }
 
 #[test]
+fn a_long_list_of_tied_values_is_cut() {
+    let output = Shell::new().suite("many_ties");
+    assert_eq!(output.causes(), ["all = true"]);
+    assert!(output.summary().contains("parts[7] = true and 2 more to this cause"));
+}
+
+#[test]
 fn each_rerun_command_runs_one_failed_case() {
     for first in [
         "cargo test --test bodies -- pair::",

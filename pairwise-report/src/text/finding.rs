@@ -58,7 +58,7 @@ pub fn finding(record: &SuiteRecord, finding: &Finding) -> String {
     let mut tied = finding.tied.clone();
     tied.keep_where(|cell| !named.iter().any(|&field| suite.is_inside(field, cell.0)));
     if !tied.is_empty() {
-        let tied = combination(suite, &tied);
+        let tied = plain(&list(&crate::formula::assignments(suite, &tied)));
         lines.push(format!("the rules tie {tied} to this cause, so no run can tell them apart"));
     }
     lines.push_all(untried(suite, finding));

@@ -259,6 +259,12 @@ fn tied(tls: bool, #[values(80, 443, 8080)] port: u16, #[range(0..3)] retries: u
 }
 
 #[pairwise_test]
+#[require(!all || parts == [true, true, true, true, true, true, true, true, true, true])]
+fn many_ties(all: bool, parts: [bool; 10], gzip: bool) {
+    assert!(!all, "{parts:?} {gzip}");
+}
+
+#[pairwise_test]
 #[allow(unused_variables)]
 fn wide(a: bool, b: bool, c: bool, d: bool, e: bool, f: bool, g: bool, h: bool, i: bool, j: bool) {
     assert!(!(c && h));
