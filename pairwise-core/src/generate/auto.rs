@@ -1,9 +1,10 @@
 //! The smallest plan: constructions where they win, the fast greedy, then the search.
 
 use super::budget::Budget;
+use super::class::Class;
 use super::growth::{Ties, grow};
 use super::job::Job;
-use super::part::{Class, Part};
+use super::part::Part;
 use super::{bound, construct, search};
 use crate::collect::IteratorExt;
 use crate::sorting::{distinct_rows, sorted_by_key};
@@ -44,7 +45,7 @@ fn shortest(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<R
         }
         plans.push(rows);
     }
-    let greedy = match part.class() {
+    let greedy = match Class::of(part) {
         Class::Usual => grow(part, job, &[], Ties::MostUsed)?,
         // Any other plan would be a second one for the same model.
         #[cfg(not(feature = "large"))]
@@ -86,7 +87,7 @@ fn shortest(part: &mut Part, job: &mut Job<'_>, at_least: usize) -> Result<Vec<R
         return Ok(plans.swap_remove(0));
     }
     #[cfg(feature = "large")]
-    if part.class() != Class::Usual {
+    if Class::of(part) != Class::Usual {
         return Ok(super::large::shorten(part, job, plans.swap_remove(0), enough));
     }
     search::shorten(part, job, plans, work, enough)

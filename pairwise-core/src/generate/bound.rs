@@ -1,6 +1,7 @@
 //! The fewest rows that a part could have: the most feasible combinations in one of its sets.
 
-use super::part::{Class, Part};
+use super::class::Class;
+use super::part::Part;
 use super::product::for_each_feasible;
 use crate::collect::{IteratorExt, VecExt};
 use crate::coverage::columns::{Columns, NO_ROW};
@@ -22,7 +23,7 @@ pub(super) fn beforehand(part: &mut Part, max_rows: usize) -> Result<usize, Erro
 /// The exact bound, given the one from [`beforehand`] and `rows` that cover all that is feasible.
 /// A large part keeps the first bound: it is far above either, and has too many sets to look at.
 pub(super) fn attained(part: &Part, rows: &[Row], mut bound: usize) -> usize {
-    if bound as u128 >= part.extent.rows || part.class() != Class::Usual {
+    if bound as u128 >= part.extent.rows || Class::of(part) != Class::Usual {
         return bound;
     }
     let columns = Columns::new(&part.sizes, rows, (0..rows.len()).map_to_vec(|row| (row, None)));

@@ -3,6 +3,7 @@
 mod auto;
 mod bound;
 mod budget;
+mod class;
 pub(crate) mod classical;
 mod column;
 mod construct;

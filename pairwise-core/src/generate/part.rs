@@ -11,26 +11,11 @@ use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::model::FREE;
 use crate::random::Random;
 use crate::rules::merge::merged;
-use crate::sorting::{distinct, sorted_by_key};
+use crate::sorting::sorted_by_key;
 use crate::{Checker, Condition, Error, Group, Model, Row, forbidding_rules};
 
 /// Among so few parameters, the order of those of one size makes no difference.
 const FEW_PARAMETERS: usize = 64;
-/// Rules that name so many parameters, and are so many once split at each "and", are a tangle.
-const TANGLED_PARAMETERS: usize = 128;
-const TANGLED_RULES: usize = 256;
-/// The most parameters that the usual search serves well.
-const USUAL_PARAMETERS: usize = 1_000;
-
-/// Which generators suit a part. All but the usual ones are *large*, and ask for pairs at most.
-#[derive(PartialEq)]
-pub(super) enum Class {
-    Usual,
-    /// Its pairs are too many for the usual search.
-    Wide,
-    /// Its rules are too many for the usual greedy and the usual search.
-    Tangled,
-}
 
 pub(crate) struct Part {
     /// The narrowed model. Its includes are in `includes`.
@@ -140,29 +125,6 @@ impl Part {
 
     pub(crate) fn has_rules(&self) -> bool {
         self.checker.solver.has_rules()
-    }
-
-    pub(super) fn class(&self) -> Class {
-        let solver = &self.checker.solver;
-        let named = solver.constrained.iter().count_where(|&&is_named| is_named);
-        let mut paired = Vec::new();
-        for demand in self.demands.iter().filter(|demand| demand.strength == 2) {
-            paired.extend_from_slice(&demand.parameters);
-        }
-        let paired = distinct(paired);
-        // The large planner has a bit for any two paired values, which many small groups would waste.
-        let values: usize = paired.iter().map(|&parameter| self.sizes[parameter]).sum();
-        let is_sparse = (values as u128).pow(2) > 16 * self.extent.combinations;
-        // Optional parameters come from nested structs, whose suites must not need a feature.
-        if self.strength() != 2 || is_sparse || self.model.has_optional() {
-            Class::Usual
-        } else if named >= TANGLED_PARAMETERS && solver.given >= TANGLED_RULES {
-            Class::Tangled
-        } else if paired.len() > USUAL_PARAMETERS {
-            Class::Wide
-        } else {
-            Class::Usual
-        }
     }
 
     /// The work of looking at each row's slot in each set.

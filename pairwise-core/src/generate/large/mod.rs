@@ -1,4 +1,4 @@
-//! Plans the pairs of [large](super::part::Class) models, such as kernels and product
+//! Plans the pairs of [large](super::class::Class) models, such as kernels and product
 //! lines. Users of the macro seldom have one, so this is compiled only with the feature `large`.
 //!
 //! The other generators keep a slot for each pair. Here a pair is a bit, and most questions are

@@ -6,8 +6,9 @@ use super::cover::Cover;
 use super::moves::Chooser;
 use super::needs::Needs;
 use super::values::Values;
+use crate::generate::class::Class;
 use crate::generate::job::Job;
-use crate::generate::part::{Class, Part};
+use crate::generate::part::Part;
 use crate::{Effort, Progress, Row};
 
 /// The work at `Effort::Normal`, in units of about 2 ns: this, and so much for each row and each
@@ -33,7 +34,7 @@ pub(crate) fn shorten(
     values.exclude_all_but(part, &rows);
     let needs = Needs::new(part, &values, &rows);
     let size = rows.len() as u64 * (values.paired as u64).pow(2);
-    let most = if part.class() == Class::Tangled { MAX_WORK } else { MAX_WIDE_WORK };
+    let most = if Class::of(part) == Class::Tangled { MAX_WORK } else { MAX_WIDE_WORK };
     let work = (BASE_WORK + WORK_A_PAIR * size).min(most);
     let mut search = Search {
         alive: (0..rows.len()).collect(),

@@ -1,7 +1,7 @@
 //! Brings heavy values to the first rows of a plan, without adding a row.
 
 use super::shrink::Search;
-use super::tally::{Tables, Tally, can_tally};
+use super::tally::{Tables, Tally, can_tally, has_room_for};
 use crate::Row;
 use crate::coverage::table::Table;
 use crate::generate::order;
@@ -17,7 +17,7 @@ const MOVES: u64 = 30;
 
 /// Improves `rows`, with a search too if `work` allows one.
 pub(crate) fn emphasise(part: &mut Part, rows: &mut Vec<Row>, work: u64) {
-    let tables = can_tally(part, rows.len(), part.extent.combinations)
+    let tables = (can_tally(part, rows.len()) && has_room_for(&part.extent))
         .then(|| Tables::new(part, Table::new(&part.sizes, &part.demands)));
     // Drawing on the job's numbers would change the plans of later parts, and perhaps their length.
     let mut random = Random::new(0);

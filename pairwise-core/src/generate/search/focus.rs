@@ -5,7 +5,7 @@
 //! all the same is found afterwards, and put back.
 
 use super::shrink::Search;
-use super::tally::{MAX_SLOTS, Tables, can_tally};
+use super::tally::{MAX_SLOTS, Tables, can_tally, has_room_for};
 use crate::collect::VecExt;
 use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::coverage::table::Table;
@@ -40,7 +40,7 @@ pub(super) fn shorten(
     }
     let (mut rows, mut best) = (start.to_vec(), start.to_vec());
     let mut table = tight_sets(part, always_tight, start, &mut rows)?;
-    if table.sets as u128 * 4 > part.extent.sets && can_tally(part, 0, part.extent.combinations) {
+    if table.sets as u128 * 4 > part.extent.sets && has_room_for(&part.extent) {
         return None;
     }
     let budget = Budget::of(part, job);
@@ -58,7 +58,7 @@ pub(super) fn shorten(
         }
         let is_settled = rows.len() == length && (round > 0 || length == enough);
         match next {
-            Some(next) if !is_settled && can_tally(part, rows.len(), 0) => table = next,
+            Some(next) if !is_settled && can_tally(part, rows.len()) => table = next,
             _ => break,
         }
     }

@@ -4,7 +4,7 @@
 //! there are, the nearer the result comes to the greedy's own.
 
 use super::shrink::Search;
-use super::tally::{Tables, can_tally};
+use super::tally::{Tables, has_room_for};
 use crate::collect::VecExt;
 use crate::coverage::Extent;
 use crate::coverage::table::Table;
@@ -22,7 +22,7 @@ pub(super) fn shorten(
     work: u64,
 ) -> Result<Vec<Row>, Error> {
     let (mut demands, mut width) = (part.demands.clone(), part.sizes.len());
-    while !can_tally(part, 0, Extent::of(&part.sizes, &demands).combinations) {
+    while !has_room_for(&Extent::of(&part.sizes, &demands)) {
         width -= width.div_ceil(64);
         for demand in &mut demands {
             demand.parameters.keep_where(|&parameter| parameter < width);

@@ -1,7 +1,7 @@
 //! Shares a search's work among several starts.
 
 use super::shrink::Search;
-use super::tally::{Tables, can_tally};
+use super::tally::{Tables, can_tally, has_room_for};
 use super::{focus, front};
 use crate::collect::VecExt;
 use crate::coverage::table::Table;
@@ -26,18 +26,19 @@ pub(crate) fn shorten(
     enough: usize,
 ) -> Result<Vec<Row>, Error> {
     let (budget, pass) = (Budget::of(part, job), part.pass(&plans[0]));
-    if work == 0 || !can_tally(part, plans[0].len(), 0) {
+    if work == 0 || !can_tally(part, plans[0].len()) {
         return Ok(plans.swap_remove(0));
     }
     if let Some(rows) = focus::shorten(part, job, &plans[0], enough) {
         return Ok(rows);
     }
-    if !can_tally(part, 0, part.extent.combinations) {
+    if !has_room_for(&part.extent) {
         return front::shorten(part, job, plans.swap_remove(0), work);
     }
     // Setting a search up takes a pass, and it needs several more to be of any use.
     plans.truncate(MAX_CONTENDERS.min((work / (8 * pass)).max(1) as usize));
-    plans.keep_where(|rows| can_tally(part, rows.len(), 0));
+    plans.keep_where(|rows| can_tally(part, rows.len()));
+    // However long the set-up takes, half the work is left for moves.
     let work = work.max(pass + work / 2);
 
     let tables = Tables::new(part, Table::new(&part.sizes, &part.demands));

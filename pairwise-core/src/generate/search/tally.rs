@@ -2,6 +2,7 @@
 
 use crate::Row;
 use crate::collect::IteratorExt;
+use crate::coverage::Extent;
 use crate::coverage::row_sets::RowSets;
 use crate::coverage::table::{HEADER, Table};
 use crate::generate::part::Part;
@@ -23,9 +24,14 @@ const CACHED_SETS: usize = 512;
 /// thousands, and most are open only because their turn has not come.
 const MAX_PRESSED: usize = 16;
 
-/// Whether so many `rows` and `combinations` are within a tally's limits.
-pub(crate) fn can_tally(part: &Part, rows: usize, combinations: u128) -> bool {
-    rows <= MAX_ROWS && part.strength() <= MAX_WIDTH && combinations <= MAX_SLOTS as u128
+/// Whether the part's strength and a plan of so many `rows` are within a tally's limits.
+pub(super) fn can_tally(part: &Part, rows: usize) -> bool {
+    rows <= MAX_ROWS && part.strength() <= MAX_WIDTH
+}
+
+/// Whether a tally can have a slot for each combination of `extent`.
+pub(super) fn has_room_for(extent: &Extent) -> bool {
+    extent.combinations <= MAX_SLOTS as u128
 }
 
 /// The tables that the tallies of one part share.
