@@ -54,7 +54,7 @@ extern "C" fn close() {
     if BEGAN.get().is_none_or(|began| began.0 != std::process::id()) {
         return;
     }
-    // Most of nextest's processes have nothing to do here, and a thread would add a tenth to each.
+    // Most of nextest's processes have nothing to do here, so they are spared the thread.
     let is_done = |suite: &&Suite| !has_news(suite) && lock(&suite.running).is_empty();
     if env::var_os(LIST_VARIABLE).is_none() && is_for_a_test() && suites().iter().all(is_done) {
         return;

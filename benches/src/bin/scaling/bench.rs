@@ -128,7 +128,8 @@ pub(crate) fn print_heading() {
 
 pub(crate) fn print(title: &str, cost: Cost, floor: Option<(&str, Cost)>) {
     let Cost { cpu, wall, memory } = cost;
-    print!("{title:52} {:8.1} {:8.1} {memory:5.0}", cpu * 1e3, wall * 1e3);
+    let memory = if memory > 0.0 { format!("{memory:.0}") } else { String::new() };
+    print!("{title:52} {:8.1} {:8.1} {memory:>5}", cpu * 1e3, wall * 1e3);
     if let Some((name, floor)) = floor {
         print!("  {:5.2} {:5.2}  {name}", cpu / floor.cpu, wall / floor.wall);
     }

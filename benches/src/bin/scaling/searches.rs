@@ -134,6 +134,6 @@ fn in_process(bench: &Bench, work: impl Fn()) -> Cost {
     bench.repeat(|| {
         let (before, started) = (cpu(), Instant::now());
         work();
-        Cost { cpu: cpu() - before, wall: started.elapsed().as_secs_f64(), memory: f64::NAN }
+        Cost { cpu: cpu() - before, wall: started.elapsed().as_secs_f64(), memory: 0.0 }
     })
 }

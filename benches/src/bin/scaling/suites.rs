@@ -25,7 +25,7 @@ pub(crate) fn structs(bench: &Bench) {
         let taking = |arguments| (0..suites).map(|at| suite(at, arguments)).collect::<String>();
         let shared = format!("#[derive(Domain)] struct Config {{ {fields} }}\n");
         print(
-            &format!("rebuild, {suites} suites of a struct of {width} fields"),
+            &format!("rebuild, a struct of {width} fields taken by {suites}"),
             bench.rebuild(&(shared + &taking("config: Config"))),
             Some(("as arguments", bench.rebuild(&taking(&fields)))),
         );
