@@ -44,8 +44,9 @@ pub(super) fn shorten(
         return None;
     }
     let budget = Budget::of(part, job);
-    // The checks between the rounds take the other half.
-    let work = budget.work(part.pass(start)) / 2;
+    // The checks between the rounds take about a pass.
+    let (pass, all) = (part.pass(start), budget.work(part.pass(start)));
+    let work = all - pass.min(all / 2);
     for (round, share) in SHARES.into_iter().enumerate() {
         let tables = Tables::new(part, table);
         let mut search = Search::new(part, &tables, rows.clone(), budget.patience, enough);
