@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::{Parser, ValueEnum};
-use pairwise_benches::{median, timed};
+use pairwise_benches::{Folder, median, timed};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -23,9 +23,8 @@ struct Arguments {
     /// Each figure is the median of this many builds.
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     runs: u8,
-    /// Make the crates here and keep them, to profile one.
-    #[arg(long)]
-    folder: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -78,8 +77,7 @@ struct Project {
 
 fn main() {
     let arguments = Arguments::parse();
-    let temporary = tempfile::tempdir().expect("a temporary folder");
-    let root = arguments.folder.as_deref().unwrap_or(temporary.path());
+    let root = arguments.folder.path();
     let mut random = Xoshiro256PlusPlus::seed_from_u64(arguments.seed);
     let small: Vec<Suite> = (0..40)
         .map(|_| (0..random.random_range(3..=4)).map(|_| random.random_range(2..=5)).collect())

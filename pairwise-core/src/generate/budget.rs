@@ -14,8 +14,8 @@ pub(super) struct Budget {
     base: u64,
     passes: u64,
     most: u64,
-    /// It gives up after this many moves for each cell of the plan without losing a row. That is
-    /// what ends it for the few arguments of most tests.
+    /// It gives up after this many moves for each cell of the plan without losing a row, or more if
+    /// the last row was hard to lose. That is what ends it for the few arguments of most tests.
     pub(super) patience: u64,
 }
 
@@ -24,8 +24,8 @@ impl Budget {
         let (starts, base, passes, most, patience) = match job.effort {
             Effort::Quick => (30_000, 0, 0, 0, 0),
             // Rules often put the true minimum above the bound, and then it is reached early.
-            Effort::Normal if part.has_rules() => (300_000, 4_000_000, 16, 400_000_000, 2),
-            Effort::Normal => (300_000, 4_000_000, 16, 400_000_000, 60),
+            Effort::Normal if part.has_rules() => (300_000, 4_000_000, 11, 400_000_000, 2),
+            Effort::Normal => (300_000, 4_000_000, 11, 400_000_000, 60),
             Effort::Thorough => (10_000_000, 300_000_000, 300, 2_500_000_000, 2_000),
         };
         Self { starts, base: base / job.sharers, passes, most: most / job.sharers, patience }

@@ -111,7 +111,7 @@ fn plans_are_the_same_in_every_build() {
         }
         hashes.push(hash);
     }
-    assert_eq!(hashes, [164992435, 337544665, 52538145, 908930055, 801816219]);
+    assert_eq!(hashes, [155368321, 337544665, 52538145, 908930055, 801816219]);
 }
 
 /// The search looks at few of these sets of parameters, and must not lose any of the others.

@@ -30,7 +30,8 @@ pub(crate) struct Search<'a> {
     width: usize,
     /// The gaps that have the cell being weighed.
     related: Vec<usize>,
-    /// The step of the last success, and how many more are taken without one.
+    /// The step of the last success. Without another, the search goes on for twice as many steps
+    /// as that took, and `patience` more.
     succeeded_at: u64,
     patience: u64,
     /// A plan of this length ends the search.
@@ -89,7 +90,7 @@ impl<'a> Search<'a> {
     pub(crate) fn run(&mut self, part: &mut Part, job: &mut Job<'_>, limit: u64) {
         while self.best.len() > self.enough
             && self.tally.work < limit
-            && self.step - self.succeeded_at < self.patience
+            && self.step < 3 * self.succeeded_at + self.patience
         {
             if self.tally.gaps.is_empty() {
                 self.drop_cheapest_row(part);
