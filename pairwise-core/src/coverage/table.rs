@@ -118,9 +118,20 @@ impl Table {
         // With a constant width the optimiser unrolls the inner loop.
         match self.width {
             1 => self.locate_in(1, row, found),
-            2 => self.locate_in(2, row, found),
+            2 => self.locate_pairs(row, found),
             3 => self.locate_in(3, row, found),
             width => self.locate_in(width, row, found),
+        }
+    }
+
+    /// Most tables are of pairs, and unoptimised this is much quicker than the loop below.
+    fn locate_pairs(&self, row: &[usize], found: &mut [u32]) {
+        let (mut rest, nowhere, mut set) = (&*self.records, self.slots as u32, 0);
+        while let &[first, count, a, a_stride, b, b_stride, ref later @ ..] = rest {
+            let offset =
+                row[a as usize] as u64 * a_stride as u64 + row[b as usize] as u64 * b_stride as u64;
+            found[set] = if offset < count as u64 { first + offset as u32 } else { nowhere };
+            (rest, set) = (later, set + 1);
         }
     }
 

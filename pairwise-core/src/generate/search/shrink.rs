@@ -210,19 +210,20 @@ impl<'a> Search<'a> {
     fn try_one_cell(&mut self, part: &mut Part, gap: &Gap, member: usize, choice: &mut Choice) {
         let (parameter, value) = gap.cells[member];
         self.related.clear();
-        let (gaps, mut index) = (&self.tally.gaps[..], 0);
+        let (gaps, mut index, mut most_gain) = (&self.tally.gaps[..], 0, 0);
         while index < gaps.len() {
             let (other, mut cell) = (&gaps[index], 0);
             while cell < other.len {
                 if other.cells[cell].0 == parameter && other.cells[cell].1 == value {
                     self.related.push(index);
+                    most_gain += other.weight;
                 }
                 cell += 1;
             }
             index += 1;
         }
         self.tally.work += (gaps.len() + self.tally.row_sets.words) as u64;
-        let mut word = 0;
+        let (mut word, row_work) = (0, self.related.len() as u64);
         while word < self.tally.row_sets.words {
             let row_sets = &self.tally.row_sets;
             let (mut rows, mut cell) = (u64::MAX, 0);
@@ -239,6 +240,11 @@ impl<'a> Search<'a> {
                 if age > self.step {
                     continue;
                 }
+                self.tally.work += row_work;
+                // Most rows lose more than they could gain.
+                if most_gain - self.tally.loss[cell] < choice.score {
+                    continue;
+                }
                 let (related, gaps, cells) =
                     (&self.related[..], &self.tally.gaps[..], &mut *self.tally.rows[row]);
                 let before = cells[parameter];
@@ -249,7 +255,6 @@ impl<'a> Search<'a> {
                     index += 1;
                 }
                 cells[parameter] = before;
-                self.tally.work += related.len() as u64;
                 if score > choice.score || (score == choice.score && age < choice.age) {
                     if part.checker.solver.accepts_change(cells, parameter, value) {
                         *choice = Choice { score, row, cell: Some((parameter, value)), age };

@@ -61,7 +61,7 @@ struct Slot {
 #[derive(Clone, Copy)]
 pub(super) struct Gap {
     slot: usize,
-    weight: i64,
+    pub(super) weight: i64,
     pub(super) len: usize,
     pub(super) cells: [(usize, usize); MAX_WIDTH],
 }
