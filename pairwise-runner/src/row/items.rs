@@ -75,7 +75,7 @@ impl<T: Plain, const N: usize> Plain for [T; N] {}
 impl<A: Plain, B: Plain> Plain for (A, B) {}
 impl<A: Plain, B: Plain, C: Plain> Plain for (A, B, C) {}
 
-/// Keeps arguments of the type `T` if that is [`Plain`]. Else method lookup goes on to [`NoKeeper`].
+/// Keeps arguments of the type `T` if that is `Plain`. Else method lookup goes on to `NoKeeper`.
 pub struct Keeper<T>(NoKeeper<T>);
 
 /// The fallback of [`Keeper`].
