@@ -56,7 +56,10 @@ extern "C" fn close() {
     }
     // Most of nextest's processes have nothing to do here, so they are spared the thread.
     let is_done = |suite: &&Suite| !has_news(suite) && lock(&suite.running).is_empty();
-    if env::var_os(LIST_VARIABLE).is_none() && is_for_a_test() && suites().iter().all(is_done) {
+    if env::var_os(LIST_VARIABLE).is_none()
+        && is_running_for_nextest()
+        && suites().iter().all(is_done)
+    {
         return;
     }
     // libtest exits from the main thread. If a test called `exit`, others may still be running.
@@ -85,7 +88,7 @@ fn end_the_run(is_quiet: bool) {
         return;
     }
     // nextest's processes for other tests leave this to those that list the binary or run a case.
-    if !is_for_a_test() && recording::selection().is_some() {
+    if !is_running_for_nextest() && recording::selection().is_some() {
         recording::folder(&suites[0].compiled);
     }
     print(&summaries(&suites, is_quiet));
@@ -112,7 +115,8 @@ fn end_the_run(is_quiet: bool) {
     }
 }
 
-fn is_for_a_test() -> bool {
+/// Whether nextest has started this process to run a test, and not to list them.
+fn is_running_for_nextest() -> bool {
     Launch::get().is_under_nextest() && Selection::of_this_process().is_some()
 }
 
@@ -198,7 +202,7 @@ fn summary(suite: &Suite, budget: Result<Duration, Doubt>) -> String {
             explored: &explored.runs,
             binary: &Launch::get().binary,
             budget,
-            processes: recording::threads(),
+            processes: Selection::threads_for_extra_runs(),
         };
         findings = diagnose(&job, &mut |_| {});
         findings.iter().for_each(|finding| suite.record().add(&Entry::Finding(finding)));

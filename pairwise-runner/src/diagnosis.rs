@@ -50,10 +50,10 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
     if budget.is_err() {
         (model, left_out) = (plan.runnable(&[]), Vec::new());
     }
-    // No cause speaks for an invalid value that it does not name.
     let unselected = |case: &[usize]| left_out.iter().any(|&(p, value)| case[p] == value);
     let mut indices = plan.ordinary_cases().iter().map_to_vec(|case| case.0);
     indices.keep_where(|&index| !unselected(&plan.cases[index].row));
+    // No cause speaks for an invalid value that it does not name.
     left_out.keep_where(|&(parameter, value)| !model.parameters[parameter][value].invalid);
 
     let pool = Pool::new(job.binary, job.record, job.processes);
@@ -71,17 +71,17 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
 
     let mut findings = Vec::new();
     let answer = causes::find(&question, &mut search.runs).unwrap_or_default();
-    let mut formulas = Vec::new();
+    let mut proven = Vec::new();
     for found in &answer {
         if let causes::Standing::Cause(_) = found.standing {
-            formulas.push_all(found.formula.clone());
+            proven.push_all(found.formula.clone());
         }
     }
     for found in answer {
         let is_known =
             |cause: &&Finding| cause.cause().is_some() && cause.cause() == found.formula.as_ref();
         let (known, finding) =
-            (earlier.iter().find(is_known), search.finding(found, &cases, &model, &formulas));
+            (earlier.iter().find(is_known), search.finding(found, &cases, &model, &proven));
         match known.filter(|known| known.failure.place == finding.failure.place) {
             Some(_) if finding.cases.is_empty() => {}
             Some(known) => findings.push(Finding {
@@ -162,7 +162,7 @@ impl Search<'_> {
         mut found: causes::Finding,
         cases: &[causes::Case],
         model: &Model,
-        formulas: &[causes::Formula],
+        proven: &[causes::Formula],
     ) -> Finding {
         let is_cause = matches!(found.standing, causes::Standing::Cause(_));
         let mut failures = self.failures_of(&found, cases);
@@ -187,7 +187,7 @@ impl Search<'_> {
             }
         }
         // A row that two causes have may show either's message, so a known failure's case avoids it.
-        let has_one_cause = |row: &Row| formulas.iter().count_where(|it| it.contains(row)) <= 1;
+        let has_one_cause = |row: &Row| proven.iter().count_where(|it| it.contains(row)) <= 1;
         if failures.iter().any(|failed| has_one_cause(failed.0)) {
             failures.keep_where(|failed| has_one_cause(failed.0));
         }

@@ -1,9 +1,9 @@
 //! The run-time half of the `pairwise` crate, which is the one to depend on.
 //!
-//! A generated `#[test]` enters at `test`, which runs its `row` and records the outcome
-//! (`recording`). When the binary exits (`closing`), `diagnosis` has `extra` rows run in child
-//! processes. `launch` knows how cargo and nextest started this process. A `runtime` suite is
-//! planned first, and its one test runs all the cases.
+//! A generated `#[test]` enters at `test`, which runs its `row`. The result is judged (`outcomes`)
+//! and recorded (`recording`). When the binary exits (`closing`), `diagnosis` has `extra` rows run
+//! in child processes, as the test `explore` does. `launch` knows how cargo and nextest started this
+//! process. A `runtime` suite is planned first, and its one test runs all the cases.
 
 mod closing;
 mod compiled;
@@ -12,6 +12,7 @@ mod explore;
 mod extra;
 mod files;
 mod launch;
+mod outcomes;
 mod platform;
 mod recording;
 mod row;

@@ -116,12 +116,13 @@ fn start() -> Start {
         }
     }
     let folder = launch.binary.folder.to_string_lossy().into_owned();
-    Start { run: run_name().to_owned(), time: launch.time, folder, variables, threads: threads() }
-}
-
-/// How many rows may run at once. nextest gives a test one slot, and may be keeping others from it.
-pub(crate) fn threads() -> usize {
-    if Launch::get().is_under_nextest() { 1 } else { Selection::threads() }
+    Start {
+        run: run_name().to_owned(),
+        time: launch.time,
+        folder,
+        variables,
+        threads: Selection::threads_for_extra_runs(),
+    }
 }
 
 /// Gives a new record to each suite that the run selects, or that this build has never run, so

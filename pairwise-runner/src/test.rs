@@ -2,12 +2,11 @@
 //! serves extra runs, and in a process that an attribute has restarted it runs the waiting row.
 
 use std::panic;
-use std::sync::MutexGuard;
 
 use pairwise_core::Row;
 use pairwise_core::collect::VecExt;
-use pairwise_report::outcome::{Outcome, RunRecord, ShownValue};
-use pairwise_report::text::{self, CasesByValue, notes};
+use pairwise_report::outcome::{Outcome, RunRecord};
+use pairwise_report::text::notes;
 
 use crate::closing;
 use crate::compiled::MISMATCH;
@@ -38,71 +37,6 @@ impl Suite {
         let running =
             lock(&self.running).iter().find(|call| call.0 == index).map(|call| call.1.clone());
         running.expect("an attribute ran this pairwise case outside its test").enter_here()
-    }
-
-    /// Judges a case that may stand for a known failure. It gives a note if that fails the case.
-    pub(crate) fn expect_failure(
-        &self,
-        outcome: &mut Outcome,
-        rule: Option<usize>,
-    ) -> Option<String> {
-        let rule = rule.map(|rule| &self.compiled.description().rules[rule])?;
-        let failure = match &*outcome {
-            Outcome::Failed(seen) if *seen == notes::never_entered() || !seen.can_be_caught() => {
-                return None;
-            }
-            Outcome::Failed(seen)
-                if seen.message.contains(rule.expected.as_deref().unwrap_or_default()) =>
-            {
-                *outcome = Outcome::FailedAsKnown(seen.clone());
-                return None;
-            }
-            Outcome::Failed(seen) => notes::known_failure_differs(rule, seen),
-            Outcome::Passed => notes::known_failure_passes(rule),
-            _ => return None,
-        };
-        *outcome = Outcome::Failed(failure.clone());
-        Some(failure.message)
-    }
-
-    /// Adds to a case's own output.
-    pub(crate) fn tell(&self, index: usize, record: &RunRecord) {
-        if let Some(reason) = record.outcome.skip_reason() {
-            eprintln!("skipped: {}", text::plain(reason));
-        } else if record.outcome.is_trouble() {
-            let cases = &self.compiled.description().plan.cases;
-            let text = self.describe(&cases[index].row, Some(index), &record.shown);
-            let (number, count) = (self.compiled.description().case_number(index), cases.len());
-            // A locked suite's numbers may have gaps.
-            let of = if number <= count { format!(" of {count}") } else { String::new() };
-            eprint!("\n{}, case {number}{of}\n{text}", self.compiled.site.path());
-        }
-    }
-
-    /// Keeps a case's outcome, for the record and for the end of the run.
-    pub(crate) fn note_end(&self, index: usize, record: RunRecord) {
-        self.record_case(index, &record);
-        self.passed()[index] = record.outcome == Outcome::Passed;
-        lock(&self.ended).push((index, record));
-    }
-
-    fn passed(&self) -> MutexGuard<'_, Vec<bool>> {
-        let mut passed = lock(&self.passed);
-        passed.resize(self.compiled.head().cases, false);
-        passed
-    }
-
-    /// A failed row's values and the pairs that it touched. `index` is its case, if it has one.
-    pub(crate) fn describe(
-        &self,
-        row: &[usize],
-        index: Option<usize>,
-        shown: &[ShownValue],
-    ) -> String {
-        let suite = self.compiled.description();
-        let by_value = self.by_value.get_or_init(|| CasesByValue::new(suite));
-        let pairs = text::pairs_touched(suite, by_value, row, index, &self.passed());
-        text::values(suite, row, shown) + &pairs
     }
 }
 
@@ -138,20 +72,24 @@ impl Test {
     /// Runs the rows that a parent or an attribute has started this process for, if either has.
     pub(crate) fn runs_for_another_process(self) -> bool {
         let (compiled, request) = (&self.suite.compiled, HOSTED.then(serve::request).flatten());
-        let is_wrapped = HOSTED && self.suite.dispatch.is_none();
-        if let Some((note, row)) = is_wrapped.then(|| restart::find(compiled, self.host)).flatten()
+        if let Some((note, row)) =
+            self.may_restart().then(|| restart::find(compiled, self.host)).flatten()
         {
-            self.stamp();
+            self.prepare();
             let call = self.call(row, request.is_none() && self.suite.ask.is_none());
             call.state().note = Some(note);
-            end(&self.attempt(&call, None).outcome);
+            fail_on_trouble(&self.attempt(&call, None).outcome);
             return true;
         }
-        request.filter(|it| it.path == compiled.site.path()).map(|it| self.serve(it)).is_some()
+        let Some(request) = request.filter(|it| it.path == compiled.site.path()) else {
+            return false;
+        };
+        self.serve(request);
+        true
     }
 
     /// Makes ready to run another process's rows, and gives the stamp that it must have.
-    fn stamp(self) -> Option<u64> {
+    fn prepare(self) -> Option<u64> {
         if self.suite.ask.is_none() {
             return Some(self.suite.compiled.head().stamp);
         }
@@ -185,7 +123,7 @@ impl Test {
                 }
             }));
         }
-        let mut record = self.attempt(&call, self.note(&call).as_ref());
+        let mut record = self.attempt(&call, self.leave_note(&call).as_ref());
         if let Some(note) = suite.expect_failure(&mut record.outcome, known_failure) {
             eprintln!("note: {note}");
         }
@@ -199,13 +137,15 @@ impl Test {
 
     fn serve(self, request: &Request) {
         watch_panics(request.shows_output() || !serve::is_asked(request));
-        if self.stamp() != Some(request.stamp) {
+        if self.prepare() != Some(request.stamp) {
             // The lists differ, or the binary was built again since the parent started.
             serve::refuse(self.suite.ask.is_some());
         }
         if !serve::is_asked(request) {
             // The body has started its own test again, and reads the status.
-            return end(&self.attempt(&self.call(request.row.clone(), false), None).outcome);
+            return fail_on_trouble(
+                &self.attempt(&self.call(request.row.clone(), false), None).outcome,
+            );
         }
         #[cfg(feature = "explore")]
         let probes = request.is_exploring.then(crate::explore::probe::Probes::all);
@@ -217,7 +157,7 @@ impl Test {
             if !UNWINDS {
                 call.state().before_abort = Some(Box::new(serve::send_last));
             }
-            let record = self.attempt(&call, self.note(&call).as_ref());
+            let record = self.attempt(&call, self.leave_note(&call).as_ref());
             if call.state().has_other_items {
                 serve::refuse(true);
             }
@@ -237,9 +177,15 @@ impl Test {
         call
     }
 
-    fn note(self, call: &Call) -> Option<Note> {
-        let may_restart = HOSTED && self.suite.dispatch.is_none();
-        may_restart.then(|| Note::leave(&self.suite.compiled, self.host, call.row())).flatten()
+    /// Whether another crate's attribute may run the body in a process of its own.
+    fn may_restart(self) -> bool {
+        HOSTED && self.suite.dispatch.is_none()
+    }
+
+    fn leave_note(self, call: &Call) -> Option<Note> {
+        self.may_restart()
+            .then(|| Note::leave(&self.suite.compiled, self.host, call.row()))
+            .flatten()
     }
 
     fn attempt(self, call: &Call, note: Option<&Note>) -> RunRecord {
@@ -250,7 +196,7 @@ impl Test {
     }
 }
 
-fn end(outcome: &Outcome) {
+fn fail_on_trouble(outcome: &Outcome) {
     if outcome.is_trouble() {
         fail_test();
     }

@@ -54,7 +54,7 @@ pub(super) fn conclude(
             is_told[case] = true;
         }
     }
-    let fickle = findings.len();
+    let first_unclaimed = findings.len();
     for (index, case) in question.cases.iter().enumerate() {
         let Some(failure) = failure_of(case.outcome).filter(|_| case.explain && !is_told[index])
         else {
@@ -86,7 +86,13 @@ pub(super) fn conclude(
     let rank = |index: usize| {
         let finding = &findings[index];
         let weight = usize::MAX - finding.cases.len();
-        (is_suspect(finding), index >= fickle, finding.cases.is_empty(), firsts[index], weight)
+        (
+            is_suspect(finding),
+            index >= first_unclaimed,
+            finding.cases.is_empty(),
+            firsts[index],
+            weight,
+        )
     };
     let (mut ordered, mut caseless) = (Vec::new(), 0);
     for index in sorted_by((0..findings.len()).collect_vec(), &|a, b| rank(a).cmp(&rank(b))) {

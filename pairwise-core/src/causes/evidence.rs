@@ -23,7 +23,8 @@ pub(super) struct OwnCombinations {
     pub(super) claims_unseen: bool,
 }
 
-/// `None` when there are too many to go through, or more than `limit` are missing.
+/// `None` when there are too many to go through. It stops early once more than `limit` are missing
+/// and the formula has one of those.
 pub(super) fn own_combinations(
     table: &Table<'_>,
     space: &mut Space<'_>,

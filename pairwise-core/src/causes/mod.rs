@@ -18,8 +18,6 @@ mod space;
 #[doc(hidden)]
 pub mod switches;
 mod table;
-#[cfg(feature = "switches")]
-mod terms;
 mod trials;
 
 pub use finding::{Case, Doubt, Evidence, Finding, Question, Standing};

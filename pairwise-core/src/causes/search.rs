@@ -274,8 +274,7 @@ impl<'a> Search<'a> {
 
     /// The indices of `rows` in random order, so that any first part of them is a fair sample.
     fn shuffled(&mut self, rows: Vec<Row>) -> Vec<usize> {
-        let mut indices = rows.into_iter().map_to_vec(|row| self.trials.table.index_of(row));
-        self.trials.unrun(Vec::new());
+        let mut indices = self.trials.indices_of(rows);
         self.space.random.shuffle(&mut indices);
         indices
     }

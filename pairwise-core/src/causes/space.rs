@@ -12,7 +12,7 @@ const ESTIMATE_DRAWS: usize = 64;
 
 pub(super) struct Space<'a> {
     pub(super) model: &'a Model,
-    pub(super) checker: Checker,
+    checker: Checker,
     pub(super) random: Random,
     /// Each parameter's valid values.
     pub(super) valid: Box<[Box<[usize]>]>,

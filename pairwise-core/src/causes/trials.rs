@@ -13,7 +13,7 @@ use crate::{Model, Row};
 /// With fewer new processes left than this, they are kept for what cannot do without them.
 const FEW_PROCESSES: usize = 8;
 /// So many failures in a row at the end of a batch may be a process that has gone bad.
-const LONG_RUN: usize = 16;
+const LONG_STREAK: usize = 16;
 /// How often a row must end the same way in processes of its own for that to be no chance.
 const PERSISTENCE: usize = 48;
 
@@ -26,7 +26,7 @@ pub(super) struct History {
     /// Whether it failed in a new process before any other row had.
     pub(super) failed_afresh: bool,
     /// How many runs have given the believed outcome.
-    repeats: usize,
+    times_seen: usize,
 }
 
 /// A row that ended otherwise than it was believed to.
@@ -114,17 +114,20 @@ impl<'a> Trials<'a> {
         if self.end.is_some() { 0 } else { (spare as f64 / cost) as usize }
     }
 
+    /// The indices of `rows`. Each new one gets a place in the table, and a history.
+    pub(super) fn indices_of(&mut self, rows: Vec<Row>) -> Vec<usize> {
+        let indices = rows.into_iter().map_to_vec(|row| self.table.index_of(row));
+        self.histories.resize(self.table.rows.len(), History::default());
+        indices
+    }
+
     /// The indices of those `rows` that have not run, each once.
     pub(super) fn unrun(&mut self, rows: Vec<Row>) -> Vec<usize> {
-        let mut is_listed = vec![false; self.table.rows.len() + rows.len()];
-        let mut unrun = Vec::new();
-        for row in rows {
-            let row = self.table.index_of(row);
-            if self.table.outcomes[row].is_none() && !std::mem::replace(&mut is_listed[row], true) {
-                unrun.push(row);
-            }
-        }
-        self.histories.resize(self.table.rows.len(), History::default());
+        let mut unrun = self.indices_of(rows);
+        let mut is_listed = vec![false; self.table.rows.len()];
+        unrun.keep_where(|&row| {
+            self.table.outcomes[row].is_none() && !std::mem::replace(&mut is_listed[row], true)
+        });
         unrun
     }
 
@@ -161,10 +164,10 @@ impl<'a> Trials<'a> {
             outcomes.iter().rev().take_while(|o| matches!(o, Outcome::Failed(_))).count();
         if self.sharing == Sharing::NewProcess
             && !self.isolates
-            && failing_tail >= if has_tail { 6 } else { LONG_RUN }
+            && failing_tail >= if has_tail { 6 } else { LONG_STREAK }
         {
             self.share_less(Sharing::NewAfterFailure);
-        } else if self.sharing == Sharing::Any && failing_tail >= LONG_RUN {
+        } else if self.sharing == Sharing::Any && failing_tail >= LONG_STREAK {
             let (row, sharing) = control
                 .first()
                 .map_or((rows[failing_tail - 1], Sharing::NewProcess), |&row| (row, Sharing::Any));
@@ -248,14 +251,14 @@ impl<'a> Trials<'a> {
     fn record(&mut self, row: usize, after: Outcome) {
         let before = match self.table.outcomes[row] {
             None | Some(Outcome::Inconclusive) => {
-                (self.table.outcomes[row], self.histories[row].repeats) = (Some(after), 1);
+                (self.table.outcomes[row], self.histories[row].times_seen) = (Some(after), 1);
                 return;
             }
             Some(before) => before,
         };
         let is_replaced = match (before, after) {
             (_, Outcome::Inconclusive) => return,
-            _ if before == after => return self.histories[row].repeats += 1,
+            _ if before == after => return self.histories[row].times_seen += 1,
             (Outcome::Failed(old), Outcome::Failed(new)) => {
                 self.spurious.contains(&old) && !self.spurious.contains(&new)
             }
@@ -269,9 +272,9 @@ impl<'a> Trials<'a> {
         if is_replaced {
             // The longer that a false failure lasted, the longer the others must.
             if self.repeats > 1 {
-                self.repeats = self.repeats.max(self.histories[row].repeats * 3 / 2 + 2);
+                self.repeats = self.repeats.max(self.histories[row].times_seen * 3 / 2 + 2);
             }
-            (self.table.outcomes[row], self.histories[row].repeats) = (Some(after), 1);
+            (self.table.outcomes[row], self.histories[row].times_seen) = (Some(after), 1);
             self.revisions += 1;
         }
     }
@@ -298,13 +301,13 @@ impl<'a> Trials<'a> {
         }
         while self.repeats > 1 && self.end.is_none() {
             let mut unsure = self.table.failed().list();
-            unsure.keep_where(|&row| self.histories[row].repeats < self.repeats);
+            unsure.keep_where(|&row| self.histories[row].times_seen < self.repeats);
             if unsure.is_empty() {
                 break;
             }
             // A run that gives another failure, or none, counts too, so that this comes to an end.
             for (&row, outcome) in unsure.iter().zip(self.execute(&unsure, self.sharing)) {
-                self.histories[row].repeats +=
+                self.histories[row].times_seen +=
                     usize::from(self.table.outcomes[row] != Some(outcome));
             }
         }

@@ -43,12 +43,13 @@ impl<'a> Climb<'a> {
     pub(super) fn run(&mut self, executor: &mut dyn Executor) -> Result<Option<Stop>, Error> {
         let mut rows = self.search.plan.to_vec();
         rows.keep_where(|row| self.checker.allows(row));
-        let all = self.model.parameters.iter().count_where(|values| values.len() > 1);
+        let full_strength = self.model.parameters.iter().count_where(|values| values.len() > 1);
         let planned = self.model.strength;
         // The strength that `rows` complete. A plan that has lost rows completes none.
-        let mut strength =
-            Some(planned).filter(|_| planned < all && rows.len() == self.search.plan.len());
-        let (mut next, mut is_last) = (planned.saturating_add(strength.iter().len()), false);
+        let mut strength = Some(planned)
+            .filter(|_| planned < full_strength && rows.len() == self.search.plan.len());
+        let (mut next, mut is_last) =
+            (planned.saturating_add(usize::from(strength.is_some())), false);
         loop {
             let stop = self.run_rows(rows, executor);
             if stop == Some(Stop::Failed) {
@@ -62,11 +63,11 @@ impl<'a> Climb<'a> {
             if is_last {
                 return Ok(Some(if strength.is_some() { Stop::Exhausted } else { Stop::Budget }));
             }
-            let completing = if next < all { self.completing(next)? } else { None };
+            let completing = if next < full_strength { self.completing(next)? } else { None };
             is_last = completing.is_none();
             (rows, strength) = match completing {
                 Some(rows) => (rows, Some(next)),
-                None => self.the_rest(all)?,
+                None => self.the_rest(full_strength)?,
             };
             next = next.saturating_add(1);
         }
@@ -133,7 +134,7 @@ impl<'a> Climb<'a> {
     }
 
     /// Rows in a random order, and the strength that they complete if they are all that there are.
-    fn the_rest(&mut self, all: usize) -> Result<(Vec<Row>, Option<usize>), Error> {
+    fn the_rest(&mut self, full_strength: usize) -> Result<(Vec<Row>, Option<usize>), Error> {
         let (sizes, mut random) = (self.model.sizes(), Random::new(self.search.options.seed));
         let every = Model { strength: usize::MAX, ..self.model.clone() };
         // Drawing rows would mostly find those that have run, unless there are far more.
@@ -142,7 +143,7 @@ impl<'a> Climb<'a> {
             let mut order = (0..plan.rows.len()).collect_vec();
             random.shuffle(&mut order);
             let rows = order.into_iter().map(|index| std::mem::take(&mut plan.rows[index]));
-            return Ok((rows.collect_vec(), Some(all)));
+            return Ok((rows.collect_vec(), Some(full_strength)));
         }
         let (mut rows, mut seen, mut misses) = (Vec::new(), self.seen.clone(), 0);
         while seen.len() < self.search.budget && misses < RANDOM_ATTEMPTS {

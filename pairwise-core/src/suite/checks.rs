@@ -1,7 +1,7 @@
 //! Finds the rules and includes that cannot mean what their author meant.
 
+use super::one_row::find_any_row;
 use super::request::{SuiteError, SuiteRequest};
-use super::search::find_any_row;
 use crate::{Checker, Condition, Error, forbidding_rules};
 
 pub(super) fn mistakes(request: &SuiteRequest) -> Result<Vec<SuiteError>, Error> {

@@ -28,30 +28,30 @@ pub(super) fn extend(
         generate(model, options)?;
     }
     let mut checker = Checker::new(model)?;
-    let (mut valid, mut mended) = (Vec::new(), Vec::new());
+    let (mut valid, mut broken) = (Vec::new(), Vec::new());
     for &row in kept {
         if !row.has_lost_a_value && checker.feasible(&row.cells)? {
             valid.push(row.clone());
         } else {
-            mended.push(row);
+            broken.push(row);
         }
     }
-    let without = complete(model, options, &valid)?;
-    let count = valid.len();
-    if mended.is_empty() || without.0.iter().all(|(number, _)| number.is_some()) {
-        return Ok(without);
+    let unmended = complete(model, options, &valid)?;
+    let intact = valid.len();
+    if broken.is_empty() || unmended.0.iter().all(|(number, _)| number.is_some()) {
+        return Ok(unmended);
     }
-    let unchanged = without.0.iter().filter(|(number, _)| number.is_some());
+    let unchanged = unmended.0.iter().filter(|(number, _)| number.is_some());
     let unchanged = unchanged.map_to_vec(|(_, row)| row.clone());
     let mut missing = measure(model, &unchanged).map_or(Vec::new(), |coverage| coverage.missing);
     missing.truncate(MAX_MISSING);
-    for row in mended {
+    for row in broken {
         let cells = feasible_part(&mut checker, &row.cells, &missing)?;
         valid.push_all((!cells.is_empty()).then_some(KeptRow { cells, ..*row }));
     }
     let (mut rows, bound) = complete(model, options, &valid)?;
-    drop_spare_rows(model, &mut rows, &valid[..count]);
-    Ok(if rows.len() <= without.0.len() { (rows, bound) } else { without })
+    drop_spare_rows(model, &mut rows, &valid[..intact]);
+    Ok(if rows.len() <= unmended.0.len() { (rows, bound) } else { unmended })
 }
 
 /// Most of `cells` that an allowed row can have: all of them or all but one, if that is enough.

@@ -1,7 +1,7 @@
 //! The cases that must fail: one for each known failure, or for each include that falls under it.
 
+use super::one_row::{find_any_row, find_row};
 use super::request::{SuiteError, SuiteRequest};
-use super::search::{find_any_row, find_row};
 use crate::collect::{IteratorExt, VecExt};
 use crate::sorting::sorted_by_key;
 use crate::{Combination, Condition, Error, Row, has_values};

@@ -5,10 +5,10 @@ mod checks;
 mod instances;
 mod kept;
 mod known_failures;
+mod one_row;
 mod planner;
 mod questions;
 mod request;
-mod search;
 
 pub use cases::{Case, SuitePlan};
 pub use instances::Instance;

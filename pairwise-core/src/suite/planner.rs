@@ -3,8 +3,8 @@
 use super::cases::{Case, SuitePlan};
 use super::instances::{Instance, instances};
 use super::kept::{Numbered, extend, stands_for};
+use super::one_row::{find_any_row, invalid_values};
 use super::request::{KeptRow, SuiteError, SuiteRequest};
-use super::search::{find_any_row, invalid_values};
 use super::{checks, known_failures};
 use crate::collect::{IteratorExt, VecExt};
 use crate::sorting::{distinct, first_equals, sorted_by_key};

@@ -48,7 +48,7 @@ impl Suite {
             eprintln!("cannot explore: {reason}");
             fail_test()
         });
-        let found = tally(conclusion, &log, suite);
+        let found = exploration_of(conclusion, &log, suite);
         self.record().add(&Entry::Exploration(&found));
 
         let (path, details) = (self.compiled.site.path(), found.details(suite, GAPS_LISTED));
@@ -119,7 +119,11 @@ impl Suite {
     }
 }
 
-fn tally(conclusion: Conclusion, log: &[(Row, Reply)], suite: &Description) -> Exploration {
+fn exploration_of(
+    conclusion: Conclusion,
+    log: &[(Row, Reply)],
+    suite: &Description,
+) -> Exploration {
     let ending = match conclusion.stop {
         Stop::Covered => Ending::Covered,
         Stop::Exhausted => Ending::Exhausted,

@@ -1,5 +1,5 @@
 //! Extra runs: rows that run in child processes, where they can abort, hang or poison a lock and
-//! harm nothing.
+//! harm nothing. The cases of a suite that is planned when it runs take the same way.
 //!
 //! A `child` is the test binary, told to run one of the suite's tests. That test finds a request in
 //! its environment and will `serve` rows in place of its own, by the `protocol`. The `pool` deals

@@ -37,7 +37,8 @@ pub(crate) struct Pool<'a> {
     /// Whether that is because a `#[values_from]` had other items there.
     pub(super) has_other_lists: bool,
     children: Vec<Child>,
-    started: usize,
+    /// The number of the latest child.
+    last_number: usize,
     events: Arc<Queue<Event>>,
     /// After the children, so that it is dropped after them.
     snapshots: Snapshots,
@@ -79,14 +80,14 @@ impl<'a> Pool<'a> {
             is_broken: false,
             has_other_lists: false,
             children: Vec::new(),
-            started: 0,
+            last_number: 0,
             events: Arc::new(Queue::new()),
             snapshots: Snapshots::default(),
         }
     }
 
-    /// The same for an exploration, which no row of its `plan` may hang and which ends with the
-    /// first failure.
+    /// The same for an exploration, which ends with the first failure. The rows of its `plan` are
+    /// never taken to hang.
     pub(crate) fn exploring(mut self, plan: Vec<Row>) -> Self {
         (self.request.is_exploring, self.unhurried) = (true, plan);
         self
@@ -115,7 +116,7 @@ impl<'a> Pool<'a> {
         self.request.ends_on_failure = sharing == Sharing::NewAfterFailure || self.is_exploring();
         let processes = if sharing == Sharing::Any { self.processes } else { 1 };
         let (mut batch, began) = (Batch::new(rows), Instant::now());
-        while batch.answered < rows.len() && !self.is_broken && began.elapsed() < left {
+        while batch.answered < batch.rows.len() && !self.is_broken && began.elapsed() < left {
             self.advance(&mut batch, processes, budget);
             while let Some(Some(reply)) = batch.replies.get(batch.answered) {
                 batch.answered += 1;
@@ -125,9 +126,6 @@ impl<'a> Pool<'a> {
                 }
             }
             progress(batch.answered);
-            if batch.answered == batch.rows.len() {
-                break;
-            }
         }
         self.children.keep_where(|child| child.pending.is_empty());
         batch.replies.truncate(batch.answered);
@@ -136,7 +134,7 @@ impl<'a> Pool<'a> {
 
     /// Runs rows as the user's cases: for as long as they take, and free to update snapshots. `tell`
     /// is given each reply as it comes, and before that `None` for a row that takes a while.
-    /// It is false if a child had other lists.
+    /// Returns false if a `#[values_from]` had other items in a child.
     pub(crate) fn run_cases(
         &mut self,
         rows: &[Row],
@@ -200,8 +198,14 @@ impl<'a> Pool<'a> {
             && let Some(&place) = batch.waiting.front()
         {
             let request = Request { row: batch.rows[place].clone(), ..self.request.clone() };
-            self.started += 1;
-            match Child::start(self.command(), &request, place, self.started, self.events.clone()) {
+            self.last_number += 1;
+            match Child::start(
+                self.command(),
+                &request,
+                place,
+                self.last_number,
+                self.events.clone(),
+            ) {
                 Ok(child) => {
                     batch.waiting.pop_front();
                     self.children.push(child);

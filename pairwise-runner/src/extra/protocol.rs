@@ -9,7 +9,7 @@ use pairwise_core::Row;
 use pairwise_report::fields::{Reader, Writer};
 use pairwise_report::outcome::RunRecord;
 
-pub(crate) const REQUEST_VARIABLE: &str = "PAIRWISE_EXTRA_RUN";
+pub(super) const REQUEST_VARIABLE: &str = "PAIRWISE_EXTRA_RUN";
 /// The line that follows the last row, for a child that is to end by itself.
 pub(super) const LAST_LINE: &str = "end";
 const OTHER_LISTS: &str = "other lists";

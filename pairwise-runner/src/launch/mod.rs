@@ -1,7 +1,7 @@
 //! How this process was started, and what the user asked of the run that it is a part of.
 
 pub(crate) mod ancestors;
-pub(crate) mod cargo;
+mod cargo;
 mod filterset;
 pub(crate) mod nextest;
 pub(crate) mod process;

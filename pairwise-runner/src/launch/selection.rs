@@ -54,7 +54,7 @@ impl Selection {
     }
 
     /// How many tests libtest runs at once.
-    pub(crate) fn threads() -> usize {
+    fn threads() -> usize {
         let variable = || std::env::var("RUST_TEST_THREADS").ok()?.parse().ok();
         let cores = || std::thread::available_parallelism().ok().map(usize::from);
         Self::of_this_process()
@@ -62,6 +62,12 @@ impl Selection {
             .or_else(variable)
             .or_else(cores)
             .unwrap_or(1)
+    }
+
+    /// How many extra runs there may be at once. nextest gives a test one slot, and may be keeping
+    /// others from it.
+    pub(crate) fn threads_for_extra_runs() -> usize {
+        if Launch::get().is_under_nextest() { 1 } else { Self::threads() }
     }
 
     /// How many cases of one test may run at once. In a group of nextest's, the test has one slot.

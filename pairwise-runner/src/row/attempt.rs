@@ -57,7 +57,7 @@ pub(crate) fn attempt(call: &Call, dispatch: fn(&Call), note: Option<&Note>) -> 
 /// Evaluates a list or a rule. A panic is returned, and not printed.
 pub(crate) fn quietly(call: &Call, evaluate: &dyn Fn() -> bool) -> Result<bool, Failure> {
     watch_panics(true);
-    call.state().is_quiet = UNWINDS;
+    call.state().hides_panics = UNWINDS;
     let outer = Call::make_current(Some(call.clone()));
     let result = panic::catch_unwind(AssertUnwindSafe(evaluate));
     Call::make_current(outer);
@@ -123,7 +123,7 @@ pub(crate) fn watch_panics(print: bool) {
             // Ours goes first, because libtest's own never returns where panics abort.
             let call = Call::on_this_thread();
             call.iter().for_each(|call| note_panic(call, info));
-            if print && call.is_none_or(|call| !call.state().is_quiet) {
+            if print && call.is_none_or(|call| !call.state().hides_panics) {
                 previous(info);
             }
         }));

@@ -47,7 +47,7 @@ pub(crate) struct State {
     /// Whether a list lacked the item that it had before, so that the body did not run.
     pub(crate) has_other_items: bool,
     /// Whether a panic is only to be noted, and not printed.
-    pub(crate) is_quiet: bool,
+    pub(crate) hides_panics: bool,
 }
 
 impl Call {

@@ -1,7 +1,6 @@
 //! From a suite's outline, its lists and the answers to its rules, to its description.
 
 use pairwise_core::collect::IteratorExt;
-
 use pairwise_core::suite::{Answer, Case, SuiteRequest, answer_questions, plan_suite};
 use pairwise_core::{MAX_VALUES, Model, Value};
 use pairwise_report::description::{Description, Outline, Runtime};
@@ -14,6 +13,9 @@ use crate::compiled::{List, MISMATCH};
 use crate::row::attempt::quietly;
 use crate::row::call::Call;
 use crate::suite::Suite;
+
+/// No question has this number, so asking it has the suite note its lists.
+const NOTE_LISTS: usize = usize::MAX;
 
 impl Suite {
     pub(crate) fn outline(&self) -> Outline {
@@ -54,7 +56,7 @@ impl Suite {
         let call = Call::new(&self.compiled, None, Vec::new());
         let panicked =
             |at: Failure| format!("a #[values_from] panicked at {}: {}", at.place, at.message);
-        self.ask(&call, usize::MAX).map_err(panicked)?;
+        self.ask(&call, NOTE_LISTS).map_err(panicked)?;
         let state = &mut *call.state();
         Ok((std::mem::take(&mut state.lists), std::mem::take(&mut state.included)))
     }
@@ -70,7 +72,7 @@ impl Suite {
         let (again, included) = self.lists()?;
         for (list, again) in self.compiled.lists().iter().zip(again) {
             let parameter = &mut suite.parameters[list.parameter];
-            check(&parameter.name, &list.names, &again.names)?;
+            check_list(&parameter.name, &list.names, &again.names)?;
             names::fill(parameter, list);
             request.model.parameters[list.parameter] = vec![Value::default(); list.names.len()];
             list.type_name.clone_into(&mut about.types[list.parameter]);
@@ -141,7 +143,7 @@ impl Suite {
 }
 
 /// `again` are the items of a second evaluation of the list.
-fn check(argument: &str, items: &[String], again: &[String]) -> Result<(), String> {
+fn check_list(argument: &str, items: &[String], again: &[String]) -> Result<(), String> {
     Err(if items.is_empty() {
         runtime::no_items(argument)
     } else if items.len() > MAX_VALUES {

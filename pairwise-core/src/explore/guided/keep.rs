@@ -109,7 +109,7 @@ impl Keeper<'_, '_> {
         let mut entries = self.archive.one_for_each_path();
         entries.sort_by_key(|&entry| std::cmp::Reverse(self.archive.fitness(entry)));
         let set = |&entry: &usize| {
-            self.archive.entries[entry].sides.iter().copied().filter_to_vec(|&o| is_wanted[o])
+            self.archive.entries[entry].sides.iter().copied().filter_to_vec(|&side| is_wanted[side])
         };
         let sets = entries.iter().map_to_vec(set);
         fewest_sets(&sets, is_wanted.len()).into_iter().map_to_vec(|set| entries[set])

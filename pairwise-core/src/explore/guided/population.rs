@@ -81,8 +81,8 @@ impl Population {
             let sides = &archive.entries[entry].sides;
             let wins = sides.iter().count_where(|own| leader.binary_search(own).is_err());
             let losses = leader.len() - (sides.len() - wins);
-            let is_best = sides.iter().any(|&side| counts[side] == 1);
-            if !is_best && (wins == 0 || FAVOUR * wins < losses) {
+            let is_alone = sides.iter().any(|&side| counts[side] == 1);
+            if !is_alone && (wins == 0 || FAVOUR * wins < losses) {
                 sides.iter().for_each(|&side| counts[side] -= 1);
                 *place = None;
             }

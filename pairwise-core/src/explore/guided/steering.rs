@@ -17,7 +17,7 @@ const OPEN_BRANCH_SHARE: usize = 8;
 /// After so many moves to rows that have run, the aim is given up for this turn.
 const ATTEMPTS: usize = 6;
 /// The attempts that start from the entry. Later ones start anywhere.
-const ATTEMPTS_FROM_THE_MEMBER: usize = 2;
+const ATTEMPTS_FROM_THE_ENTRY: usize = 2;
 
 /// What is known of the way to one side.
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl Steering {
         let Some(side) = self.least_tried(archive) else { return Ok(None) };
         self.take_turn(side, archive, rows);
         for attempt in 0..ATTEMPTS {
-            let from = match entry.filter(|_| attempt < ATTEMPTS_FROM_THE_MEMBER) {
+            let from = match entry.filter(|_| attempt < ATTEMPTS_FROM_THE_ENTRY) {
                 Some(entry) => archive.entries[entry].row.clone(),
                 None => rows.anywhere(),
             };

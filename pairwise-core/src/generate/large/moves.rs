@@ -120,8 +120,8 @@ impl<'a> Chooser<'a> {
         let mut leaders: Vec<(i64, usize)> = Vec::new();
         let (mut floor, mut work) = (i64::MIN, 50 + alive.len());
         'rows: for &row in alive {
-            let age = self.changed_at[row];
-            if age + rest >= self.step || self.bars_include(part, row) {
+            let changed_at = self.changed_at[row];
+            if changed_at + rest >= self.step || self.bars_include(part, row) {
                 continue;
             }
             let (mut hope, critical) = (self.gains[row], &cover.critical[row]);
@@ -137,7 +137,7 @@ impl<'a> Chooser<'a> {
             }
             // Ties go to the row that has rested longest.
             let place = leaders.partition_point(|&(theirs, other)| {
-                theirs > hope || theirs == hope && self.changed_at[other] <= age
+                theirs > hope || theirs == hope && self.changed_at[other] <= changed_at
             });
             if place < MAX_CANDIDATES {
                 leaders.truncate(MAX_CANDIDATES - 1);

@@ -1,6 +1,6 @@
 //! Terms of switches, of which any one suffices, as one short formula.
 
-use super::formula::{Clause, Formula};
+use crate::causes::formula::{Clause, Formula};
 use crate::{Checker, Combination, Condition, Error, Model};
 
 /// A formula that has just the terms' rows, of those that `model` allows. There must be a term.

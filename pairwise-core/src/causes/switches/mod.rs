@@ -6,12 +6,14 @@
 //! many. After a pass, the way back to a failed row is halved until one switch decides, and the
 //! guess is made again. Last, rows that hold every pair of the other switches must fail too.
 
+mod terms;
+
 use super::finding::{Case, Doubt, Evidence, Finding, Standing};
-use super::terms::formula;
 use crate::executor::{Executor, Outcome, Sharing};
 use crate::{
     Checker, Combination, Condition, Error, Group, Model, Options, Row, generate, has_values,
 };
+use terms::formula;
 
 /// The value of a switch that is off.
 pub const OFF: usize = 0;
@@ -284,12 +286,11 @@ impl Search<'_> {
             }
         }
         siblings.retain(|term| !self.is_refuted(term));
-        let failed =
-            |term: &Combination| self.failed.iter().filter(|row| has_values(row, term)).count();
         let is_familiar = |term: &Combination| {
             term.iter().all(|cell| self.terms.iter().any(|old| old.contains(cell)))
         };
-        let mut best = siblings.into_iter().max_by_key(|term| (is_familiar(term), failed(term)))?;
+        let mut best =
+            siblings.into_iter().max_by_key(|term| (is_familiar(term), self.count_failed(term)))?;
         best.sort_unstable();
         Some(best)
     }
@@ -305,10 +306,9 @@ impl Search<'_> {
     /// The values of `row` that no passed row has together, with the most failed rows.
     fn likeliest(&self, row: &Row) -> Combination {
         let terms = row.iter().copied().enumerate().map(|first| self.pared(self.grown(row, first)));
-        let failed =
-            |term: &Combination| self.failed.iter().filter(|row| has_values(row, term)).count();
-        let mut best =
-            terms.min_by_key(|term| (usize::MAX - failed(term), term.len())).unwrap_or_default();
+        let mut best = terms
+            .min_by_key(|term| (usize::MAX - self.count_failed(term), term.len()))
+            .unwrap_or_default();
         best.sort_unstable();
         best
     }
@@ -346,6 +346,10 @@ impl Search<'_> {
             }
         }
         term
+    }
+
+    fn count_failed(&self, term: &[(usize, usize)]) -> usize {
+        self.failed.iter().filter(|row| has_values(row, term)).count()
     }
 
     fn is_refuted(&self, term: &[(usize, usize)]) -> bool {
