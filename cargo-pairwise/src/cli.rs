@@ -7,12 +7,11 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
-use pairwise_core::{Effort, Method, Options};
+use pairwise_core::{Effort, Method};
 
 use crate::features::FeaturesOptions;
-use crate::flags::{self, Flags};
-use crate::planning::Strength;
-use crate::problem::{Exit, Failure, Problem, Result, Warnings};
+use crate::flags;
+use crate::problem::Exit;
 use crate::table::Format;
 
 #[derive(Parser)]
@@ -46,7 +45,7 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct RunOptions {
     #[command(flatten)]
-    plan: PlanOptions,
+    pub(crate) plan: PlanOptions,
     /// How many rows may run at once
     #[arg(long, short, value_name = "N", default_value = "1")]
     pub(crate) jobs: NonZeroUsize,
@@ -64,17 +63,6 @@ pub(crate) struct RunOptions {
     pub(crate) command: Vec<String>,
 }
 
-fn variable(text: &str) -> std::result::Result<(String, String), &'static str> {
-    let is_name =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    let setting = text.split_once('=').filter(|(name, _)| is_name(name));
-    setting.map(|(name, value)| (name.into(), value.into())).ok_or("write it as `LEVEL={Level}`")
-}
-
-fn seconds_or_none(text: &str) -> std::result::Result<Duration, &'static str> {
-    if text == "0" { Ok(Duration::ZERO) } else { seconds(text) }
-}
-
 #[derive(Args)]
 pub(crate) struct DiagnoseOptions {
     /// Diagnose only the suites with this text in their name
@@ -85,11 +73,6 @@ pub(crate) struct DiagnoseOptions {
     /// How many rows may run at once [default: as many as tests did, and 1 after nextest]
     #[arg(long, short, value_name = "N")]
     pub(crate) jobs: Option<usize>,
-}
-
-fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
 }
 
 #[derive(Args)]
@@ -124,11 +107,6 @@ pub(crate) struct LockOptions {
     pub(crate) cargo: Vec<OsString>,
 }
 
-fn effort() -> impl TypedValueParser<Value = Effort> {
-    PossibleValuesParser::new(Effort::ALL.map(Effort::name))
-        .try_map(|name| Effort::from_name(&name).ok_or("unknown effort"))
-}
-
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum ReportFormat {
     Text,
@@ -160,23 +138,23 @@ pub(crate) struct ReportOptions {
 pub(crate) struct PlanOptions {
     /// Files (`-` is standard input), and PICT's flags
     #[arg(required = true, value_name = "FILE")]
-    words: Vec<OsString>,
+    pub(crate) words: Vec<OsString>,
     /// How many parameters' values are combined: a number, or `all` [default: 2]
     #[arg(long, value_name = "N", value_parser = strength)]
-    strength: Option<usize>,
+    pub(crate) strength: Option<usize>,
     /// How long to search for a smaller plan [default: normal]
     #[arg(long, value_parser = effort())]
-    effort: Option<Effort>,
+    pub(crate) effort: Option<Effort>,
     /// How to build the plan [default: auto]
     #[arg(long, value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name))
         .try_map(|name| Method::from_name(&name).ok_or("unknown method")))]
-    method: Option<Method>,
+    pub(crate) method: Option<Method>,
     /// Another plan with the same guarantee
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     /// How to print the rows [default: tsv]
     #[arg(long)]
-    format: Option<Format>,
+    pub(crate) format: Option<Format>,
 }
 
 #[derive(Args)]
@@ -188,10 +166,31 @@ pub(crate) struct MeasureOptions {
     #[arg(long, conflicts_with = "complete")]
     pub(crate) by_row: bool,
     #[command(flatten)]
-    plan: PlanOptions,
+    pub(crate) plan: PlanOptions,
 }
 
-fn strength(text: &str) -> std::result::Result<usize, &'static str> {
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let setting = text.split_once('=').filter(|(name, _)| is_name(name));
+    setting.map(|(name, value)| (name.into(), value.into())).ok_or("write it as `LEVEL={Level}`")
+}
+
+fn seconds_or_none(text: &str) -> Result<Duration, &'static str> {
+    if text == "0" { Ok(Duration::ZERO) } else { seconds(text) }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
+}
+
+fn effort() -> impl TypedValueParser<Value = Effort> {
+    PossibleValuesParser::new(Effort::ALL.map(Effort::name))
+        .try_map(|name| Effort::from_name(&name).ok_or("unknown effort"))
+}
+
+fn strength(text: &str) -> Result<usize, &'static str> {
     match text {
         "all" | "max" => Ok(usize::MAX),
         _ => text.parse().ok().filter(|&n| n > 0).ok_or("give a number from 1 up, or `all`"),
@@ -201,7 +200,7 @@ fn strength(text: &str) -> std::result::Result<usize, &'static str> {
 impl Command {
     /// `arguments` leaves out the program's name. An error is the status to exit with, once help
     /// or a complaint has been printed.
-    pub(crate) fn read(mut arguments: Vec<OsString>) -> std::result::Result<Self, Exit> {
+    pub(crate) fn read(mut arguments: Vec<OsString>) -> Result<Self, Exit> {
         // Cargo passes the subcommand's name on.
         if arguments.first().is_some_and(|first| first == "pairwise") {
             arguments.remove(0);
@@ -251,99 +250,14 @@ fn shield_dashed_flags(arguments: &mut Vec<OsString>) {
 /// Moves all but the command's own options behind `--`, so that the two kinds may come in any order.
 fn shield_cargo_options(arguments: &mut Vec<OsString>, flags: &[&str], with_value: &[&str]) {
     let mut is_value = false;
-    let is_cargos = |argument: &mut OsString| {
+    let is_for_cargo = |argument: &mut OsString| {
         let name = argument.to_str().and_then(|text| text.split('=').next());
         let own = [flags, with_value, &["--help", "-h"]].concat();
         let is_ours = is_value || name.is_some_and(|name| own.contains(&name));
         is_value = with_value.iter().any(|option| argument == option);
         !is_ours
     };
-    let cargos: Vec<OsString> = arguments.extract_if(1.., is_cargos).collect();
+    let for_cargo: Vec<OsString> = arguments.extract_if(1.., is_for_cargo).collect();
     arguments.push("--".into());
-    arguments.extend(cargos.into_iter().filter(|argument| argument != "--"));
-}
-
-/// What `generate` or `measure` was asked for, in either spelling.
-pub(crate) struct Request {
-    pub(crate) files: Vec<PathBuf>,
-    pub(crate) flags: Flags,
-    pub(crate) strength: Strength,
-    pub(crate) options: Options,
-    pub(crate) format: Format,
-}
-
-impl PlanOptions {
-    /// The request of a command that takes `count` files.
-    pub(crate) fn request(&self, count: usize, warnings: &mut Warnings) -> Result<Request> {
-        let (mut files, mut flags) = (Vec::new(), Vec::new());
-        for word in &self.words {
-            let text = word.to_string_lossy();
-            // As in PICT, a word on its own is the model, whatever it looks like.
-            if files.len() < count && (!flags::is_flag(&text) || self.words.len() == 1) {
-                files.push(PathBuf::from(word));
-            } else {
-                flags.push(text.into_owned());
-            }
-        }
-        if files.len() < count {
-            let missing = if files.is_empty() { "the model" } else { "the table of rows" };
-            return Err(usage(&format!("{missing} is not named"), "give its path, or `-`"));
-        }
-        let flags = Flags::parse(&flags, warnings)?;
-        if files.iter().chain(&flags.seed_file).filter(|path| path.as_os_str() == "-").count() > 1 {
-            return Err(usage("standard input can stand for only one file", "name the other"));
-        }
-        let strength = match once("/o", flags.order, "--strength", self.strength)? {
-            Some(order) if flags.order.is_some() && order != usize::MAX => Strength::Exactly(order),
-            other => Strength::AtMost(other.unwrap_or(2)),
-        };
-        let options = Options {
-            method: self.method.unwrap_or(Method::Auto),
-            effort: self.effort.unwrap_or(Effort::Normal),
-            seed: once("/r", flags.random_seed, "--seed", self.seed)?.unwrap_or(0),
-            ..Options::default()
-        };
-        let format = once("/f", flags.format, "--format", self.format)?.unwrap_or_default();
-        Ok(Request { files, flags, strength, options, format })
-    }
-}
-
-impl MeasureOptions {
-    pub(crate) fn request(&self, warnings: &mut Warnings) -> Result<Request> {
-        let request = self.plan.request(2, warnings)?;
-        if request.flags.seed_file.is_some() || request.flags.statistics {
-            return Err(usage("`measure` takes neither /e nor /s", "they belong to `generate`"));
-        }
-        if request.format != Format::Tsv && !self.complete {
-            return Err(usage("the format is that of the completed rows", "add `--complete`"));
-        }
-        Ok(request)
-    }
-}
-
-impl RunOptions {
-    pub(crate) fn request(&self, warnings: &mut Warnings) -> Result<Request> {
-        let request = self.plan.request(1, warnings)?;
-        if request.format != Format::Tsv || request.flags.statistics {
-            return Err(usage("`run` takes neither a format nor /s", "they belong to `generate`"));
-        }
-        Ok(request)
-    }
-}
-
-/// A setting that has two spellings, of which one may be used.
-fn once<T>(
-    flag: &str,
-    by_flag: Option<T>,
-    option: &str,
-    by_option: Option<T>,
-) -> Result<Option<T>> {
-    if by_flag.is_some() && by_option.is_some() {
-        return Err(usage(&format!("{flag} and {option} set the same thing"), "keep one"));
-    }
-    Ok(by_flag.or(by_option))
-}
-
-fn usage(message: &str, help: &str) -> Failure {
-    Problem::new(message).help(help).fail(Exit::Usage)
+    arguments.extend(for_cargo.into_iter().filter(|argument| argument != "--"));
 }

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use pairwise_core::Row;
 
-use crate::cli::Request;
 use crate::pict::Pict;
 use crate::planning::{Planner, Spelling, seeds};
 use crate::problem::{Exit, Result, Warnings, tell};
+use crate::request::Request;
 use crate::source::Source;
 use crate::table;
 

@@ -22,11 +22,11 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
         .retain(|suite| options.suite.as_ref().is_none_or(|part| suite.header.path.contains(part)));
     suites.sort_by(|a, b| a.header.identity().cmp(&b.header.identity()));
 
-    for binary in suites.chunk_by(|a, b| a.header.identity()[..2] == b.header.identity()[..2]) {
+    for of_binary in suites.chunk_by(|a, b| a.header.identity()[..2] == b.header.identity()[..2]) {
         writeln!(
             out,
             "{}",
-            plain(&format!("{} {}", binary[0].header.package, binary[0].header.target))
+            plain(&format!("{} {}", of_binary[0].header.package, of_binary[0].header.target))
         )?;
         let header = [
             "suite",
@@ -37,15 +37,15 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
             "next strength",
             "source",
         ];
-        let rows =
-            std::iter::once(header.map(String::from).to_vec()).chain(binary.iter().map(sizes));
+        let rows = std::iter::once(header.map(String::from).to_vec())
+            .chain(of_binary.iter().map(suite_line));
         writeln!(out, "{}", aligned("  ", rows.collect()))?;
-        for suite in binary.iter().filter(|_| options.plan) {
+        for suite in of_binary.iter().filter(|_| options.plan) {
             writeln!(
                 out,
                 "  {}:\n{}",
                 plain(&suite.header.path),
-                aligned("    ", plan(&suite.description))
+                aligned("    ", case_table(&suite.description))
             )?;
         }
     }
@@ -54,7 +54,7 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn sizes(suite: &SuiteRecord) -> Vec<String> {
+fn suite_line(suite: &SuiteRecord) -> Vec<String> {
     let plan @ SuitePlan { model, cases, lower_bound, .. } = &suite.description.plan;
     let digits = product_digits(&suite.description, None);
     let product = match digits < 12.0 {
@@ -97,7 +97,7 @@ fn next_strength(model: &Model, rows: &[Row]) -> String {
     }
 }
 
-fn plan(suite: &Description) -> Vec<Vec<String>> {
+fn case_table(suite: &Description) -> Vec<Vec<String>> {
     let names = suite.parameters.iter().map(|parameter| parameter.name.clone());
     let mut table = vec![std::iter::once("#".to_owned()).chain(names).collect()];
     for (index, case) in suite.plan.cases.iter().enumerate() {

@@ -16,6 +16,7 @@ mod progress;
 mod recording;
 mod records;
 mod report;
+mod request;
 mod run;
 mod source;
 mod table;

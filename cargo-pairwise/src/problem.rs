@@ -111,7 +111,7 @@ impl Failure {
 #[derive(Default)]
 pub(crate) struct Warnings {
     kept: Vec<Problem>,
-    counted: usize,
+    left_out: usize,
 }
 
 impl Warnings {
@@ -124,7 +124,7 @@ impl Warnings {
         if self.kept.len() < Self::KEPT {
             self.kept.push(warning);
         } else {
-            self.counted += 1;
+            self.left_out += 1;
         }
     }
 
@@ -134,13 +134,13 @@ impl Warnings {
     }
 
     pub(crate) fn print(&mut self) {
-        let Self { kept, counted } = std::mem::take(self);
+        let Self { kept, left_out } = std::mem::take(self);
         for (index, warning) in kept.iter().enumerate() {
             let renderer = renderer().short_message(index >= Self::IN_FULL);
             tell(&warning.render(Level::WARNING, &renderer));
         }
-        if counted > 0 {
-            tell(&format!("and {counted} more warnings"));
+        if left_out > 0 {
+            tell(&format!("and {left_out} more warnings"));
         }
     }
 }

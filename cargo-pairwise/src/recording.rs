@@ -9,7 +9,7 @@ use pairwise_report::description::{Description, Head};
 use pairwise_report::finding::Finding;
 use pairwise_report::outcome::{Failure, Outcome, RunRecord};
 use pairwise_report::record::{BinaryFolder, Entry, Header, RecordFile, SuiteRecord, milliseconds};
-use pairwise_report::text::{self, counted, plain, shell_word};
+use pairwise_report::text::{self, counted, plain};
 
 use crate::problem::{Exit, Problem, Result};
 
@@ -78,13 +78,4 @@ impl Scratch {
     pub(crate) fn variable(&self) -> (&'static str, PathBuf) {
         ("PAIRWISE_DIR", self.0.path().to_owned())
     }
-}
-
-/// `words` as a line for a shell.
-pub(crate) fn shell_line(words: &[impl AsRef<str>]) -> String {
-    let quoted = words.iter().map(|word| match word.as_ref() {
-        "" => "''".to_owned(),
-        word => shell_word(word),
-    });
-    quoted.collect::<Vec<_>>().join(" ")
 }

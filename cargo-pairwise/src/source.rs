@@ -27,7 +27,8 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Reads a file, or standard input for `-`. A failure has the status `exit`.
+    /// Reads a file, or standard input for `-`. A failure has the status `exit`, which also tells
+    /// a table from a model, and so sets the limit of size.
     pub(crate) fn read(path: &Path, exit: Exit) -> Result<Self> {
         let mib = if matches!(exit, Exit::Table) { MAX_TABLE_MIB } else { MAX_MODEL_MIB };
         let limit = mib << 20;
@@ -47,7 +48,7 @@ impl Source {
         }
     }
 
-    pub(crate) fn decode(path: String, bytes: &[u8]) -> Self {
+    fn decode(path: String, bytes: &[u8]) -> Self {
         let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
         let text = if text.contains('\r') {
             text.replace("\r\n", "\n").replace('\r', "\n")

@@ -1,7 +1,7 @@
 //! Small jobs on users' text: keeping it text in each kind of output, and wording around it.
 
 pub(crate) use pairwise_report::text::counted;
-use pairwise_report::text::plain;
+use pairwise_report::text::{plain, shell_word};
 
 /// `text` as it must be written to stay itself in a Markdown paragraph or table cell.
 pub(crate) fn markdown(text: &str) -> String {
@@ -18,6 +18,15 @@ pub(crate) fn markdown(text: &str) -> String {
         }
     }
     escaped
+}
+
+/// `words` as a line for a shell.
+pub(crate) fn shell_line(words: &[impl AsRef<str>]) -> String {
+    let quoted = words.iter().map(|word| match word.as_ref() {
+        "" => "''".to_owned(),
+        word => shell_word(word),
+    });
+    quoted.collect::<Vec<_>>().join(" ")
 }
 
 /// The candidate that `word` is most likely a slip for, if one is close enough.

@@ -74,7 +74,7 @@ impl<'a> Blames<'a> {
         blames.filter_map(|blame| Some(blame.cause()?.condition())).collect()
     }
 
-    /// Searches until each error is told of. Any build may refute a cause or show a new error.
+    /// Searches until a blame speaks for each error. Any build may refute a cause or show a new error.
     pub(super) fn settle(&mut self, builds: &mut Builds<'_>) -> Result<()> {
         loop {
             let evidence = self.evidence(builds);
@@ -108,7 +108,7 @@ impl<'a> Blames<'a> {
         distinct(builds).into_iter().filter(|error| !is_told(error)).collect()
     }
 
-    /// Of the earliest stage, the error that the most builds have.
+    /// Of the earliest stage, the error that the most builds have, and its [`Blame::is_within`].
     fn next(&self, builds: &[&Build]) -> Option<(BuildError, bool)> {
         let may_go_within = self.all.iter().filter(|blame| blame.is_within).count() < MOST_WITHIN;
         let rank = |error: &'_ BuildError| {
@@ -116,7 +116,7 @@ impl<'a> Blames<'a> {
             let is_told = |build: &&Build| {
                 self.all.iter().any(|blame| build.error(&blame.error.key).is_some())
             };
-            // A guard is always a rule of its own.
+            // A `compile_error!` always gets a rule of its own.
             let is_within = !error.stage.is_refusal() && showing().all(is_told);
             (error.stage, is_within, usize::MAX - showing().count())
         };
@@ -181,7 +181,7 @@ fn failed_before(builds: &[&Build], stage: Stage) -> usize {
     builds.iter().filter(|build| build.stage().is_some_and(|own| own < stage)).count()
 }
 
-/// Builds, as far as one error goes.
+/// Makes the builds that a search asks for, and judges them by one error alone.
 struct ExtraBuilds<'a, 'b> {
     builds: &'a mut Builds<'b>,
     error: &'a BuildError,

@@ -29,7 +29,7 @@ impl Build {
         self.errors.iter().find(|error| error.key == key)
     }
 
-    /// How it ended as far as one error goes.
+    /// How it ended, judged by one error alone.
     pub(super) fn outcome(&self, of: &BuildError) -> Outcome {
         match self.stage() {
             _ if self.error(&of.key).is_some() => Outcome::Failed(0),

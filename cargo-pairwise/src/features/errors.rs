@@ -219,11 +219,9 @@ fn last_words(stdout: &str, stderr: &str) -> BuildError {
         .iter()
         .position(|line| line.starts_with("error"))
         .unwrap_or(lines.len().saturating_sub(1));
-    let after = |start: &str| {
-        lines[first..].iter().position(|line| line.contains(start)).map(|at| first + at)
-    };
+    let panicked = (first..lines.len()).find(|&at| lines[at].contains(" panicked at "));
     // Cargo's own line names only the package whose script failed.
-    let panic = after(" panicked at ").and_then(|at| lines.get(at + 1));
+    let panic = panicked.and_then(|at| lines.get(at + 1));
     let gist = panic
         .or(lines.get(first))
         .map_or("it failed without a word", |line| line.trim_start_matches("error: "));
@@ -235,7 +233,7 @@ fn last_words(stdout: &str, stderr: &str) -> BuildError {
         lines[first.max(lines.len().saturating_sub(LAST_LINES))..].join("\n")
     );
     // A panic's text may list the features, so its place tells it from another.
-    let site = after(" panicked at ").and_then(|at| lines[at].split(" panicked at ").last());
+    let site = panicked.and_then(|at| lines[at].split(" panicked at ").last());
     let key = format!("{part:?} {place} {}", site.unwrap_or(gist));
     BuildError {
         stage: Stage(part, Kind::Error),

@@ -108,8 +108,8 @@ fn finding(
     if let Standing::Cause(Evidence::Combinations { rows, .. }) = &mut found.standing {
         *rows = failed.len();
     }
-    let refusal = Doubt::Worded("out of builds; `--extra-builds` allows more".to_owned());
-    let mut finding = Finding::new(found, Some(&shortest.row), error.failure.clone(), refusal);
+    let no_builds = Doubt::Worded("out of builds; `--extra-builds` allows more".to_owned());
+    let mut finding = Finding::new(found, Some(&shortest.row), error.failure.clone(), no_builds);
     // JSON's escapes are also TOML's.
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let accept = accept

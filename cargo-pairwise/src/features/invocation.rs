@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::package::{Package, Workspace};
 use crate::problem::{Exit, Problem, Result};
-use crate::recording::shell_line;
+use crate::text::shell_line;
 
-/// Cargo's options that the plan decides, each with ours.
+/// Cargo's options that the plan decides, each with the advice to give.
 const TAKEN: [(&[&str], &str); 4] = [
     (&["--features", "-F"], "put it before `--`, for features that are always on"),
     (&["--all-features", "--no-default-features"], "the plan has such a build already"),

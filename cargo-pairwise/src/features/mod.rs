@@ -34,7 +34,7 @@ pub(crate) fn run(options: &FeaturesOptions, out: &mut dyn Write) -> Result<Exit
     let packages = workspace.select(&options.selection)?;
     let mut flags = options.settings.of_flags();
     check_names(&mut flags, &packages)?;
-    let (mut jobs, mut turn) = (Vec::new(), 0);
+    let (mut jobs, mut dealt) = (Vec::new(), 0);
     for package in packages {
         let (mut settings, mut own_flags) = (package.settings()?, flags.clone());
         package.narrow(&mut own_flags);
@@ -43,9 +43,9 @@ pub(crate) fn run(options: &FeaturesOptions, out: &mut dyn Write) -> Result<Exit
         let mut job = Job::new(Space::new(package, settings)?, invocation)?;
         // Dealing the cases out gives each shard its share of the slow ones.
         if let Some(Partition { index, count }) = options.partition {
-            job.selected.retain(|case| (turn + case) % count + 1 == index);
+            job.selected.retain(|case| (dealt + case) % count + 1 == index);
         }
-        turn += job.suite.plan.cases.len();
+        dealt += job.suite.plan.cases.len();
         jobs.push(job);
     }
     if options.list { list(&jobs, options.format, out) } else { build(&jobs, options, out) }

@@ -24,7 +24,7 @@ pub(crate) struct FeaturesOptions {
     pub(super) settings: Settings,
     #[command(flatten, next_help_heading = "Packages")]
     pub(super) selection: Selection,
-    /// cargo-hack needs these to do what is always done here
+    /// Accepted for cargo-hack's users: what these flags ask for is always done
     #[arg(long, hide = true, alias = "feature-powerset", action = clap::ArgAction::Count)]
     keep_going: u8,
     /// Cargo's subcommand and its arguments [default: check]
@@ -77,7 +77,7 @@ pub(super) struct Settings {
     /// The only features that are combined
     #[arg(long, value_name = "LIST")]
     pub(super) include_features: Vec<String>,
-    /// Whether `include_features` had names, if only those of other packages.
+    /// Whether `include_features` had names before those of other packages were dropped.
     #[arg(skip)]
     #[serde(skip)]
     pub(super) is_limited: bool,

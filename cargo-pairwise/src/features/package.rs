@@ -16,7 +16,7 @@ pub(super) struct Workspace {
     packages: Vec<Package>,
     /// They depend on where cargo is started, as its commands do.
     workspace_default_members: Vec<String>,
-    pub(super) workspace_root: PathBuf,
+    workspace_root: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +54,7 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Whether cargo, given just this package's manifest, could take other packages for meant.
+    /// Whether cargo, given just this package's manifest, could select other packages too.
     pub(super) fn is_ambiguous(&self, package: &Package) -> bool {
         self.packages.len() > 1 && package.manifest_path.parent() == Some(&self.workspace_root)
     }

@@ -1,4 +1,4 @@
-//! Which sets to build: none, default, all and each feature alone, and then the triples.
+//! Which sets to build: none, default, all and each feature alone, and then the combinations.
 
 use std::collections::HashSet;
 
@@ -15,8 +15,8 @@ use crate::problem::{Exit, Failure, Problem, Result};
 
 /// Nobody can wait for more builds than this.
 const MAX_ROWS: usize = 10_000;
-/// Up to this many features, several plans are made. Of the smallest, the one is taken that holds
-/// the most combinations of one feature more with at most one off, which is a common kind of bug.
+/// Up to this many features, several plans are made and the smallest is taken. A tie goes to the one
+/// that covers most at the next strength with at most one feature off, as many bugs are of that kind.
 const MOST_COMPARED: usize = 20;
 const COMPARED_PLANS: u64 = 8;
 
@@ -38,7 +38,7 @@ pub(super) fn plan(space: &Space<'_>) -> Result<Description> {
 }
 
 /// The cases that `model` needs outside the `avoided` conditions. Those of the `built` rows that
-/// lie outside them count towards the triples.
+/// lie outside them count towards the combinations.
 pub(super) fn cases(
     space: &Space<'_>,
     model: &Model,
@@ -62,7 +62,7 @@ pub(super) fn cases(
         rows.extend(extreme(&mut checker, &[(switch, ON)], OFF, usual)?);
     }
     if space.strength() > 0 && !model.groups[0].parameters.is_empty() {
-        // Rows with few features on hold many triples too, but a plan that leaned on them would
+        // Rows with few features on hold many combinations too, but a plan that leaned on them would
         // find far fewer of the bugs that need two features on and two off.
         let dense = rows.iter().filter(|row| 2 * row.iter().sum::<usize>() > width);
         let held = built.iter().copied().filter(|row| checker.allows(row)).chain(dense);

@@ -56,8 +56,8 @@ impl Fate {
     }
 }
 
-/// A `check` tells only what would change.
-pub(super) fn tell(changes: &[Change], check: bool, out: &mut dyn Write) -> io::Result<()> {
+/// A `check` writes only what would change.
+pub(super) fn write(changes: &[Change], check: bool, out: &mut dyn Write) -> io::Result<()> {
     for change in changes.iter().filter(|change| !check || change.is_news()) {
         writeln!(out, "{}", plain(&change.to_string()))?;
     }

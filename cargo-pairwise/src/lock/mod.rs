@@ -12,9 +12,9 @@ use std::io::Write;
 use pairwise_report::lock::FILE_NAME;
 use pairwise_report::text::plain;
 
+use self::build::Package;
 use crate::cli::LockOptions;
 use crate::problem::{Exit, Result};
-use build::Package;
 
 pub(crate) fn run(options: &LockOptions, out: &mut dyn Write) -> Result<Exit> {
     let packages = build::packages(options)?;
@@ -29,7 +29,7 @@ pub(crate) fn run(options: &LockOptions, out: &mut dyn Write) -> Result<Exit> {
             continue;
         }
         let (sections, changes) = update::sections(package, options)?;
-        changes::tell(&changes, options.check, out)?;
+        changes::write(&changes, options.check, out)?;
         lacks_names |= sections.iter().flat_map(|it| &it.rows).any(|row| !row.is_named());
         let text = sections::file(sections);
         is_outdated.push(!package.has(&text)?);
@@ -50,12 +50,12 @@ pub(crate) fn run(options: &LockOptions, out: &mut dyn Write) -> Result<Exit> {
         }
     }
     for (package, &is_outdated) in packages.iter().zip(&is_outdated) {
-        tell_state(package, is_outdated, options.check, out)?;
+        write_state(package, is_outdated, options.check, out)?;
     }
     Ok(if options.check && is_outdated.contains(&true) { Exit::Unmet } else { Exit::Success })
 }
 
-fn tell_state(
+fn write_state(
     package: &Package,
     is_outdated: bool,
     check: bool,

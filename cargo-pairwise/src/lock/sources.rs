@@ -148,9 +148,10 @@ impl Sources {
             _ => (item, TokenStream::new()),
         };
         let mut inner = scope.clone();
-        // The attributes that say whether the item exists are apart from what it is.
-        let is_gate = |tree: &&TokenTree| matches!(tree, TokenTree::Group(it) if it.stream().into_iter().next().and_then(|first| word(&first)).is_some_and(|first| first == "cfg"));
-        inner.gates.predicates.extend(Mentions::of(head.iter().filter(is_gate)).predicates);
+        inner
+            .gates
+            .predicates
+            .extend(Mentions::of(head.iter().filter(|tree| is_gate(tree))).predicates);
         let mut head_mentions = Mentions::of(head.iter().filter(|tree| !is_gate(tree)));
         head_mentions.words.extend(scope.macros.iter().cloned());
 
@@ -240,6 +241,12 @@ impl Mentions {
             self.words.extend(previous.clone());
         }
     }
+}
+
+/// Whether it is a `[cfg(…)]`, which says whether an item exists and not what it is.
+fn is_gate(tree: &TokenTree) -> bool {
+    let TokenTree::Group(group) = tree else { return false };
+    group.stream().into_iter().next().and_then(|first| word(&first)).is_some_and(|it| it == "cfg")
 }
 
 fn word(tree: &TokenTree) -> Option<String> {

@@ -87,7 +87,7 @@ impl Update<'_> {
         let mut left: Vec<Section> = Vec::new();
         for section in old {
             let is_replaced = is_of_this_build(section);
-            let is_built = |suite: &String| groups.iter().any(|it| it.suites.contains(suite));
+            let is_built = |suite: &str| groups.iter().any(|it| it.suites.contains(suite));
             let mut rest = Section::from(section);
             rest.suites.retain(|suite| match is_built(suite) {
                 true => !is_replaced,
@@ -98,9 +98,9 @@ impl Update<'_> {
                 (true, false) => !is_replaced,
                 (false, _) => !rest.suites.is_empty(),
             };
-            if groups.is_empty() || !section.suites.iter().all(|it| is_built(&(*it).to_owned())) {
+            if groups.is_empty() || !section.suites.iter().all(|it| is_built(it)) {
                 let fate = if stays { Fate::NotBuilt } else { Fate::Gone };
-                let names = section.suites.iter().filter(|it| !is_built(&(**it).to_owned()));
+                let names = section.suites.iter().filter(|it| !is_built(it));
                 let names = names.filter_map(|suite| suite.rsplit(' ').next()).collect();
                 self.changes.push(Change { title: title(key, &names), fate, saving: 0 });
             }
@@ -124,11 +124,13 @@ impl Update<'_> {
                 model: (has_namesakes || !predicates.is_empty()).then_some(locking.model),
                 rows: self.rows(group, start, is_chosen)?,
             };
-            let is_as_it_was =
-                is_chosen && start.is_some_and(|it| Section::from(it).rows == section.rows);
-            if is_as_it_was && !has_namesakes && !predicates.is_empty() {
+            if is_chosen
+                && !has_namesakes
+                && !predicates.is_empty()
+                && let Some(start) = start.map(Section::from)
+                && start.rows == section.rows
+            {
                 // It serves this build as it stands, whichever build made it.
-                let start = Section::from(start.expect("it has the same rows"));
                 if !left.contains(&start) {
                     left.push(start);
                 }
@@ -163,8 +165,8 @@ impl Update<'_> {
         is_chosen: bool,
     ) -> Result<BTreeSet<Row>> {
         let LockOptions { check, fresh, suite, effort, .. } = self.options;
-        let is_named = |part: &String| paths.iter().any(|path| path.contains(part));
-        let is_fresh = *fresh && suite.as_ref().is_none_or(is_named);
+        let is_in_a_path = |part: &String| paths.iter().any(|path| path.contains(part));
+        let is_fresh = *fresh && suite.as_ref().is_none_or(is_in_a_path);
         let mut rows = match is_fresh {
             true => built.planned(None, *effort)?,
             false if is_chosen && effort.is_none() => built.compiled(),

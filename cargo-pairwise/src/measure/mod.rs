@@ -10,10 +10,11 @@ use pairwise_core::{Combination, Row, has_values};
 
 use self::figures::Figures;
 use self::rows::SortedRows;
-use crate::cli::{MeasureOptions, Request};
+use crate::cli::MeasureOptions;
 use crate::pict::Pict;
 use crate::planning::{Planner, Spelling};
 use crate::problem::{Exit, Problem, Result, Warnings, tell};
+use crate::request::Request;
 use crate::source::Source;
 use crate::table::read::{self, Sheet};
 use crate::text::{counted, nearest};

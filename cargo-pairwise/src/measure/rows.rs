@@ -3,7 +3,7 @@
 use pairwise_core::{Combination, Row};
 
 use crate::planning::Planner;
-use crate::planning::seeds::{Judge, stray_cell};
+use crate::planning::judge::{Judge, stray_cell};
 use crate::problem::{Result, Warnings};
 use crate::source::Source;
 use crate::table::read::Sheet;

@@ -77,7 +77,7 @@ impl Number {
         Some((number.ok()?, rest))
     }
 
-    pub(crate) fn compare(self, other: Self) -> Option<Ordering> {
+    fn compare(self, other: Self) -> Option<Ordering> {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => Some(a.cmp(&b)),
             (Self::Real(a), Self::Real(b)) if a.is_nan() && b.is_nan() => Some(Ordering::Equal),

@@ -1,10 +1,10 @@
 //! PICT's model language: from a file's text to the core's `Model` and the names to print.
 
 mod compare;
-mod groups;
 mod parameters;
 mod rules;
 mod sections;
+mod sub_models;
 mod syntax;
 mod tokens;
 mod writing;
@@ -12,8 +12,8 @@ mod writing;
 use pairwise_core::Model;
 
 pub(crate) use self::compare::Number;
-pub(crate) use self::groups::SubModel;
 pub(crate) use self::parameters::{Parameter, Parameters};
+pub(crate) use self::sub_models::SubModel;
 pub(crate) use self::syntax::Syntax;
 pub(crate) use self::writing::rule_against;
 use crate::problem::{Exit, Problem, Result, Warnings};
@@ -48,7 +48,7 @@ impl<'s> Pict<'s> {
         let parameters =
             Parameters::parse(source, syntax, &sections.parameters, &with_empty_value, warnings)?;
         let sub_models = (sections.sub_models.iter())
-            .map(|line| groups::parse(source, &parameters, line, warnings))
+            .map(|line| sub_models::parse(source, &parameters, line, warnings))
             .collect::<Result<_>>()?;
         let mut model = parameters.model();
         let rule_spans;

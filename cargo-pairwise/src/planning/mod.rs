@@ -1,6 +1,7 @@
 //! From a parsed model and the flags to rows, with the core's errors put in the
 //! model's own words.
 
+pub(crate) mod judge;
 pub(crate) mod seeds;
 mod spelling;
 

@@ -35,14 +35,14 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
 
 impl Serialize for Suite {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (record, model) = (&self.record.header, &self.description().plan.model);
+        let (header, model) = (&self.record.header, &self.description().plan.model);
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("name", &record.path)?;
-        map.serialize_entry("package", &record.package)?;
-        map.serialize_entry("target", &record.target)?;
-        map.serialize_entry("source", &record.source)?;
-        map.serialize_entry("run", &record.run)?;
-        map.serialize_entry("started_ms", &record.time)?;
+        map.serialize_entry("name", &header.path)?;
+        map.serialize_entry("package", &header.package)?;
+        map.serialize_entry("target", &header.target)?;
+        map.serialize_entry("source", &header.source)?;
+        map.serialize_entry("run", &header.run)?;
+        map.serialize_entry("started_ms", &header.time)?;
         map.serialize_entry("age", &self.age)?;
         map.serialize_entry("strength", &model.strength.min(model.parameters.len()))?;
         let combinations = self.combinations.or(self.pairs_reached());

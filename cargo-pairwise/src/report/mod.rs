@@ -1,5 +1,5 @@
-//! `cargo pairwise report`: records are worked into one `Report` (`summary`,
-//! `pairs`), and that is written in a format (`document`, `json`, `html`).
+//! `cargo pairwise report`: records are worked into one `Report` (`summary`, `pairs`), which is
+//! written in a format (`document`, `json`, `html`) and may be judged (`check`).
 
 mod check;
 mod document;

@@ -97,15 +97,15 @@ impl PairTable {
     }
 
     fn blank(sizes: Vec<usize>) -> Option<Self> {
-        let counted = |size: usize| if size > 1 { size } else { 0 };
-        let total: usize = sizes.iter().map(|&size| counted(size)).sum();
+        let paired = |size: usize| if size > 1 { size } else { 0 };
+        let total: usize = sizes.iter().map(|&size| paired(size)).sum();
         let (mut values_before, mut blocks, mut values, mut pairs) =
             (Vec::new(), Vec::new(), 0, 0usize);
         for &size in &sizes {
             values_before.push(values);
-            values += counted(size);
+            values += paired(size);
             blocks.push((pairs, total - values));
-            pairs = pairs.saturating_add(counted(size).saturating_mul(total - values));
+            pairs = pairs.saturating_add(paired(size).saturating_mul(total - values));
         }
         (pairs <= MAX_PAIRS).then(|| Self {
             varying: (0..sizes.len()).filter(|&parameter| sizes[parameter] > 1).collect(),

@@ -21,8 +21,9 @@ use self::template::Template;
 use crate::cli::RunOptions;
 use crate::pict::Pict;
 use crate::problem::{Exit, Problem, Result, Warnings, tell};
-use crate::recording::{Recording, shell_line};
+use crate::recording::Recording;
 use crate::source::Source;
+use crate::text::shell_line;
 use crate::{generate, records};
 
 /// Extra runs get this long, or a multiple of what the plan took.

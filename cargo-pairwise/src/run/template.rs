@@ -7,7 +7,7 @@ use pairwise_core::Row;
 
 use crate::pict::Parameters;
 use crate::problem::{Exit, Problem, Result};
-use crate::recording::shell_line;
+use crate::text::shell_line;
 
 enum Piece<'a> {
     Text(&'a str),

@@ -51,7 +51,7 @@ impl Marks {
                 }
             }
         }
-        // A failed row that shows in none of its pairs yet shows in all of them.
+        // A failed row must show somewhere: if all its pairs still look passed, all are marked.
         let rows = suite.troubled_cases().map(|case| &description.plan.cases[case].row);
         let explored = suite.record.exploration.as_ref().and_then(|found| found.failed.as_ref());
         for row in rows.chain(explored.map(|failed| &failed.row)) {
