@@ -47,7 +47,7 @@ pub enum Ending {
     Budget,
     /// A row failed.
     Failed,
-    /// No row that passed reached a probe, which earlier versions took as a failure.
+    /// No row that passed reached a probe. Only stored records have this, and it counts as a failure.
     Unprobed,
 }
 
@@ -168,7 +168,7 @@ impl Exploration {
             let (row, failure) = (read_row(fields, suite)?, Failure::read(fields)?);
             found.failed = Some(FailedRow { row, failure });
         }
-        // Earlier records end here.
+        // A stored record may end here.
         found.skipped = fields.number().unwrap_or(0);
         for _ in 0..fields.number().unwrap_or(0) {
             found.strengths.push((fields.number()?, fields.number()?));

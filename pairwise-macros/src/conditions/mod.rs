@@ -5,11 +5,11 @@ mod probes;
 mod text;
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{quote, ToTokens};
-use syn::parse::{ParseStream, Parser};
+use quote::quote;
 use syn::visit_mut::VisitMut;
-use syn::{Error, Item, Path, Result, Token};
+use syn::{Error, Item, Result};
 
+use crate::suite::crate_option;
 use crate::syntax::tokens;
 use preparation::Preparation;
 use probes::Prober;
@@ -21,9 +21,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 fn probed(options: TokenStream, tokens: &TokenStream) -> Result<TokenStream> {
-    let crate_path = crate_path.parse2(options.clone()).map_err(|_| {
-        Error::new_spanned(options, "write this as `crate = path::to::pairwise`, without quotes")
-    })?;
+    let crate_path = if options.is_empty() { quote!(::pairwise) } else { crate_option(&options)? };
     // The attribute of an enclosing item has been here already.
     if has_probe(tokens.clone()) {
         return Ok(tokens.clone());
@@ -42,15 +40,6 @@ fn probed(options: TokenStream, tokens: &TokenStream) -> Result<TokenStream> {
     Prober::new(crate_path).probe(&mut item);
     // Clippy judges the code as it was written. An `allow` would be an error under a `forbid`.
     Ok(quote!(#[cfg(clippy)] #tokens #[cfg(not(clippy))] #item))
-}
-
-fn crate_path(input: ParseStream<'_>) -> Result<TokenStream> {
-    if input.is_empty() {
-        return Ok(quote!(::pairwise));
-    }
-    input.parse::<Token![crate]>()?;
-    input.parse::<Token![=]>()?;
-    Ok(input.parse::<Path>()?.into_token_stream())
 }
 
 fn has_probe(tokens: TokenStream) -> bool {

@@ -12,6 +12,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{token, Attribute, BinOp, Block, Expr, ExprBlock, Item, Meta, Pat, Stmt, UnOp};
 
 use super::text::text;
+use crate::syntax::tokens::ungrouped;
 
 /// The runner's macro, which holds a probe's code.
 pub(super) const MACRO: &str = "__pairwise_probe";
@@ -77,7 +78,7 @@ impl Prober {
             Expr::Binary(binary) => {
                 self.operand(&mut binary.left);
                 let is_call = matches!(
-                    bare(&binary.right),
+                    ungrouped(&binary.right),
                     Expr::Call(_) | Expr::MethodCall(_) | Expr::Macro(_) | Expr::Await(_)
                 );
                 // In `ok || fail()`, a probe that plainly follows the call is unreachable code.
@@ -112,11 +113,11 @@ impl Prober {
     /// The probes are joined by operators alone. These become jumps even unoptimised, and let the
     /// compiler still see that a constant condition guards a division.
     fn atom(&mut self, expr: &mut Expr, lead: &TokenStream) {
-        let place = can_vary(expr).then(|| self.place(bare(expr)));
+        let place = can_vary(expr).then(|| self.place(ungrouped(expr)));
         self.visit_expr_mut(expr);
         if let Some(place) = place {
             let (yes, no) = (self.mark("True", &place), self.mark("False", &place));
-            let atom = bare(expr);
+            let atom = ungrouped(expr);
             *expr = Expr::Verbatim(quote!((#lead (#atom) && { #yes; true } || { #no; false })));
         }
     }
@@ -253,15 +254,6 @@ fn block(stmts: Vec<Stmt>, at: Span) -> Expr {
     Expr::Block(ExprBlock { attrs: Vec::new(), label: None, block })
 }
 
-/// `expr` without the brackets around it.
-fn bare(expr: &Expr) -> &Expr {
-    match expr {
-        Expr::Paren(inner) => bare(&inner.expr),
-        Expr::Group(inner) => bare(&inner.expr),
-        _ => expr,
-    }
-}
-
 /// Where `tokens` begin. For a `$fragment`, that is in the macro's call.
 fn start(tokens: TokenStream) -> Span {
     match tokens.into_iter().next() {
@@ -279,7 +271,7 @@ fn is_lazy(operator: &BinOp) -> bool {
 /// Whether `expr` is `&&` or `||`, brackets and `!` aside. Any other `!x` is one atom, since `x`
 /// need not be a `bool`.
 fn is_compound(expr: &Expr) -> bool {
-    match bare(expr) {
+    match ungrouped(expr) {
         Expr::Binary(binary) => is_lazy(&binary.op),
         Expr::Unary(unary) => matches!(unary.op, UnOp::Not(_)) && is_compound(&unary.expr),
         _ => false,
@@ -288,7 +280,7 @@ fn is_compound(expr: &Expr) -> bool {
 
 /// Whether `atom` is a value that one run can see true and another false.
 fn can_vary(atom: &Expr) -> bool {
-    match bare(atom) {
+    match ungrouped(atom) {
         Expr::Unary(inner) => can_vary(&inner.expr),
         Expr::Macro(call) => !ends_in(&call.mac.path, &FIXED_MACROS),
         Expr::Let(_) | Expr::Lit(_) | Expr::Const(_) => false,

@@ -63,7 +63,7 @@ pub(crate) struct Derived {
 }
 
 impl Shape {
-    /// Whether it is one parameter, and no more is to be said.
+    /// Whether it is one parameter, with no rules on its type.
     pub(crate) fn is_flat(&self) -> bool {
         self.records.is_empty() && self.rules.is_empty()
     }

@@ -47,7 +47,7 @@ pub(super) fn bindings<'a>(suite: &'a Suite<'a>) -> Vec<Binding<'a>> {
         let computed = values.iter().filter(|value| is_listed && value.form.constant().is_none());
         let uses = computed.flat_map_to_vec(|value| tokens::used_names(&value.expr));
         let mut uses_earlier = false;
-        for earlier in bindings.iter_mut().filter(|earlier| earlier.is_among(&uses)) {
+        for earlier in bindings.iter_mut().filter(|earlier| earlier.binds_any(&uses)) {
             (earlier.is_used_later, uses_earlier) = (true, true);
             earlier.variable = earlier.name().map_or(&earlier.variable, |it| &it.ident).clone();
         }
@@ -86,7 +86,7 @@ impl<'a> Binding<'a> {
     }
 
     /// Whether its pattern makes one of `names`.
-    pub(super) fn is_among(&self, names: &[String]) -> bool {
+    pub(super) fn binds_any(&self, names: &[String]) -> bool {
         bound_names(&self.input.argument.pat).iter().any(|it| tokens::is_among(&it.ident, names))
     }
 
@@ -228,7 +228,7 @@ impl<'a> Binding<'a> {
         }
     }
 
-    /// The one rule: temporaries last until the body returns if the type shows that it may borrow them.
+    /// Temporaries last until the body returns if the type shows that it may borrow them.
     fn keeps_temporaries(&self, choices: &[usize]) -> bool {
         let has_temporaries = |&choice: &usize| {
             !self.values[choice].form.is_inert() && !is_closure(&self.values[choice].expr)

@@ -83,8 +83,10 @@ pub(super) fn bind_row(
     let Scope { suite, private, call } = scope;
     let per_instance = per_instance(suite, bindings);
     let every = plan.description.plan.model.sizes().iter().map_to_vec(|&n| (0..n).collect_vec());
-    let bind = |mut statements, instance: &Instance, inside: bool| {
-        for (binding, _) in bindings.iter().zip(&per_instance).rev().filter(|it| *it.1 == inside) {
+    let bind = |mut statements, instance: &Instance, is_per_instance: bool| {
+        for (binding, _) in
+            bindings.iter().zip(&per_instance).rev().filter(|it| *it.1 == is_per_instance)
+        {
             statements = binding.around(statements, choices(binding, instance), scope);
         }
         statements
@@ -137,9 +139,9 @@ fn call_body(
     // The type of `None` or `Vec::new()` may be open until the call, and to ask before then whether
     // it is `Debug` would demand that it is. So the compiler is shown a call first.
     let mut shown = TokenStream::new();
-    for open in bindings {
-        if open.ty.is_none() {
-            open.show(choices(open, instance), scope).to_tokens(&mut shown);
+    for binding in bindings {
+        if binding.ty.is_none() {
+            binding.show(choices(binding, instance), scope).to_tokens(&mut shown);
         }
     }
     if !shown.is_empty() {
@@ -157,7 +159,7 @@ fn per_instance(suite: &Suite, bindings: &[Binding]) -> Vec<bool> {
         // Moving ahead of another argument must change no order of effects, and hide no name.
         let is_inert = !binding.uses_earlier && binding.values.iter().all(|it| it.form.is_inert());
         let stays_behind = |earlier: usize| {
-            inside[earlier] && (!is_inert || binding.is_among(&bindings[earlier].uses))
+            inside[earlier] && (!is_inert || binding.binds_any(&bindings[earlier].uses))
         };
         let uses_generic = suite
             .function

@@ -14,6 +14,7 @@
 //! An `allow` is an error under a `forbid`. So generated tokens have the macro's span instead, which
 //! lints pass over.
 
+mod ask;
 mod binding;
 mod body;
 mod checks;
@@ -24,8 +25,9 @@ mod runtime;
 mod value;
 mod wrapped;
 
+pub(crate) use ask::{ask_arguments, ask_fields, no_domain};
 pub(crate) use body::body;
-pub(crate) use checks::{ask_arguments, ask_fields, check, no_domain, standard_types};
+pub(crate) use checks::{check, standard_types};
 pub(crate) use fields::Maker;
 pub(crate) use module::suite;
 pub(crate) use value::convert_text;

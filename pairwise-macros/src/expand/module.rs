@@ -75,7 +75,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     let description =
         plan.runtime.as_ref().map_or_else(|| plan.description.encode(), |it| it.outline.clone());
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
-    let standard = standard_types(&scope, plan);
+    let standard = standard_type_checks(&scope, plan);
     let (call, mut variables) = (&scope.call, vec![STRENGTH_VARIABLE, SEED_VARIABLE]);
     for files in &suite.files {
         variables.push_all(files.variables.iter().map(String::as_str));
@@ -98,7 +98,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
 }
 
 /// Without rules or ranges, nothing that the macro computes decides what runs.
-fn standard_types(Scope { suite, private, .. }: &Scope, plan: &Plan) -> TokenStream {
+fn standard_type_checks(Scope { suite, private, .. }: &Scope, plan: &Plan) -> TokenStream {
     let (head, mut strings) = (&suite.function.head, TokenStream::new());
     for question in plan.runtime.as_ref().map_or(&[][..], |runtime| &runtime.questions) {
         strings.extend(question.strings.clone());

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Type};
 
 use super::body::generated_at;
-use crate::plan::shows_its_worth;
+use crate::plan::is_self_evident;
 use crate::syntax::{tokens, types};
 use crate::values::{Constant, Form, Value};
 
@@ -31,7 +31,7 @@ pub(super) fn expression(
 
 /// Whether its source text hides what it is, and its `Debug` text may tell.
 pub(super) fn is_worth_showing(value: &Value, ty: &Type) -> bool {
-    !shows_its_worth(value) && can_be_shown(value, ty)
+    !is_self_evident(value) && can_be_shown(value, ty)
 }
 
 /// The `Debug` text of a function is its address.

@@ -20,7 +20,7 @@ use crate::suite::{Options, Source, Suite};
 use crate::syntax::text;
 pub(crate) use locked::track_the_lock;
 use locked::Locked;
-pub(crate) use names::shows_its_worth;
+pub(crate) use names::is_self_evident;
 
 const UNCOMPILED: &str = "only the combinations of types that the plan uses are compiled";
 
@@ -35,8 +35,9 @@ pub(crate) struct Plan {
     pub(crate) runtime: Option<Runtime>,
 }
 
+/// What a suite that is planned when it runs has in place of cases.
 pub(crate) struct Runtime {
-    /// Encoded.
+    /// The encoded [`Outline`].
     pub(crate) outline: String,
     pub(crate) questions: Vec<Question>,
     pub(crate) included: Vec<(usize, syn::Expr)>,

@@ -97,7 +97,7 @@ pub(super) fn name_cases(
 /// Whether a locked case may keep its `old` name. What is shortened, hashed or left out as a fixture
 /// depends on the other values, so the `new` name may differ for no reason of the case's own.
 pub(super) fn can_stay(suite: &Suite, row: &[usize], old: &str, new: &str) -> bool {
-    let (mut is_true, mut in_full) =
+    let (mut is_accurate, mut in_full) =
         (old.contains(KNOWN_FAILURE) == new.contains(KNOWN_FAILURE), String::new());
     let mut may_be_a_fixture = false;
     for ((parameter, name), &value) in
@@ -105,12 +105,12 @@ pub(super) fn can_stay(suite: &Suite, row: &[usize], old: &str, new: &str) -> bo
     {
         let Some(value) = parameter.values.present.get(value) else { continue };
         let words = slug(&name, value);
-        is_true &= value.label.is_none() || old.contains(&words) || !new.contains(&words);
-        may_be_a_fixture |= value.label.is_none() && !shows_its_worth(value);
+        is_accurate &= value.label.is_none() || old.contains(&words) || !new.contains(&words);
+        may_be_a_fixture |= value.label.is_none() && !is_self_evident(value);
         in_full += &words;
     }
     // The file may have been written by hand.
-    is_true
+    is_accurate
         && (may_be_a_fixture || !new.ends_with(&in_full))
         && old.len() <= MAX_LENGTH
         && old.chars().all(unicode_ident::is_xid_continue)
@@ -118,7 +118,7 @@ pub(super) fn can_stay(suite: &Suite, row: &[usize], old: &str, new: &str) -> bo
 }
 
 /// Whether a reader can tell what `value` is from its text: it seems to be literals and variants.
-pub(crate) fn shows_its_worth(value: &Value) -> bool {
+pub(crate) fn is_self_evident(value: &Value) -> bool {
     !value.form.any(&|part| match part {
         Form::Named(it) => !is_capitalised(it.name()),
         other => matches!(other, Form::Opaque(_)),
@@ -162,7 +162,7 @@ impl Slugs {
         if let ([only], [value], Origin::Listed) =
             (&mut of_values[..], &parameter.values.present[..], &parameter.origin)
         {
-            let is_fixture = value.label.is_none() && !shows_its_worth(value);
+            let is_fixture = value.label.is_none() && !is_self_evident(value);
             if is_fixture {
                 only.clear();
             }

@@ -10,8 +10,9 @@ mod patterns;
 mod questions;
 mod read;
 mod subject;
+mod wording;
 
 pub(crate) use matching::Assumption;
 pub(crate) use questions::Question;
 pub(crate) use read::{Rule, Rules};
-pub(crate) use subject::{is_pattern, scales, selecting};
+pub(crate) use wording::{is_pattern, scales, selecting};

@@ -28,12 +28,12 @@ pub(super) struct Match<'a> {
 type Parts<'a, 'p> = (Option<(usize, usize)>, Vec<(Place<'a>, Piece<'p>)>);
 
 impl<'a> Matcher<'a> {
-    /// The ways in which `piece` matches `place`. `guarded` are the names that its guard uses.
+    /// The ways in which `piece` matches `place`. `used` are the names that its guard uses.
     pub(super) fn ways(
         &mut self,
         place: Place<'a>,
         piece: Piece,
-        guarded: &[String],
+        used: &[String],
     ) -> Result<Vec<Match<'a>>> {
         let only = |condition| Ok(vec![Match { condition, variables: Vec::new() }]);
         match piece {
@@ -41,22 +41,22 @@ impl<'a> Matcher<'a> {
                 return only(Condition::constant(true))
             }
             Piece::Pattern(Pat::Paren(it)) => {
-                return self.ways(place, Piece::Pattern(&it.pat), guarded)
+                return self.ways(place, Piece::Pattern(&it.pat), used)
             }
             Piece::Pattern(Pat::Or(it)) => {
                 let mut ways = Vec::new();
                 for case in &it.cases {
-                    ways.append(&mut self.ways(place, Piece::Pattern(case), guarded)?);
+                    ways.append(&mut self.ways(place, Piece::Pattern(case), used)?);
                 }
                 return Ok(united(ways));
             }
             // A bare name may be a constant. So it is a variable only if something uses it as one.
             Piece::Pattern(Pat::Ident(it))
                 if it.subpat.is_some()
-                    || tokens::is_among(&it.ident, guarded) && !self.is_value(place, &it.ident) =>
+                    || tokens::is_among(&it.ident, used) && !self.is_value(place, &it.ident) =>
             {
                 let mut ways = match &it.subpat {
-                    Some((_, inner)) => self.ways(place, Piece::Pattern(inner), guarded)?,
+                    Some((_, inner)) => self.ways(place, Piece::Pattern(inner), used)?,
                     None => only(Condition::constant(true))?,
                 };
                 ways.iter_mut().for_each(|way| way.variables.push((it.ident.to_string(), place)));
@@ -74,7 +74,7 @@ impl<'a> Matcher<'a> {
         };
         let mut ways = only(Condition::has_values(cell.as_slice()))?;
         // The `level` of `Zstd { level, .. }` is a variable too.
-        let mut variables = guarded.to_vec();
+        let mut variables = used.to_vec();
         if let Place::Several(shape) = place {
             for field in shape.records.iter().flat_map_to_vec(|it| &it.fields) {
                 variables.push(field.name.clone());
@@ -171,7 +171,7 @@ impl<'a> Matcher<'a> {
             true => Form::Opaque(text(pattern)),
             false => Form::of_pattern(pattern, subject.context),
         };
-        let is_open = form.any(&|part| match part {
+        let matches_many = form.any(&|part| match part {
             Form::Named(it) => matches!(it.fields, crate::values::Fields::ByName(_, true)),
             other => {
                 matches!(other, Form::Any | Form::Rest | Form::Alternatives(_) | Form::Range(..))
@@ -180,7 +180,7 @@ impl<'a> Matcher<'a> {
         let spelled = || subject.lookup_form(&Form::Opaque(text(pattern)));
         if let Some(values) = subject.lookup_form(&form).or_else(spelled) {
             return Ok(values);
-        } else if !is_open {
+        } else if !matches_many {
             return Err(subject.not_listed(pattern));
         }
         let is_range = matches!(form, Form::Range(..));

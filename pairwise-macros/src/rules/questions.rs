@@ -85,8 +85,9 @@ impl Question {
                 let is_plain = subject.values.iter().any(|value| subject.worth(value).is_some())
                     || Number::named(&name, Some(64)).is_some()
                     || matches!(&*name, "bool" | "char" | "str" | "String");
-                let is_open = subject.values.iter().any(|value| value.form.constant().is_none());
-                if is_plain && is_open && !subject.is_field {
+                let has_unknown_value =
+                    subject.values.iter().any(|value| value.form.constant().is_none());
+                if is_plain && has_unknown_value && !subject.is_field {
                     self.needs_the_run = true;
                     subject.ty.filter(|_| name == "String").to_tokens(&mut self.strings);
                 }

@@ -143,19 +143,20 @@ impl<'a> Collector<'a> {
     }
 
     fn add(&mut self, attributes: &[Attribute], owner: Option<&Owner>) {
-        // A derive checks its rules as the argument `self`, where their names are in scope.
-        let is_checked = owner.is_some_and(|owner| owner.name != "self");
+        // A type's rules are shared by all its suites. Only its derive, which takes the type as the
+        // argument `self`, has their names in scope and can check what they assume.
+        let is_shared = owner.is_some_and(|owner| owner.name != "self");
         let assumptions = self.matcher.assumptions.len();
         for attribute in attributes {
             self.matcher.is_partial = false;
             let added = match attribute.name().as_str() {
                 "include" => self.include(attribute, owner),
                 "strength" => self.group(attribute),
-                _ => self.rule(attribute, owner, is_checked),
+                _ => self.rule(attribute, owner, is_shared),
             };
             self.errors.keep(added);
         }
-        if is_checked {
+        if is_shared {
             self.matcher.assumptions.truncate(assumptions);
         }
     }

@@ -71,7 +71,7 @@ impl Foreign {
         !self.wrappers.iter().all(|wrapper| is_lock(wrapper) || registers_no_test_first(wrapper))
     }
 
-    /// serial_test's, whose lock the test `explore` holds for the process that runs its rows.
+    /// serial_test's, whose lock the tests `explore` and `cases` hold for their child processes.
     pub(crate) fn locks(&self) -> impl Iterator<Item = &Attribute> {
         self.wrappers.iter().filter(|it| matches!(&*it.last_segment(), "serial" | "parallel"))
     }

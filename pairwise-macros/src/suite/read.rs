@@ -92,6 +92,7 @@ impl<'a> Reader<'a, '_> {
         Values::of(attribute, context, self.configuration)
     }
 
+    /// Reads `#[values_from(...)]`.
     fn items(&self, attribute: &Attribute) -> Result<Values> {
         const USAGE: &str = "values_from(SIZES)";
         let one = |input: syn::parse::ParseStream<'_>| {
@@ -128,7 +129,9 @@ impl<'a> Reader<'a, '_> {
         let known = ["values", "range", "values_from", "files", "case", "context", "ignore"];
         let mut source = Source::Parameter(self.suite.parameters.len());
         match source_attribute(&argument.attrs, &known)? {
-            Some(attribute) if known[..4].contains(&&*attribute.name()) => {
+            Some(attribute)
+                if matches!(&*attribute.name(), "values" | "range" | "values_from" | "files") =>
+            {
                 let (origin, values) = match attribute.name().as_str() {
                     "files" => {
                         let files = Files::find(argument, attribute)?;

@@ -41,7 +41,7 @@ pub(crate) struct Parameter {
 
 pub(crate) enum Origin {
     Listed,
-    /// `#[values_from]`. Its one value, for now, is the whole list.
+    /// `#[values_from]`. Only the run knows the items, so its one value here is the whole list.
     Items,
     /// All values of `bool`, of an enum, or of an `Option` of these.
     Domain(Option<Derived>),
@@ -123,7 +123,7 @@ impl Suite<'_> {
     /// `ty` as it can be written outside the function, given aliases for the listed types and
     /// constants. `None` when the values decide it.
     pub(crate) fn spelled(&self, ty: &Type) -> Option<TokenStream> {
-        let is_open = tokens::any(ty, &mut |trees, index| {
+        let is_inferred = tokens::any(ty, &mut |trees, index| {
             let proc_macro2::TokenTree::Ident(word) = &trees[index] else { return false };
             let generic = self.function.types_and_constants().find(|it| it.name == *word);
             let generic = generic.filter(|_| !tokens::is_continuation(trees, index));
@@ -134,7 +134,7 @@ impl Suite<'_> {
                         || is_separator(trees, index + 1)
                 })
         });
-        (!is_open).then(|| types::rename_lifetimes(ty, &self.function.lifetimes(), "_"))
+        (!is_inferred).then(|| types::rename_lifetimes(ty, &self.function.lifetimes(), "_"))
     }
 
     /// The parameter `case`, if the suite has `#[case(...)]` rows.

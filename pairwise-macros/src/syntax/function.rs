@@ -17,7 +17,7 @@ pub(crate) struct Function {
     pub(crate) signature: Signature,
     pub(crate) generics: Vec<Generic>,
     pub(crate) arguments: Vec<PatType>,
-    /// A long body costs the macro nothing.
+    /// Unparsed, so that a long body costs the macro nothing.
     pub(crate) body: Group,
 }
 

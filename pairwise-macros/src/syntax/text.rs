@@ -17,23 +17,23 @@ const OPERATORS: [&str; 20] = [
 ];
 
 pub(crate) fn text(tokens: &dyn ToTokens) -> String {
-    let mut pieces = Vec::new();
-    push_pieces(tokens.to_token_stream(), &mut pieces);
-    join(&pieces)
+    let mut chunks = Vec::new();
+    push_chunks(tokens.to_token_stream(), &mut chunks);
+    join(&chunks)
 }
 
 /// A word, a literal, an operator or a whole group.
-struct Piece {
+struct Chunk {
     text: String,
     is_punct: bool,
 }
 
-fn push_pieces(tokens: TokenStream, pieces: &mut Vec<Piece>) {
+fn push_chunks(tokens: TokenStream, chunks: &mut Vec<Chunk>) {
     let mut is_joint = false;
     for tree in tokens {
         let text = match &tree {
             TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                push_pieces(group.stream(), pieces);
+                push_chunks(group.stream(), chunks);
                 continue;
             }
             TokenTree::Group(group) => group_text(group.delimiter(), group.stream()),
@@ -42,33 +42,33 @@ fn push_pieces(tokens: TokenStream, pieces: &mut Vec<Piece>) {
             TokenTree::Ident(ident) => ident.to_string(),
         };
         let is_punct = matches!(tree, TokenTree::Punct(_));
-        match pieces.last_mut().filter(|_| is_joint) {
+        match chunks.last_mut().filter(|_| is_joint) {
             Some(last)
                 if last.text == "'" || OPERATORS.contains(&&*(last.text.clone() + &text)) =>
             {
                 (last.text, last.is_punct) = (last.text.clone() + &text, is_punct);
             }
-            _ => pieces.push(Piece { text, is_punct }),
+            _ => chunks.push(Chunk { text, is_punct }),
         }
         is_joint = matches!(tree, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
     }
 }
 
 fn group_text(delimiter: Delimiter, tokens: TokenStream) -> String {
-    let mut pieces = Vec::new();
-    push_pieces(tokens, &mut pieces);
+    let mut chunks = Vec::new();
+    push_chunks(tokens, &mut chunks);
     // The comma of `(1,)` is what makes it a tuple.
-    if pieces.last().is_some_and(|last| last.text == ",")
+    if chunks.last().is_some_and(|last| last.text == ",")
         && (delimiter != Delimiter::Parenthesis
-            || pieces.iter().count_where(|piece| piece.text == ",") > 1)
+            || chunks.iter().count_where(|chunk| chunk.text == ",") > 1)
     {
-        pieces.pop();
+        chunks.pop();
     }
     match delimiter {
-        Delimiter::Brace if pieces.is_empty() => "{}".to_owned(),
-        Delimiter::Brace => format!("{{ {} }}", join(&pieces)),
-        Delimiter::Bracket => format!("[{}]", join(&pieces)),
-        _ => format!("({})", join(&pieces)),
+        Delimiter::Brace if chunks.is_empty() => "{}".to_owned(),
+        Delimiter::Brace => format!("{{ {} }}", join(&chunks)),
+        Delimiter::Bracket => format!("[{}]", join(&chunks)),
+        _ => format!("({})", join(&chunks)),
     }
 }
 
@@ -85,11 +85,11 @@ fn literal_text(literal: &Literal) -> String {
     }
 }
 
-fn join(pieces: &[Piece]) -> String {
+fn join(chunks: &[Chunk]) -> String {
     let mut output = String::new();
     let (mut angles, mut in_bars, mut after_operand, mut glued) = (0, false, false, true);
-    for (index, Piece { text, is_punct }) in pieces.iter().enumerate() {
-        let previous = pieces.get(index.wrapping_sub(1)).map_or("", |piece| &piece.text);
+    for (index, Chunk { text, is_punct }) in chunks.iter().enumerate() {
+        let previous = chunks.get(index.wrapping_sub(1)).map_or("", |chunk| &chunk.text);
         // Whether it touches what is before it and what is after it, and whether it ends an operand.
         let (before, after, ends) = match text.as_str() {
             _ if !is_punct => {
@@ -97,7 +97,7 @@ fn join(pieces: &[Piece]) -> String {
                 let ends = previous != "#" && !KEYWORDS.contains(&text.as_str());
                 (is_call && text.starts_with(['(', '[']), false, ends)
             }
-            "<" if is_closed(&pieces[index..]) => {
+            "<" if is_closed(&chunks[index..]) => {
                 angles += 1;
                 (after_operand, true, false)
             }
@@ -127,11 +127,11 @@ fn join(pieces: &[Piece]) -> String {
     output
 }
 
-/// Whether the `<` that starts `pieces` has a `>`, with nothing between that no type could hold.
-fn is_closed(pieces: &[Piece]) -> bool {
+/// Whether the `<` that starts `chunks` has a `>`, with nothing between that no type could hold.
+fn is_closed(chunks: &[Chunk]) -> bool {
     let mut depth = 0;
-    for piece in pieces {
-        match piece.text.as_str() {
+    for chunk in chunks {
+        match chunk.text.as_str() {
             "<" => depth += 1,
             ">" if depth == 1 => return true,
             ">" => depth -= 1,

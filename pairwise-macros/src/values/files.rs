@@ -10,6 +10,7 @@ use super::list::{Value, Values, MAX_CASES};
 use crate::error::{error, given_twice, Result};
 use crate::syntax::{text, types, AttributeExt};
 
+/// The attributes that go with `#[files]`. The first may be repeated, and is the name of a rule too.
 pub(crate) const COMPANIONS: [&str; 6] =
     ["exclude", "base_dir", "mode", "dirs", "include_dot_files", "ignore_missing_env_vars"];
 
@@ -66,7 +67,8 @@ impl Files {
         };
         match attribute.name().as_str() {
             "files" => {
-                let pattern = self.expand(&string("files(\"tests/data/*.txt\")")?, attribute)?;
+                let pattern =
+                    self.substitute(&string("files(\"tests/data/*.txt\")")?, attribute)?;
                 self.search.patterns.push(pattern);
             }
             "exclude" if !cfg!(feature = "files") => {
@@ -78,7 +80,7 @@ impl Files {
             "base_dir" => {
                 let base =
                     attribute.string().ok_or_else(|| attribute.misused("base_dir = \"tests\""))?;
-                self.search.base = self.expand(&base, attribute)?;
+                self.search.base = self.substitute(&base, attribute)?;
             }
             "mode" => {
                 match attribute.meta.require_name_value().map(|it| text(&it.value)).as_deref() {
@@ -103,7 +105,7 @@ impl Files {
     }
 
     /// Replaces each `$NAME`, `${NAME}` and `${NAME:-default}`.
-    fn expand(&mut self, written: &str, at: &Attribute) -> Result<String> {
+    fn substitute(&mut self, written: &str, at: &Attribute) -> Result<String> {
         let mut parts = written.split('$');
         let mut expanded = parts.next().unwrap_or_default().to_owned();
         for part in parts {

@@ -19,7 +19,7 @@ pub(crate) enum Term {
     Constant(Constant),
     /// A parameter, and what each of its values is worth.
     Argument(usize, Vec<Constant>),
-    /// A `bool` that is to be counted.
+    /// A condition that is used as a value, as in `(a > 1) as u8`.
     Truth(Condition),
     Negated(Box<Term>),
     Inverted(Box<Term>),

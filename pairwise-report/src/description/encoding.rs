@@ -48,13 +48,13 @@ impl Description {
         start.large(fingerprint(body.line())).texts(&self.features.enabled);
         end.flag(self.features.default_is_off);
         // A field is written if it says something, or a later one does.
-        let has_nesting = self.locking.is_some()
+        let writes_nesting = self.locking.is_some()
             || self.runtime.is_some()
             || self.parameters.iter().any(|parameter| parameter.within.is_some());
-        if has_nesting || !self.commands.is_empty() {
+        if writes_nesting || !self.commands.is_empty() {
             end.texts(&self.commands);
         }
-        if has_nesting {
+        if writes_nesting {
             self.encode_nesting(&mut end);
         }
         if let Some(Locking { key, model, file, known_failures, includes }) = &self.locking {

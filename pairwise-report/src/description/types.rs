@@ -3,7 +3,7 @@
 use pairwise_core::suite::SuitePlan;
 use pairwise_core::{Combination, Model, Options, Scale};
 
-/// Everything that is known of a suite at compile time.
+/// Everything that is known of a suite before its cases run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Description {
     /// The model and the cases.

@@ -1,6 +1,6 @@
 //! All that a test run says, as strings. `cargo pairwise` uses the same words.
 
-mod common;
+mod expected;
 mod exploration;
 mod failed_case;
 mod finding;
@@ -9,7 +9,7 @@ pub mod runtime;
 mod summary;
 mod words;
 
-pub use common::common_text;
+pub use expected::common_text;
 pub use failed_case::{CasesByValue, pairs_touched, value_notes, values};
 pub use finding::{
     accept_line, diagnose_command, doubt, finding, formula, rerun_command, rerun_finding,

@@ -46,7 +46,7 @@ pub fn summary(record: &SuiteRecord, findings: &[Finding], unrun: &str) -> Strin
     }
     let mut text = format!("\npairwise: {}: {counts}\n", plain(&record.header.path));
     text += &(skip_reasons(record, &skipped) + &untested_pairs(record, &skipped) + &known);
-    // A command prints nothing but its summary.
+    // Where the cases are commands, the summary is all that is printed, so it lists every finding.
     let listed = if record.description.commands.is_empty() { FINDINGS_LISTED } else { usize::MAX };
     for found in findings.iter().take(listed) {
         text += &format!("\n{}", finding(record, found));
