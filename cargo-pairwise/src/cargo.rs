@@ -209,7 +209,12 @@ pub(crate) fn platform_cfgs(options: &[OsString]) -> Result<Vec<String>> {
             platform.map_or_else(|| configuration.host_triple().map(String::from), Ok)?;
         let flags = configuration.rustflags(&*platform)?.unwrap_or_default().flags;
         let mut rustc = Command::from(configuration.rustc());
-        Ok(rustc.args(["--print=cfg", "-O", "--target", &platform]).args(flags).output()?.stdout)
+        let output =
+            rustc.args(["--print=cfg", "-O", "--target", &platform]).args(flags).output()?;
+        if !output.status.success() {
+            return Err(String::from_utf8_lossy(&output.stderr).trim().into());
+        }
+        Ok(output.stdout)
     };
     let printed = ask(configuration()?)
         .map_err(|error| failure(format!("cannot ask rustc for its cfgs: {error}")))?;

@@ -40,6 +40,9 @@ impl Invocation {
                 .fail(Exit::Usage));
         }
         for name in head.iter().filter_map(|word| word.split('=').next()) {
+            // A short option may have its value joined to it, as in `-Fserde`.
+            let is_short = name.starts_with('-') && !name.starts_with("--");
+            let name = name.get(..2).filter(|_| is_short).unwrap_or(name);
             if let Some((_, help)) = TAKEN.iter().find(|(names, _)| names.contains(&name)) {
                 let problem = Problem::new(format!("`{name}` cannot be passed on to cargo"));
                 return Err(problem.help(*help).fail(Exit::Usage));

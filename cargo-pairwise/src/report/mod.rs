@@ -12,7 +12,7 @@ use std::io::Write;
 
 use self::summary::Report;
 use crate::cli::{ReportFormat, ReportOptions};
-use crate::problem::{Exit, Result, Warnings};
+use crate::problem::{Exit, Result, Warnings, tell};
 
 pub(crate) fn run(
     options: &ReportOptions,
@@ -30,7 +30,7 @@ pub(crate) fn run(
         if options.check { check::faults(&report, options.allow_ignored) } else { Vec::new() };
     out.flush()?;
     for fault in &faults {
-        eprintln!("check failed: {fault}");
+        tell(&format!("check failed: {fault}"));
     }
     Ok(if faults.is_empty() { Exit::Success } else { Exit::Unmet })
 }

@@ -205,6 +205,7 @@ fn mistakes() {
         ("--exclude shop", ""),
         ("--partition 3/2", ""),
         ("-- check --features=std", ""),
+        ("-- check -Fstd", ""),
         ("-- +nightly check", ""),
         ("-F std,tls --mutually-exclusive-features std,tls", ""),
         ("", "features = [\"sdt\"]"),

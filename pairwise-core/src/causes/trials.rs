@@ -168,9 +168,10 @@ impl<'a> Trials<'a> {
         {
             self.share_less(Sharing::NewAfterFailure);
         } else if self.sharing == Sharing::Any && failing_tail >= LONG_STREAK {
-            let (row, sharing) = control
-                .first()
-                .map_or((rows[failing_tail - 1], Sharing::NewProcess), |&row| (row, Sharing::Any));
+            let (row, sharing) =
+                control.first().map_or((rows[outcomes.len() - 1], Sharing::NewProcess), |&row| {
+                    (row, Sharing::Any)
+                });
             self.execute(&[row], sharing);
         }
         for (&row, &outcome) in rows.iter().zip(&outcomes) {
