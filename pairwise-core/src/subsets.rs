@@ -40,6 +40,20 @@ pub(crate) fn advance(digits: &mut [usize], sizes: &[usize]) -> bool {
     false
 }
 
+/// [`advance`] for the values of a combination. `sizes` has every parameter's.
+pub(crate) fn advance_cells(cells: &mut [(usize, usize)], sizes: &[usize]) -> bool {
+    let mut place = cells.len();
+    while place > 0 {
+        place -= 1;
+        cells[place].1 += 1;
+        if cells[place].1 < sizes[cells[place].0] {
+            return true;
+        }
+        cells[place].1 = 0;
+    }
+    false
+}
+
 /// Drops halves of `items`, then quarters and so on, wherever the rest still `suffices`. That finds
 /// a few needed items among thousands in few tries. At least one item is left.
 pub(crate) fn pare_down<E>(

@@ -3,6 +3,7 @@
 use super::columns::{Columns, NO_ROW};
 use super::{Extent, for_each_set};
 use crate::collect::IteratorExt;
+use crate::subsets::advance_cells;
 use crate::{Checker, Combination, Error, Model, Row};
 
 const MAX_MISSING: usize = 100_000;
@@ -63,6 +64,7 @@ pub fn measure(model: &Model, rows: &[Row]) -> Result<Coverage, Error> {
     let columns = Columns::new(&sizes, rows, counted);
     let mut measurer = Measurer {
         model,
+        sizes: &sizes,
         checker,
         is_possible: sizes.iter().map_to_vec(|&size| vec![None; size]),
         is_optional: (0..sizes.len()).map_to_vec(|parameter| model.is_optional(parameter)),
@@ -91,6 +93,7 @@ pub fn is_cheap_to_measure(model: &Model, rows: usize) -> bool {
 /// What [`measure`] keeps from one set of parameters to the next.
 struct Measurer<'a> {
     model: &'a Model,
+    sizes: &'a [usize],
     checker: Checker,
     /// For each parameter and value, whether the rules allow it at all, once that has been asked.
     is_possible: Vec<Vec<Option<bool>>>,
@@ -123,13 +126,7 @@ impl Measurer<'_> {
                     coverage.missing.push(self.cells.clone());
                 }
             }
-            for cell in self.cells.iter_mut().rev() {
-                cell.1 += 1;
-                if cell.1 < self.is_possible[cell.0].len() {
-                    break;
-                }
-                cell.1 = 0;
-            }
+            advance_cells(&mut self.cells, self.sizes);
         }
         coverage.lower_bound = coverage.lower_bound.max(coverage.feasible - before);
         Ok(())

@@ -2,7 +2,6 @@
 
 use super::part::Part;
 use crate::collect::IteratorExt;
-use crate::sorting::distinct;
 
 /// Rules that name so many parameters, and are so many once split at each "and", are a tangle.
 const TANGLED_PARAMETERS: usize = 128;
@@ -24,11 +23,8 @@ impl Class {
     pub(super) fn of(part: &Part) -> Self {
         let solver = &part.checker.solver;
         let named = solver.constrained.iter().count_where(|&&is_named| is_named);
-        let mut paired = Vec::new();
-        for demand in part.demands.iter().filter(|demand| demand.strength == 2) {
-            paired.extend_from_slice(&demand.parameters);
-        }
-        let paired = distinct(paired);
+        let is_paired = part.paired();
+        let paired = (0..is_paired.len()).filter_to_vec(|&parameter| is_paired[parameter]);
         // The large planner has a bit for any two paired values, which many small groups would waste.
         let values: usize = paired.iter().map(|&parameter| part.sizes[parameter]).sum();
         let is_sparse = (values as u128).pow(2) > 16 * part.extent.combinations;

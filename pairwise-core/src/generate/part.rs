@@ -127,6 +127,15 @@ impl Part {
         self.checker.solver.has_rules()
     }
 
+    /// For each parameter, whether pairs are asked of it.
+    pub(super) fn paired(&self) -> Vec<bool> {
+        let mut is_paired = vec![false; self.sizes.len()];
+        for demand in self.demands.iter().filter(|demand| demand.strength == 2) {
+            demand.parameters.iter().for_each(|&parameter| is_paired[parameter] = true);
+        }
+        is_paired
+    }
+
     /// The work of looking at each row's slot in each set.
     pub(super) fn pass(&self, rows: &[Row]) -> u64 {
         rows.len() as u64 * self.extent.sets as u64

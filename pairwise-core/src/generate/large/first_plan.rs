@@ -103,11 +103,10 @@ impl Builder {
         if self.settled[self.values.cells[value].0] != FREE || contains(&self.blocked, value) {
             return;
         }
-        if value >= self.values.paired {
-            self.try_settle(part, &[value]);
-            return;
-        }
-        if self.is_missing[value] || have_common(&self.unmet[value], &self.present) {
+        if value >= self.values.paired
+            || self.is_missing[value]
+            || have_common(&self.unmet[value], &self.present)
+        {
             self.try_settle(part, &[value]);
             return;
         }

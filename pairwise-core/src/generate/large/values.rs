@@ -20,10 +20,7 @@ pub(super) struct Values {
 
 impl Values {
     pub(super) fn new(part: &Part) -> Self {
-        let mut is_paired = vec![false; part.sizes.len()];
-        for demand in part.demands.iter().filter(|demand| demand.strength == 2) {
-            demand.parameters.iter().for_each(|&parameter| is_paired[parameter] = true);
-        }
+        let is_paired = part.paired();
         let (mut first, mut cells) = (vec![0; part.sizes.len()], Vec::new());
         for turn in [true, false] {
             for parameter in (0..first.len()).filter(|&parameter| is_paired[parameter] == turn) {

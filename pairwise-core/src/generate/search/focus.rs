@@ -6,13 +6,12 @@
 
 use super::shrink::Search;
 use super::tally::{MAX_SLOTS, Tables, can_tally, has_room_for};
-use crate::collect::VecExt;
 use crate::coverage::row_sets::{RowSets, pop_row};
 use crate::coverage::table::Table;
 use crate::generate::budget::Budget;
 use crate::generate::job::Job;
 use crate::generate::part::Part;
-use crate::subsets::advance;
+use crate::subsets::advance_cells;
 use crate::{Combination, Row};
 
 /// Below this pass, the search can afford every set.
@@ -77,32 +76,27 @@ fn tight_sets(
 ) -> Option<Table> {
     let (earlier, mut row_sets) =
         (RowSets::new(&part.sizes, before), RowSets::new(&part.sizes, rows));
-    let (mut cells, mut values, mut sizes) = (Combination::new(), Vec::new(), Vec::new());
-    let mut slots = 0;
+    let (mut cells, mut slots) = (Combination::new(), 0);
     let table = Table::of_some(&part.sizes, &part.demands, &mut |set| {
-        sizes.clear();
-        sizes.push_all(set.iter().map(|&parameter| part.sizes[parameter]));
-        let combinations: usize = sizes.iter().product();
+        let mut combinations = 1;
+        cells.clear();
+        for &parameter in set {
+            cells.push((parameter, 0));
+            combinations *= part.sizes[parameter];
+        }
         let mut is_tight = combinations >= always_tight;
         let mut has_next = !is_tight;
-        values.resize(set.len(), 0);
-        cells.resize(set.len(), (0, 0));
         while has_next {
-            let mut member = 0;
-            while member < set.len() {
-                cells[member] = (set[member], values[member]);
-                member += 1;
-            }
-            has_next = advance(&mut values, &sizes);
             let (mut count, mut word) = (0, row_sets.words);
             while count < FEWEST_ROWS && word > 0 {
                 word -= 1;
                 count += row_sets.common(&cells, word).count_ones();
             }
-            if count >= FEWEST_ROWS || !part.model.exists(&cells) {
-                continue;
-            }
-            if let Some(word) = (0..earlier.words).find(|&word| earlier.common(&cells, word) != 0) {
+            if count < FEWEST_ROWS
+                && part.model.exists(&cells)
+                && let Some(word) =
+                    (0..earlier.words).find(|&word| earlier.common(&cells, word) != 0)
+            {
                 is_tight = true;
                 if count == 0 {
                     let row = &before[pop_row(&mut earlier.common(&cells, word), word)];
@@ -111,6 +105,7 @@ fn tight_sets(
                     rows.push(row.clone());
                 }
             }
+            has_next = advance_cells(&mut cells, &part.sizes);
         }
         slots += if is_tight { combinations } else { 0 };
         is_tight && slots <= MAX_SLOTS
