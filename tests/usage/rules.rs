@@ -283,3 +283,15 @@ fn a_known_failure_says_so_in_its_name_and_always_runs() {
     let names = crate::observe::names("rules::first_keeps_known_failures");
     assert_eq!(names[3], "case_04_known_failure_a_b");
 }
+
+/// Each second value is just past the middle between two `f32`s, and exactly on it as an `f64`.
+#[pairwise::pairwise_test]
+#[exclude(literal > 1.0)]
+#[exclude(cast > 1152921504606846976.0)]
+#[allow(clippy::excessive_precision)]
+fn an_f32_is_rounded_once(
+    #[values(1.0, 1.00000005960464478)] literal: f32,
+    #[values(0.0, ((1u64 << 60) + (1 << 36) + 1) as f32)] cast: f32,
+) {
+    assert_eq!((literal, cast), (1.0, 0.0));
+}

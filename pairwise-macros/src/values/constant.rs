@@ -92,15 +92,26 @@ impl Constant {
         let (real, whole) = (ty.filter(|ty| ty.letter == 'f'), ty.filter(|ty| ty.letter != 'f'));
         Some(match literal {
             Lit::Bool(it) => Constant::Bool(it.value),
-            Lit::Int(it) if real.is_some() => Constant::float(it.base10_parse().ok()?, real),
+            Lit::Int(it) if real.is_some() => Constant::from_digits(it.base10_digits(), real)?,
             Lit::Int(it) => Constant::Integer(it.base10_parse().ok()?, whole),
-            Lit::Float(it) => Constant::float(it.base10_parse().ok()?, real),
+            Lit::Float(it) => Constant::from_digits(it.base10_digits(), real)?,
             Lit::Byte(it) => Constant::Integer(it.value().into(), Number::named("u8", None)),
             Lit::Char(it) => Constant::Char(it.value()),
             Lit::Str(it) => Constant::Text(it.value()),
             Lit::ByteStr(it) => Constant::Bytes(it.value()),
             _ => return None,
         })
+    }
+
+    /// rustc rounds a literal once, to its own type. So one of no known type has no value here if
+    /// the way through `f64` would give another `f32`.
+    fn from_digits(digits: &str, ty: Option<Number>) -> Option<Constant> {
+        let (narrow, wide): (f32, f64) = (digits.parse().ok()?, digits.parse().ok()?);
+        match ty {
+            Some(Number { bits: 32, .. }) => Some(Constant::Float(narrow.into(), ty)),
+            None if wide as f32 != narrow => None,
+            _ => Some(Constant::Float(wide, ty)),
+        }
     }
 
     fn float(number: f64, ty: Option<Number>) -> Constant {
@@ -165,6 +176,10 @@ impl Constant {
 
     pub(super) fn cast(&self, ty: Number) -> Option<Constant> {
         match (self, ty.letter) {
+            // Through `f64` it would be rounded twice.
+            (&Constant::Integer(number, _), 'f') if ty.bits == 32 => {
+                Some(Constant::Float((number as f32).into(), Some(ty)))
+            }
             (_, 'f') => Some(Constant::float(self.number()?, Some(ty))),
             (&Constant::Bool(truth), _) => ty.wrap(truth.into()),
             (&Constant::Char(character), _) => ty.wrap(u32::from(character).into()),
