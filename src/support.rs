@@ -17,14 +17,6 @@ pub trait StandsInAModule {}
 /// Stands in for a dispatcher that the suite's module cannot reach.
 pub fn inside_a_function<T: StandsInAModule>(_: &T) {}
 
-/// The types that the macro knows by name.
-pub mod standard {
-    extern crate alloc;
-
-    pub use alloc::string::String;
-    pub use core::primitive::*;
-}
-
 /// Each type has this for itself alone.
 #[diagnostic::on_unimplemented(
     message = "pairwise takes this for the standard `{T}`, but it is `{Self}`",

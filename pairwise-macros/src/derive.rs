@@ -15,7 +15,7 @@ use crate::expand::{self, convert_text, Maker};
 use crate::plan;
 use crate::suite::{self, crate_option, Attributes, Options};
 use crate::syntax::{tokens, AttributeExt, Function};
-use crate::values::{Constant, Context, Form, Named, Value};
+use crate::values::{may_repeat, Constant, Context, Form, Named, Value};
 
 /// How far a derive has got. It is handed back to the compiler for each question, as a suite is.
 pub(crate) enum Stage {
@@ -77,7 +77,7 @@ fn advance(item: &TokenStream, definition: &Definition, stage: Stage) -> Result<
     let shape =
         domains.defined(definition, written, fingerprint.clone(), &mut Context::default())?;
     let checks = check_rules(name, &shape, &description)?;
-    let standard = expand::standard_types(item, &TokenStream::new(), &private);
+    let standard = expand::standard_types(item, &private);
     let callback = callback(name, visibility, &description);
     let (declarations, arguments, where_clause) = generics.split_for_impl();
     let (name, methods) = (derived(name), methods(definition, &shape, &private)?);
@@ -122,8 +122,13 @@ fn methods(definition: &Definition, shape: &Shape, private: &TokenStream) -> Res
             quote!(const COUNT: usize = #count; fn value(#first: usize) -> Self { #choice }),
         );
     }
-    let body =
-        if definition.is_enum { choice(quote!(#call.value(#first))) } else { values.remove(0) };
+    let mut body =
+        if definition.is_enum { choice(quote!(#call.value(#first))) } else { values[0].clone() };
+    if shape.column.as_ref().is_some_and(|it| may_repeat(&it.values.present, &it.ty)) {
+        let is_listed = |it: &(usize, _)| shape.records.iter().all(|open| open.value != Some(it.0));
+        let entries = values.into_iter().enumerate().filter_to_vec(is_listed);
+        body = maker.compared(body, &quote!(Self), &first, entries);
+    }
     Ok(quote!(fn from_row(#call: &#private::Call, #first: usize) -> Self { #body }))
 }
 

@@ -72,11 +72,10 @@ fn type_errors_are_reported_once_at_their_place() {
     let fixture = "16:22";
     let mistakes = [
         fixture, fixture, "17:29", "20:45", "22:29", "26:55", "29:24", "32:32", "35:33", "41:1",
-        "64:58", "68:39", "72:41", "75:5", "82:29", "82:59", "85:44",
+        "64:58", "68:39", "72:41", "75:5", "82:29", "82:59", "85:44", "89:38",
     ];
     let mut expected = mistakes.map(|place| format!("mistakes.rs:{place}")).to_vec();
-    expected
-        .extend(["24:5", "31:5", "40:23", "45:34", "54:52"].map(|it| format!("namesake.rs:{it}")));
+    expected.extend(["24:5", "31:5", "40:23", "45:34"].map(|it| format!("namesake.rs:{it}")));
     assert_eq!(places, expected, "{text}");
     assert!(text.contains("for a fixture `#[values(fixture())]`"), "{text}");
     assert!(text.contains("the macro cannot tell what `Limit::KB` is"), "{text}");
@@ -84,6 +83,21 @@ fn type_errors_are_reported_once_at_their_place() {
     assert!(text.contains("a suite cannot stand inside a function"), "{text}");
     assert!(text.contains("the values came from another type of this name"), "{text}");
     assert!(text.contains("pairwise takes this for the standard `u8`, but it is `u16`"), "{text}");
+}
+
+#[test]
+fn a_row_that_a_rule_excludes_by_value_fails_before_its_body() {
+    add_test("equal", include_str!("crates/equal.rs"));
+    let output = Shell::new().with("PAIRWISE_DIAGNOSE", 0).run("cargo test --test equal");
+    let mut failed = output.failed();
+    failed.sort_unstable();
+    let suites: Vec<_> = failed.iter().filter_map(|name| name.split("::").next()).collect();
+    let expected =
+        ["alias", "fallible", "field", "jointly", "jointly", "jointly", "known", "panics"];
+    assert_eq!(suites, expected, "{}", output.text);
+    assert!(!output.text.contains("the body ran"), "{}", output.text);
+    let reason = "#[exclude(n == N / 2 && flag)] rules this row out, because `n` equals `N / 2`:";
+    assert!(output.text.contains(reason), "{}", output.text);
 }
 
 #[test]

@@ -10,6 +10,7 @@ macro_rules! saw {
 
 mod attributes;
 mod domains;
+mod equal;
 mod files;
 mod generics;
 mod macros;

@@ -179,15 +179,6 @@ fn attributes_and_options_apply_to_each_case() {
     assert_eq!(rows("runtime::expected").len(), 2);
 }
 
-type Length = usize;
-const ONE: Length = 1;
-
-#[pairwise_test(runtime)]
-#[exclude(length == 0)]
-fn an_alias_is_compared_by_value_too(#[values(0, ONE / 2, 3)] length: Length) {
-    assert_eq!(length, 3);
-}
-
 static EVALUATIONS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
 
 fn counted_texts() -> Vec<(String, u8)> {

@@ -11,7 +11,7 @@ use syn::{
 use crate::configuration::Configuration;
 use crate::error::{error, given_twice, Errors, Result};
 use crate::syntax::{tokens, AttributeExt};
-use crate::values::{Context, Value, Values};
+use crate::values::{Constant, Context, Form, Value, Values};
 
 const RULES: [&str; 4] = ["exclude", "require", "include", "strength"];
 const OTHERS: [&str; 5] = ["values", "range", "weight", "invalid", "pairwise"];
@@ -137,7 +137,7 @@ impl Definition {
             Fields::Unnamed(_) if !fields.is_empty() => quote!(#ident(..)),
             _ => quote!(#ident #fields),
         };
-        let (mut marks, mut list) = (Value::verbatim(&whole), None);
+        let (mut marks, mut list) = (Value { is_distinct: true, ..Value::verbatim(&whole) }, None);
         for attribute in &variant.attrs {
             if attribute.path().is_ident("values") && list.replace(attribute).is_some() {
                 return Err(given_twice(attribute, "#[values]"));
@@ -156,6 +156,10 @@ impl Definition {
         for value in listed.present.iter_mut().chain(&mut listed.removed) {
             value.weight *= marks.weight;
             value.invalid |= marks.invalid;
+            // A string may be parsed into the field's type.
+            let is_known = |it: &&Form| !matches!(it.constant(), None | Some(Constant::Text(_)));
+            value.is_distinct = matches!(&value.form, Form::Named(it) if *ident == it.name())
+                && value.form.parts().iter().all(is_known);
         }
         Ok(listed)
     }

@@ -120,7 +120,7 @@ impl Domains {
         let column = |sources: [TokenStream; 2]| -> Result<Option<Column>> {
             let mut values = Values::default();
             for source in sources {
-                values.present.push(Value::new(syn::parse2(source)?, Context::default()));
+                values.present.push(variant(source)?);
             }
             Ok(Some(Column { values, ty: ty.clone(), is_listed: false }))
         };
@@ -312,9 +312,14 @@ fn optional(mut inner: Shape, ty: &Type, context: Context) -> Result<Shape> {
         let some: Expr = syn::parse2(quote!(Some(#expr)))?;
         *value = Value { text, ..value.replaced_by(some, context) };
     }
-    column.values.present.insert(0, Value::new(syn::parse2(quote!(None))?, context));
+    column.values.present.insert(0, variant(quote!(None))?);
     column.ty = ty.clone();
     Ok(Shape { kind: format!("{}?", inner.kind), ..inner })
+}
+
+/// A value of `bool`, or a variant of `Option`.
+fn variant(source: TokenStream) -> Result<Value> {
+    Ok(Value { is_distinct: true, ..Value::new(syn::parse2(source)?, Context::default()) })
 }
 
 fn check_width(width: usize, at: &dyn ToTokens) -> Result<()> {

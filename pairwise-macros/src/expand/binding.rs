@@ -8,8 +8,10 @@ use syn::{Expr, PatIdent, Type};
 
 use super::body::{generated_at, mention};
 use super::checks::fingerprint;
+use super::equality::Comparison;
 use super::fields::Maker;
 use super::value::{can_be_shown, expression, is_closure, is_worth_showing};
+use crate::plan::Plan;
 use crate::suite::{Input, Origin, Source, Suite};
 use crate::syntax::{bound_names, name_of, tokens, types};
 use crate::values::Value;
@@ -33,8 +35,17 @@ pub(super) struct Binding<'a> {
 /// What generated code calls the things around it.
 pub(super) struct Scope<'a> {
     pub(super) suite: &'a Suite<'a>,
+    pub(super) plan: &'a Plan,
     pub(super) private: TokenStream,
     pub(super) call: Ident,
+}
+
+impl Scope<'_> {
+    /// The entries of `list` that rules name, and that others may equal.
+    pub(super) fn compared(&self, list: Option<usize>) -> Vec<usize> {
+        let equalities = self.plan.questions.iter().filter_map(|it| it.equality.as_ref());
+        equalities.filter(|it| Some(it.list) == list).map_to_vec(|it| it.entry)
+    }
 }
 
 pub(super) fn bindings<'a>(suite: &'a Suite<'a>) -> Vec<Binding<'a>> {
@@ -114,7 +125,7 @@ impl<'a> Binding<'a> {
         choices: &[usize],
         scope: &Scope,
     ) -> TokenStream {
-        let Scope { private, call, suite } = scope;
+        let Scope { private, call, suite, .. } = scope;
         let (variable, pattern) = (&self.variable, &self.input.argument.pat);
         let ty = self.ty.clone().unwrap_or_else(|| quote!(_));
         if self.is_used_later && self.name().is_none() {
@@ -159,6 +170,13 @@ impl<'a> Binding<'a> {
         let index = Literal::usize_unsuffixed(parameter);
         let chosen = quote!(#call.value(#index));
         let show = self.ty.as_ref().and_then(|_| self.show(choices, scope));
+        let (mut pattern, mut rest) = (quote!(#mutable #variable), quote!(#show #rest));
+        // The argument's name must hide nothing from the entries.
+        let made = Ident::new("__pairwise_made", Span::mixed_site());
+        if let Some(comparison) = self.comparison(&made, choices, scope) {
+            rest = quote!(#comparison let #pattern = #made; #rest);
+            pattern = quote!(#made);
+        }
 
         if let Origin::Domain(derived) = &suite.parameters[parameter].origin {
             let is_bool = derived.is_none() && self.values.len() == 2;
@@ -171,7 +189,7 @@ impl<'a> Binding<'a> {
                 let fingerprint = fingerprint(Some(self.declared_type()), derived.as_ref());
                 quote!({ const _: () = #private::require_variants::<#ty>(#fingerprint); })
             });
-            return quote!(#check let #mutable #variable: #ty = #value; #show #rest);
+            return quote!(#check let #pattern: #ty = #value; #rest);
         }
         let values = choices.iter().map(|&choice| self.expression(&self.values[choice], scope));
         let mut numbers = choices
@@ -189,10 +207,35 @@ impl<'a> Binding<'a> {
                     #some(#values)
                 }),*),
             };
-            return quote!(match #private::chosen([#candidates]) { #mutable #variable => { #show #rest } };);
+            return quote!(match #private::chosen([#candidates]) { #pattern => { #rest } };);
         }
         numbers[choices.len() - 1] = quote!(_);
-        quote!(let #mutable #variable: #ty = match #chosen { #(#numbers => #values),* }; #show #rest)
+        quote!(let #pattern: #ty = match #chosen { #(#numbers => #values),* }; #rest)
+    }
+
+    /// Compares `made` with those of `choices` that rules name.
+    fn comparison(&self, made: &Ident, choices: &[usize], scope: &Scope) -> Option<TokenStream> {
+        let (Scope { suite, plan, private, call }, ty) = (scope, self.ty.as_ref()?);
+        let list = suite.list_of(self.input);
+        let compared = Some(scope.compared(list)).filter(|it| !it.is_empty())?;
+        let mut comparison = Comparison { list: &list, ty, entries: Vec::new(), may_leave: false };
+        // A rule that keeps an entry from some types may do so because it does not compile for them.
+        let parameter = self.parameter?;
+        let compiles = |entry: &usize| {
+            choices.contains(entry)
+                || !suite.is_generic(self.declared_type())
+                    && !suite.names_generic(&self.values[*entry].expr)
+                || !plan.instances.iter().any(|instance| instance[parameter].contains(entry))
+        };
+        for entry in compared.into_iter().filter(compiles) {
+            let code = match suite.parameters[parameter].origin {
+                Origin::Domain(_) => quote!(#private::Domain::value(#entry)),
+                _ => self.expression(&self.values[entry], scope),
+            };
+            comparison.entries.push((entry, code));
+            comparison.may_leave |= self.values[entry].may_leave();
+        }
+        Some(comparison.with(made, private, call))
     }
 
     /// A name for an item of its `#[values_from]`, and the argument made from that. Wherever these

@@ -13,32 +13,23 @@ use crate::syntax::tokens::{self, is_word};
 use crate::syntax::{text, types};
 use crate::values::{Fields, Named, Number};
 
-/// Statements that compile only if the numeric types that `numbers` name, and any `String` in
-/// `strings`, are the standard ones. The macro computes with them as if they were.
-pub(crate) fn standard_types(
-    numbers: &TokenStream,
-    strings: &TokenStream,
-    private: &TokenStream,
-) -> TokenStream {
+/// Statements that compile only if the numeric types that `code` names are the standard ones. The
+/// macro computes with them as if they were.
+pub(crate) fn standard_types(code: &TokenStream, private: &TokenStream) -> TokenStream {
     let (mut checked, mut statements) = (Vec::new(), TokenStream::new());
-    for (code, is_string) in [(numbers, false), (strings, true)] {
-        tokens::any(code, &mut |trees, index| {
-            let TokenTree::Ident(word) = &trees[index] else { return false };
-            let name = word.to_string();
-            let is_meant = match is_string {
-                true => name == "String",
-                false => Number::named(&name, Some(64)).is_some() && is_type(trees, index),
-            };
-            if is_meant && !tokens::is_continuation(trees, index) && !checked.contains(&name) {
-                let standard = Ident::new(&name, generated_at(word.span()));
-                statements.extend(quote_spanned! {standard.span()=>
-                    let _ = #private::require_standard::<#word, #private::standard::#standard>;
-                });
-                checked.push(name);
-            }
-            false
-        });
-    }
+    tokens::any(code, &mut |trees, index| {
+        let TokenTree::Ident(word) = &trees[index] else { return false };
+        let name = word.to_string();
+        let is_meant = Number::named(&name, Some(64)).is_some() && is_type(trees, index);
+        if is_meant && !tokens::is_continuation(trees, index) && !checked.contains(&name) {
+            let standard = Ident::new(&name, generated_at(word.span()));
+            statements.extend(quote_spanned! {standard.span()=>
+                let _ = #private::require_standard::<#word, ::core::primitive::#standard>;
+            });
+            checked.push(name);
+        }
+        false
+    });
     statements
 }
 

@@ -9,26 +9,26 @@ use syn::spanned::Spanned;
 
 use super::binding::{Binding, Scope};
 use super::body::generated_at;
-use crate::plan::Plan;
+use super::equality::Comparison;
 use crate::suite::{Origin, Parameter, Suite};
 use crate::syntax::{tokens, types};
 use crate::values::Value;
 
 /// Statements that end by returning what the body does.
-pub(super) fn returning(scope: &Scope, bindings: &[Binding], plan: &Plan) -> TokenStream {
-    run_row(scope, bindings, plan, &|result| quote!(return #result;))
+pub(super) fn returning(scope: &Scope, bindings: &[Binding]) -> TokenStream {
+    run_row(scope, bindings, &|result| quote!(return #result;))
 }
 
 /// Statements that hand what the body returns to the call.
-pub(super) fn checking(scope: &Scope, bindings: &[Binding], plan: &Plan) -> TokenStream {
+pub(super) fn checking(scope: &Scope, bindings: &[Binding]) -> TokenStream {
     let signature = &scope.suite.function.signature;
     let may_return =
         |value: &Value| value.form.constant().is_none() && tokens::has_punct(&value.expr, '?');
     if scope.suite.function.result().is_none() {
-        run_row(scope, bindings, plan, &|result| quote!(#result;))
+        run_row(scope, bindings, &|result| quote!(#result;))
     } else if bindings.iter().any(|binding| binding.values.iter().any(may_return)) {
         // A value with a `?` must be evaluated in something that returns what the body does.
-        let statements = returning(scope, bindings, plan);
+        let statements = returning(scope, bindings);
         check(
             scope,
             match signature.asyncness {
@@ -37,13 +37,13 @@ pub(super) fn checking(scope: &Scope, bindings: &[Binding], plan: &Plan) -> Toke
             },
         )
     } else {
-        run_row(scope, bindings, plan, &|result| check(scope, result))
+        run_row(scope, bindings, &|result| check(scope, result))
     }
 }
 
 /// Fails the call if `result` would fail a plain test.
 fn check(scope: &Scope, result: TokenStream) -> TokenStream {
-    let Scope { suite, private, call } = scope;
+    let Scope { suite, private, call, .. } = scope;
     let place = suite.function.result().map_or(call.span(), Spanned::span);
     quote_spanned!(generated_at(place)=> (#private::Returned::new(#result)).check(#call);)
 }
@@ -66,21 +66,22 @@ pub(super) fn expect_panic(scope: &Scope) -> TokenStream {
 fn run_row(
     scope: &Scope,
     bindings: &[Binding],
-    plan: &Plan,
     finish: &dyn Fn(TokenStream) -> TokenStream,
 ) -> TokenStream {
-    bind_row(scope, bindings, plan, true, &|instance| call_body(scope, bindings, instance, finish))
+    let (call, checks) = (&scope.call, scope.plan.checks.iter());
+    let run = |instance: &Instance| call_body(scope, bindings, instance, finish);
+    let statements = bind_row(scope, bindings, true, &run);
+    quote!(#(#call.check_rules(#checks);)* #statements)
 }
 
 /// Gives the `bindings` their values, and if `is_generic` the types and constants theirs, for `inside`.
 pub(super) fn bind_row(
     scope: &Scope,
     bindings: &[Binding],
-    plan: &Plan,
     is_generic: bool,
     inside: &dyn Fn(&Instance) -> TokenStream,
 ) -> TokenStream {
-    let Scope { suite, private, call } = scope;
+    let Scope { suite, plan, private, call } = scope;
     let per_instance = per_instance(suite, bindings);
     let every = plan.description.plan.model.sizes().iter().map_to_vec(|&n| (0..n).collect_vec());
     let bind = |mut statements, instance: &Instance, is_per_instance: bool| {
@@ -103,6 +104,7 @@ pub(super) fn bind_row(
             let values = class.iter().map(|&value| Literal::usize_unsuffixed(value));
             pattern.extend(quote!(#(#values)|*,));
             aliases.extend(alias(suite, parameter, &parameter.values.present[class[0]]));
+            aliases.extend(compare_constant(scope, axis));
         }
         let statements = run(instance);
         arms.extend(quote!((#pattern) => { #aliases #statements }));
@@ -186,4 +188,19 @@ fn alias(suite: &Suite, parameter: &Parameter, value: &Value) -> TokenStream {
         Origin::Const => quote!(const #name: #ty = #expr;),
         _ => TokenStream::new(),
     }
+}
+
+/// Compares a generic constant with the entries that rules name.
+fn compare_constant(scope: &Scope, axis: usize) -> TokenStream {
+    let Parameter { at: name, ty, values, origin, .. } = &scope.suite.parameters[axis];
+    let code = |entry: usize| (entry, values.present[entry].expr.to_token_stream());
+    let entries = scope.compared(Some(axis)).into_iter().map_to_vec(code);
+    if entries.is_empty() || !matches!(origin, Origin::Const) {
+        return TokenStream::new();
+    }
+    Comparison { list: &axis, ty, entries, may_leave: false }.with(
+        name,
+        &scope.private,
+        &scope.call,
+    )
 }

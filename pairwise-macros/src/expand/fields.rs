@@ -2,15 +2,16 @@
 
 use pairwise_core::collect::IteratorExt;
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 
 use super::body::generated_at;
 use super::checks::fingerprint;
+use super::equality::Comparison;
 use super::value::{expression, is_worth_showing};
 use crate::domains::{Column, Record, Shape};
 use crate::syntax::tokens;
-use crate::values::Value;
+use crate::values::{may_repeat, Value};
 
 /// Goes through shapes in the order of their parameters.
 pub(crate) struct Maker<'a> {
@@ -73,17 +74,45 @@ impl Maker<'_> {
             }
         };
         let column = shape.column.as_ref().filter(|_| shape.records.is_empty());
-        let shown = column
-            .filter(|it| it.values.present.iter().any(|value| is_worth_showing(value, &it.ty)));
-        let value = match shown {
-            Some(Column { ty, .. }) => {
-                let made = Ident::new("__pairwise_made", Span::mixed_site());
-                quote!({ let #made: #ty = #value; #private::Shown(&#made).note(#call, #index, ""); #made })
-            }
+        let value = match column {
+            Some(column) => self.observed(value, column, &index),
             None => value,
         };
         self.next += shape.width;
         value
+    }
+
+    /// `value`, which is noted for a failure's message and compared for the rules where need be.
+    fn observed(&self, value: TokenStream, column: &Column, index: &TokenStream) -> TokenStream {
+        let (Maker { private, call, .. }, Column { values, ty, is_listed }) = (self, column);
+        let code = |(entry, value): (usize, _)| match is_listed {
+            true => (entry, expression(value, ty, Some(ty), private)),
+            false => (entry, quote!(#private::Domain::value(#entry))),
+        };
+        let mut value = value;
+        if may_repeat(&values.present, ty) {
+            value =
+                self.compared(value, ty, index, values.present.iter().enumerate().map_to_vec(code));
+        }
+        if !values.present.iter().any(|value| is_worth_showing(value, ty)) {
+            return value;
+        }
+        let made = Ident::new("__pairwise_made", Span::mixed_site());
+        quote!({ let #made: #ty = #value; #private::Shown(&#made).note(#call, #index, ""); #made })
+    }
+
+    /// `value`, which is compared with any of `entries` that a suite's rules ask for.
+    pub(crate) fn compared(
+        &self,
+        value: TokenStream,
+        ty: &dyn ToTokens,
+        list: &dyn ToTokens,
+        entries: Vec<(usize, TokenStream)>,
+    ) -> TokenStream {
+        let made = Ident::new("__pairwise_made", Span::mixed_site());
+        let comparison = Comparison { list, ty, entries, may_leave: false };
+        let comparison = comparison.with(&made, self.private, self.call);
+        quote!({ let #made: #ty = #value; #comparison #made })
     }
 
     fn listed(&self, Column { values, ty, .. }: &Column, chosen: &TokenStream) -> TokenStream {

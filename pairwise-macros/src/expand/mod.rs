@@ -19,6 +19,7 @@ mod binding;
 mod body;
 mod checks;
 mod dispatch;
+mod equality;
 mod fields;
 mod module;
 mod runtime;

@@ -26,7 +26,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     let dispatcher = format_ident!("__pairwise_{}", name, span = Span::call_site());
     let crate_path = suite.options.crate_path();
     let call = Ident::new("__pairwise_call", Span::mixed_site());
-    let scope = Scope { suite, private: quote!(#crate_path::__private), call };
+    let scope = Scope { suite, plan, private: quote!(#crate_path::__private), call };
     let (private, lints) = (&scope.private, allowed_lints(suite));
 
     let mut beside = checks::check(suite, &plan.assumptions);
@@ -41,7 +41,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     let (found, mut additions) = (find(&dispatcher), TokenStream::new());
     if let Some(runtime) = &plan.runtime {
         let ask = format_ident!("{dispatcher}_questions");
-        let function = runtime::asking(&scope, plan, runtime, &ask);
+        let function = runtime::asking(&scope, runtime, &ask);
         beside.extend(quote!(#[cfg(test)] #lints #function));
         let found = find(&ask);
         additions.extend(quote!(.asking(#found)));
@@ -61,9 +61,9 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     }
     let (statements, registered) = if is_editor || foreign.can_be_shared() && !is_supplied {
         inside.extend(if is_editor { suite_as_one_test() } else { shared_tests(suite, plan) });
-        (shared_dispatcher(&scope, plan), quote!(, #found))
+        (shared_dispatcher(&scope), quote!(, #found))
     } else {
-        let (outer, inner) = wrapped_tests(&scope, plan, &dispatcher, &private_inside);
+        let (outer, inner) = wrapped_tests(&scope, &dispatcher, &private_inside);
         beside.extend(outer);
         inside.extend(quote!(const _: fn(&#private_inside::Call) = #found; #inner));
         (TokenStream::new(), TokenStream::new())
@@ -75,7 +75,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     let description =
         plan.runtime.as_ref().map_or_else(|| plan.description.encode(), |it| it.outline.clone());
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
-    let standard = standard_type_checks(&scope, plan);
+    let standard = standard_type_checks(&scope);
     let (call, mut variables) = (&scope.call, vec![STRENGTH_VARIABLE, SEED_VARIABLE]);
     for files in &suite.files {
         variables.push_all(files.variables.iter().map(String::as_str));
@@ -98,15 +98,12 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
 }
 
 /// Without rules or ranges, nothing that the macro computes decides what runs.
-fn standard_type_checks(Scope { suite, private, .. }: &Scope, plan: &Plan) -> TokenStream {
-    let (head, mut strings) = (&suite.function.head, TokenStream::new());
-    for question in plan.runtime.as_ref().map_or(&[][..], |runtime| &runtime.questions) {
-        strings.extend(question.strings.clone());
-    }
+fn standard_type_checks(Scope { suite, private, .. }: &Scope) -> TokenStream {
+    let head = &suite.function.head;
     if suite.attributes.rules.is_empty() && !tokens::has_word(head, "range") {
         return TokenStream::new();
     }
-    checks::standard_types(head, &strings, private)
+    checks::standard_types(head, private)
 }
 
 /// What the function allows or expects is allowed in its values and its name too.
@@ -121,13 +118,13 @@ fn allowed_lints(suite: &Suite) -> TokenStream {
     quote!(#(#lints)* #unnameable)
 }
 
-fn shared_dispatcher(scope: &Scope, plan: &Plan) -> TokenStream {
-    let Scope { suite, private, call } = scope;
+fn shared_dispatcher(scope: &Scope) -> TokenStream {
+    let Scope { suite, private, call, .. } = scope;
     let (bindings, expect_panic) = (bindings(suite), dispatch::expect_panic(scope));
     if suite.attributes.foreign.wrappers.is_empty() {
-        return tokens::joined([expect_panic, dispatch::checking(scope, &bindings, plan)]);
+        return tokens::joined([expect_panic, dispatch::checking(scope, &bindings)]);
     }
-    let wrapped = Wrapped::new(scope, &bindings, plan, quote!(#private::Call::enter()));
+    let wrapped = Wrapped::new(scope, &bindings, quote!(#private::Call::enter()));
     let run = wrapped.run_as(&suite.function.signature.ident, private, call);
     quote!(#expect_panic #call.await_entry(); #run)
 }
@@ -146,11 +143,10 @@ fn shared_tests(suite: &Suite, plan: &Plan) -> TokenStream {
 /// The items that go beside the module, and those inside it.
 fn wrapped_tests(
     scope: &Scope,
-    plan: &Plan,
     prefix: &Ident,
     private: &TokenStream,
 ) -> (TokenStream, TokenStream) {
-    let Scope { suite, call, .. } = scope;
+    let Scope { suite, plan, call, .. } = scope;
     let mut enter = quote!(__PAIRWISE_SUITE.enter(__PAIRWISE_CASE));
     let Function { head, body, .. } = suite.function;
     if plan.runtime.is_some()
@@ -159,7 +155,7 @@ fn wrapped_tests(
         // The test, and the function under the attributes, would hide the user's own `cases`.
         enter.extend(quote!(; use self::*));
     }
-    let wrapped = Wrapped::new(scope, &bindings(suite), plan, enter).moved_inwards();
+    let wrapped = Wrapped::new(scope, &bindings(suite), enter).moved_inwards();
     let mut macros = wrapped.standard_macros();
     if suite.attributes.foreign.wrappers.iter().any(|wrapper| wrapper.path().is_ident("test")) {
         macros.push(Ident::new("test", Span::call_site()));

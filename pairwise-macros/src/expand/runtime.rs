@@ -7,15 +7,15 @@ use quote::quote;
 use super::binding::{bindings, Binding, Scope};
 use super::body::mention;
 use super::dispatch::{bind_row, choices};
-use crate::plan::{Plan, Runtime};
-use crate::rules::Question;
+use crate::plan::Runtime;
+use crate::rules::{Equality, Question};
 use crate::suite::Source;
 use crate::syntax::{bound_names, name_of, tokens};
-use crate::values::{Constant, Form};
+use crate::values::{Constant, Form, Value};
 
 /// The function `name`, as `Suite::asking` takes it.
-pub(super) fn asking(scope: &Scope, plan: &Plan, runtime: &Runtime, name: &Ident) -> TokenStream {
-    let Scope { suite, private, call } = scope;
+pub(super) fn asking(scope: &Scope, runtime: &Runtime, name: &Ident) -> TokenStream {
+    let Scope { suite, plan, private, call } = scope;
     let mut lists = TokenStream::new();
     for binding in bindings(suite) {
         let Source::Items(parameter) = binding.input.source else { continue };
@@ -39,8 +39,8 @@ pub(super) fn asking(scope: &Scope, plan: &Plan, runtime: &Runtime, name: &Ident
         lists.extend(quote!(#call.include(&::core::convert::identity::<#ty>(#item));));
     }
     let question = Ident::new("__pairwise_question", Span::mixed_site());
-    let (numbers, answers) = (0..runtime.questions.len(), runtime.questions.iter());
-    let answers = answers.map(|question| answer(scope, plan, question));
+    let (numbers, answers) = (0..plan.questions.len(), plan.questions.iter());
+    let answers = answers.map(|question| answer(scope, question));
     quote! {
         fn #name(#call: &#private::Call, #question: usize) -> bool {
             let _ = #call;
@@ -59,15 +59,30 @@ fn item_type(scope: &Scope, binding: &Binding) -> Option<TokenStream> {
 }
 
 /// Statements that make the arguments which `question` needs, and return its answer.
-fn answer(scope: &Scope, plan: &Plan, question: &Question) -> TokenStream {
+fn answer(scope: &Scope, question: &Question) -> TokenStream {
     let mut needed = Vec::new();
     for (index, binding) in bindings(scope.suite).into_iter().enumerate() {
         if question.inputs[index] {
             needed.push(binding);
         }
     }
-    let (code, names) = (&question.code, tokens::used_names(&question.code));
-    bind_row(scope, &needed, plan, question.is_generic, &|instance| {
+    let (call, names) = (&scope.call, tokens::used_names(&question.code));
+    let (mut start, mut code) = (TokenStream::new(), question.code.clone());
+    if let Some(Equality { list, entry, .. }) = &question.equality {
+        if needed.iter().any(|binding| binding.values.iter().any(Value::may_leave)) {
+            // Only a case can make these values.
+            return start;
+        }
+        // Values that have no `==` are not made for nothing.
+        let own = needed.iter().find(|it| scope.suite.list_of(it.input) == Some(*list));
+        if let Some(Binding { ty, .. }) = own.filter(|_| !question.is_generic) {
+            let (private, none) = (&scope.private, quote!(&::core::option::Option::None::<#ty>));
+            start = quote!(if !#private::Compared(#none, #none).are_equal() { return false; });
+        }
+        start.extend(quote!(#call.compare(#list, #entry);));
+        code = quote!(#call.was_equal());
+    }
+    start.extend(bind_row(scope, &needed, question.is_generic, &|instance| {
         let (mut patterns, mut values, mut mentions) = (Vec::new(), Vec::new(), TokenStream::new());
         for binding in &needed {
             let (input, pattern) = (binding.input, &binding.input.argument.pat);
@@ -84,5 +99,6 @@ fn answer(scope: &Scope, plan: &Plan, question: &Question) -> TokenStream {
             }
         }
         quote!(let (#(#patterns,)*) = (#(#values,)*); #mentions return #code;)
-    })
+    }));
+    start
 }

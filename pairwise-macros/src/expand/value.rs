@@ -8,7 +8,7 @@ use syn::{Expr, Type};
 use super::body::generated_at;
 use crate::plan::is_self_evident;
 use crate::syntax::{tokens, types};
-use crate::values::{Constant, Form, Value};
+use crate::values::{Form, Value};
 
 /// `value` as a `declared`, which is `spelled` so where the code stands, unless the values decide it.
 pub(super) fn expression(
@@ -19,11 +19,7 @@ pub(super) fn expression(
 ) -> TokenStream {
     let expr = &value.expr;
     match (&value.form, spelled) {
-        (Form::Constant(Constant::Text(_)), Some(ty))
-            if !types::is_str(declared) && value.literal().is_some() =>
-        {
-            convert_text(expr, ty, private)
-        }
+        (_, Some(ty)) if value.is_parsed(declared) => convert_text(expr, ty, private),
         (Form::Opaque(_), _) if !is_closure(expr) => quote!((#expr)),
         _ => expr.to_token_stream(),
     }

@@ -22,7 +22,6 @@ use super::binding::{Binding, Scope};
 use super::body::body;
 use super::dispatch;
 use crate::error::Result;
-use crate::plan::Plan;
 use crate::suite::{Expectation, Source};
 use crate::syntax::tokens::{self, is_continuation, is_punct, is_separator, is_word};
 use crate::syntax::{types, AttributeExt};
@@ -62,21 +61,16 @@ pub(super) struct Wrapped {
 
 impl Wrapped {
     /// `enter` is the expression that starts the call.
-    pub(super) fn new(
-        scope: &Scope,
-        bindings: &[Binding],
-        plan: &Plan,
-        enter: TokenStream,
-    ) -> Self {
-        let Scope { suite, private, call } = scope;
+    pub(super) fn new(scope: &Scope, bindings: &[Binding], enter: TokenStream) -> Self {
+        let Scope { suite, private, call, .. } = scope;
         let (function, foreign) = (suite.function, &suite.attributes.foreign);
         // An attribute may look at the result, unless its type changes from row to row.
         let (output, statements) = match function.result() {
             Some(ty) if !suite.names_generic(ty) => (
                 types::rename_lifetimes(&quote!(-> #ty), &function.lifetimes(), "static"),
-                dispatch::returning(scope, bindings, plan),
+                dispatch::returning(scope, bindings),
             ),
-            _ => (TokenStream::new(), dispatch::checking(scope, bindings, plan)),
+            _ => (TokenStream::new(), dispatch::checking(scope, bindings)),
         };
         let supplied = bindings.iter().filter(|it| matches!(it.input.source, Source::Supplied));
         let supplied = supplied.map(|Binding { variable, ty, .. }| quote!(#variable: #ty));

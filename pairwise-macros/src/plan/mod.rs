@@ -9,13 +9,13 @@ mod refusals;
 use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::sorting::distinct;
 use pairwise_core::suite::{plan_suite, Instance, SuitePlan, SuiteRequest, ANSWERS};
-use pairwise_core::{measure, Condition, Effort, Model};
+use pairwise_core::{measure, Effort, Model};
 use pairwise_report::description::{self, Description, Outline, Parameter, Value};
 use pairwise_report::lock;
 
 use crate::error::Result;
 use crate::invocation;
-use crate::rules::{is_pattern, scales, selecting, Assumption, Question, Rule, Rules};
+use crate::rules::{is_pattern, scales, selecting, settled, Assumption, Question, Rule, Rules};
 use crate::suite::{Options, Source, Suite};
 use crate::syntax::text;
 pub(crate) use locked::track_the_lock;
@@ -31,6 +31,9 @@ pub(crate) struct Plan {
     pub(crate) axes: Vec<usize>,
     pub(crate) instances: Vec<Instance>,
     pub(crate) assumptions: Vec<Assumption>,
+    pub(crate) questions: Vec<Question>,
+    /// The rules that each case checks against its values, encoded.
+    pub(crate) checks: Option<String>,
     /// Set if the cases are left to the run. The description then has none.
     pub(crate) runtime: Option<Runtime>,
 }
@@ -39,15 +42,17 @@ pub(crate) struct Plan {
 pub(crate) struct Runtime {
     /// The encoded [`Outline`].
     pub(crate) outline: String,
-    pub(crate) questions: Vec<Question>,
     pub(crate) included: Vec<(usize, syn::Expr)>,
 }
 
 pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     let model = model(suite);
-    let rules = Rules::read(suite, &model)?;
+    let mut rules = Rules::read(suite, &model)?;
+    let checks = rules.encode_checks(suite.parameters.len());
     if suite.is_runtime() {
-        return outline(suite, model, rules);
+        return outline(suite, model, rules, checks);
+    } else if !rules.questions.is_empty() {
+        rules.settle(suite.parameters.len());
     }
     let mut request = request(suite, model, &rules);
     let parameters = parameters(suite);
@@ -76,20 +81,20 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
         axes: request.axes.iter().map_to_vec(|axis| axis.parameter),
         instances: planned.instances,
         assumptions: rules.assumptions,
+        questions: rules.questions,
+        checks,
         runtime: None,
     })
 }
 
 /// All that the run needs to make the plan itself.
-fn outline(suite: &Suite, model: Model, mut rules: Rules) -> Result<Plan> {
+fn outline(suite: &Suite, model: Model, mut rules: Rules, checks: Option<String>) -> Result<Plan> {
     let (mut certain, mut instances) = (request(suite, model.clone(), &rules), Vec::new());
     let axes = certain.axes.iter().map_to_vec(|axis| axis.parameter);
     if !axes.is_empty() {
-        // The rules without questions decide which copies of the body are compiled.
-        for (condition, rule) in certain.model.rules.iter_mut().zip(&rules.constraints) {
-            if rule.has_questions {
-                *condition = Condition::constant(true);
-            }
+        // Each copy of the body is compiled that some answers would allow.
+        for rule in &mut certain.model.rules {
+            *rule = settled(rule, suite.parameters.len(), |_| true);
         }
         (certain.known_failures, certain.undefined, certain.model.includes) = Default::default();
         certain.options.effort = Effort::Quick;
@@ -116,7 +121,8 @@ fn outline(suite: &Suite, model: Model, mut rules: Rules) -> Result<Plan> {
         let axes = if question.is_generic { &axes[..] } else { &[] };
         questions.push(distinct([&question.parameters[..], axes].concat()));
         request.model.parameters.push(vec![Default::default(); ANSWERS]);
-        let (name, values) = (text(&question.code), vec![Value::default(); ANSWERS]);
+        let name = question.equality.as_ref().map_or(text(&question.code), |it| it.text.clone());
+        let values = vec![Value::default(); ANSWERS];
         description.parameters.push(Parameter { name, values, ..Parameter::default() });
     }
     let has_context = suite.inputs.iter().any(|input| matches!(input.source, Source::Context));
@@ -128,7 +134,9 @@ fn outline(suite: &Suite, model: Model, mut rules: Rules) -> Result<Plan> {
         axes,
         instances,
         assumptions,
-        runtime: Some(Runtime { outline, questions, included }),
+        questions,
+        checks,
+        runtime: Some(Runtime { outline, included }),
     })
 }
 

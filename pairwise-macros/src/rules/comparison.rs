@@ -1,9 +1,11 @@
 //! A comparison that is worked out for each combination of the values that it mentions.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use pairwise_core::sorting::distinct;
-use pairwise_core::{Condition, Model, Shape};
+use pairwise_core::suite::ANSWERS;
+use pairwise_core::{Condition, Model, Shape, Value};
 use syn::{BinOp, ExprBinary};
 
 use crate::error::{error, Result};
@@ -28,9 +30,13 @@ pub(super) fn tabulate(
     find_parameters(right, &mut parameters);
     let parameters = distinct(parameters);
 
+    let mut model = Cow::Borrowed(model);
+    if let Some(&question) = parameters.last().filter(|&&last| last >= model.parameters.len()) {
+        model.to_mut().parameters.resize(question + 1, vec![Value::default(); ANSWERS]);
+    }
     let mut row = vec![0; model.parameters.len()];
     let mut table = |test: &mut dyn FnMut(Option<Option<Ordering>>) -> bool| {
-        let condition = Condition::from_fn(model, &parameters, |values| {
+        let condition = Condition::from_fn(&model, &parameters, |values| {
             parameters.iter().zip(values).for_each(|(&parameter, &value)| row[parameter] = value);
             test(left.exact_value(&row).zip(right.exact_value(&row)).map(|(a, b)| a.compare(&b)))
         });

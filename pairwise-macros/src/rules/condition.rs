@@ -4,7 +4,7 @@ use pairwise_core::collect::VecExt;
 use pairwise_core::suite::Answer;
 use pairwise_core::{Condition, Model};
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{quote, ToTokens};
 use syn::parse::ParseStream;
 use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Pat, Stmt, Token, UnOp};
 
@@ -12,10 +12,11 @@ use super::comparison;
 use super::matching::Matcher;
 use super::names::{is_path, Place};
 use super::parse::{self, Alternative};
-use super::patterns::{both, cannot_tell, same_value, united, Match};
+use super::patterns::{both, cannot_tell, united, Match};
 use super::questions::{is_connective, Question};
 use super::subject::Subject;
 use crate::error::{error, Result};
+use crate::suite::Origin;
 use crate::syntax::tokens::{self, ungrouped};
 use crate::syntax::{pair_up, text, Piece};
 use crate::values::{Constant, Form, Term};
@@ -31,8 +32,8 @@ pub(super) struct Reader<'a, 'b> {
     pub(super) matcher: &'b mut Matcher<'a>,
     pub(super) model: &'a Model,
     pub(super) undefined: Vec<Undefined>,
-    /// The suite's questions so far, if this rule may add to them.
-    pub(super) questions: Option<&'b mut Vec<Question>>,
+    /// Whether the parts that the macro cannot read are left to the run.
+    pub(super) may_ask: bool,
 }
 
 const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run this: \
@@ -40,36 +41,49 @@ const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run 
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> Result<Condition> {
-        let Some(questions) = self.questions.take_if(|_| !is_connective(expr)) else {
+        if !self.may_ask || is_connective(expr) {
             return self.read(expr);
+        }
+        let Matcher { suite, subjects, assumptions, questions, .. } = &*self.matcher;
+        let mut question = Question::new(suite, subjects, expr);
+        let before = (self.undefined.len(), assumptions.len(), questions.len());
+        let names = |test: fn(&Subject) -> bool| {
+            question.parameters.iter().any(|&it| test(&subjects.all[it]))
         };
-        let question = Question::new(self.matcher.suite, &self.matcher.subjects, expr);
-        let before = (self.undefined.len(), self.matcher.assumptions.len());
+        let names_items = names(|it| matches!(it.origin, Some(Origin::Items)));
         // A type and the name of a row are no values in Rust.
-        let is_nominal = |&it: &usize| self.matcher.subjects.all[it].is_nominal();
-        let names_a_row =
-            question.parameters.iter().any(is_nominal) && tokens::has_word(expr, "case");
+        let names_a_row = names(|it| it.is_nominal()) && tokens::has_word(expr, "case");
         let is_rust =
             !(names_a_row || parse::carries_a_type(expr) || matches!(expr, Expr::Assign(_)));
-        let condition = match (!question.needs_the_run || !is_rust).then(|| self.read(expr)) {
-            Some(read) if read.is_ok() || !is_rust => read,
-            _ => {
-                self.undefined.truncate(before.0);
-                self.matcher.assumptions.truncate(before.1);
-                let answers = |answer| {
-                    Condition::is(self.model.parameters.len() + questions.len(), answer as usize)
-                };
-                self.undefined.push(Undefined {
-                    at: question.code.clone(),
-                    rows: answers(Answer::Undefined),
-                });
-                let condition = answers(Answer::Yes);
-                questions.push(question);
-                Ok(condition)
-            }
+        self.may_ask = false;
+        let read = (!names_items || !is_rust).then(|| self.read(expr));
+        self.may_ask = true;
+        let has_guessed = question.is_about_lists && self.matcher.assumptions.len() > before.1;
+        let read = match read {
+            Some(read) if !is_rust || read.is_ok() && !has_guessed => return read,
+            read => read.and_then(Result::ok),
         };
-        self.questions = Some(questions);
-        condition
+        self.undefined.truncate(before.0);
+        self.matcher.assumptions.truncate(before.1);
+        self.matcher.questions.truncate(before.2);
+        let rows = self.matcher.answers(before.2, Answer::Undefined);
+        self.undefined.push(Undefined { at: question.code.clone(), rows });
+        let mut condition = self.matcher.answers(before.2, Answer::Yes);
+        // Two arguments without `PartialEq` are equal where they spell one value.
+        if let (Some(read), Expr::Binary(ExprBinary { left, op, right, .. })) =
+            (read, ungrouped(expr))
+        {
+            if is_path(left) && is_path(right) {
+                let path = self.matcher.suite.options.crate_path();
+                question.code = quote!(#path::__private::Compared(&#left, &#right).are_equal());
+                condition = match op {
+                    BinOp::Eq(_) => Condition::any([read, condition]),
+                    _ => Condition::all([read, !condition]),
+                };
+            }
+        }
+        self.matcher.questions.push(question);
+        Ok(condition)
     }
 
     fn read(&mut self, expr: &Expr) -> Result<Condition> {
@@ -251,7 +265,7 @@ impl<'a> Reader<'a, '_> {
         let sides = [(first, &*it.right), (second, &*it.left)];
         for (subject, other) in sides {
             if let Some((subject, values)) = subject.and_then(|s| Some((s, s.lookup(other)?))) {
-                return Ok(Some(self.matcher.one_of(subject, values)));
+                return Ok(Some(self.matcher.equal_to(subject, values)));
             }
         }
         for (subject, other) in sides {
@@ -278,7 +292,7 @@ impl<'a> Reader<'a, '_> {
             |side: &Expr| is_path(side).then(|| self.matcher.subjects.place(side, false).ok())?;
         let (shape, other) = match (place(&it.left), place(&it.right)) {
             (Some(Place::Several(a)), Some(Place::Several(b))) if a.kind == b.kind => {
-                return Ok(Some(same_value(a, b)));
+                return Ok(Some(self.matcher.same_value(a, b)));
             }
             (Some(Place::Several(_)), Some(_)) | (Some(_), Some(Place::Several(_))) => {
                 return Err(of_two_types(it, &text(&it.left), &text(&it.right)));
@@ -304,7 +318,7 @@ impl<'a> Reader<'a, '_> {
         let judge = if a.domain().is_some() { a } else { b };
         let mut pairs = Vec::new();
         for (index, left) in a.values.iter().enumerate() {
-            let mut equal = Vec::from_iter(domains.as_ref().map(|_| index));
+            let mut equal = Vec::new();
             for (other, right) in b.values.iter().enumerate().filter(|_| domains.is_none()) {
                 let is_parsed = |it: &Form| matches!(it, Form::Constant(Constant::Text(_)));
                 let matched = self.matcher.matches(judge, &left.form, &right.form, a.ty);
@@ -314,8 +328,11 @@ impl<'a> Reader<'a, '_> {
                     matched.ok_or_else(|| cannot_tell(at, &question()))?.then_some(other),
                 );
             }
-            let both = [Condition::is(a.parameter, index), Condition::one_of(b.parameter, equal)];
-            pairs.push(Condition::all(both));
+            let equal = match domains {
+                Some(_) => self.matcher.equal_to(b, vec![index]),
+                None => Condition::one_of(b.parameter, equal),
+            };
+            pairs.push(Condition::all([Condition::is(a.parameter, index), equal]));
         }
         Ok(Condition::any(pairs))
     }

@@ -4,13 +4,16 @@
 //! taken for two variants, and the compiler is asked to check that.
 
 use pairwise_core::collect::IteratorExt;
+use pairwise_core::suite::Answer;
+use pairwise_core::Condition;
 use syn::Type;
 
 use super::names::Subjects;
+use super::questions::{Equality, Question};
 use super::subject::Subject;
 use crate::suite::Suite;
 use crate::syntax::{name_of, pair_up, types};
-use crate::values::{Constant, Fields, Form, Named};
+use crate::values::{may_repeat, Constant, Fields, Form, Named};
 
 /// That `value` is a variant or a struct, or a constant that is not made as `other` is.
 pub(crate) struct Assumption {
@@ -25,11 +28,40 @@ pub(super) struct Matcher<'a> {
     pub(super) suite: &'a Suite<'a>,
     pub(super) subjects: Subjects<'a>,
     pub(super) assumptions: Vec<Assumption>,
+    pub(super) questions: Vec<Question>,
     /// Whether the rule that is being read names a value that `#[cfg]` removed.
     pub(super) is_partial: bool,
 }
 
 impl Matcher<'_> {
+    /// The rows in which `subject` is the value that its `entries` spell.
+    pub(super) fn equal_to(&mut self, subject: &Subject, entries: Vec<usize>) -> Condition {
+        // Where the values decide the type, each may have another.
+        let ty = subject.ty.filter(|ty| subject.is_field || self.suite.spelled(ty).is_some());
+        let entry = entries.first().filter(|_| ty.is_some_and(|ty| may_repeat(subject.values, ty)));
+        let equal = entry.map(|&entry| {
+            let is_same = |it: &Equality| (it.list, it.entry) == (subject.list, entry);
+            let known =
+                self.questions.iter().position(|it| it.equality.as_ref().is_some_and(is_same));
+            let index = known.unwrap_or_else(|| {
+                self.questions.push(Question::equality(self.suite, subject, entry));
+                self.questions.len() - 1
+            });
+            self.answers(index, Answer::Yes)
+        });
+        Condition::any([self.one_of(subject, entries), equal.unwrap_or(Condition::constant(false))])
+    }
+
+    pub(super) fn one_of(&mut self, subject: &Subject, values: Vec<usize>) -> Condition {
+        self.is_partial |= values.is_empty();
+        Condition::one_of(subject.parameter, values)
+    }
+
+    /// The rows in which a question has this answer.
+    pub(super) fn answers(&self, question: usize, answer: Answer) -> Condition {
+        Condition::is(self.suite.parameters.len() + question, answer as usize)
+    }
+
     /// Whether `value`, of type `ty`, matches `pattern`. `None` when syntax does not tell.
     pub(super) fn matches(
         &mut self,

@@ -13,6 +13,6 @@ mod subject;
 mod wording;
 
 pub(crate) use matching::Assumption;
-pub(crate) use questions::Question;
+pub(crate) use questions::{settled, Equality, Question};
 pub(crate) use read::{Rule, Rules};
 pub(crate) use wording::{is_pattern, scales, selecting};

@@ -66,11 +66,10 @@ impl<'a> Matcher<'a> {
         }
         let Some((cell, fields)) = self.take_apart(place, piece)? else {
             let subject = self.subject(place);
-            let values = match piece {
-                Piece::Pattern(pattern) => self.matching_values(subject, pattern)?,
-                Piece::Value(value) => listed(subject, value)?,
-            };
-            return only(self.one_of(subject, values));
+            return only(match piece {
+                Piece::Pattern(pattern) => self.matching(subject, pattern)?,
+                Piece::Value(value) => self.equal_to(subject, listed(subject, value)?),
+            });
         };
         let mut ways = only(Condition::has_values(cell.as_slice()))?;
         // The `level` of `Zstd { level, .. }` is a variable too.
@@ -108,11 +107,6 @@ impl<'a> Matcher<'a> {
         self.is_partial |= found.is_empty();
         cells.push_all(found.first().map(|&value| (subject.parameter, value)));
         Ok(())
-    }
-
-    pub(super) fn one_of(&mut self, subject: &Subject, values: Vec<usize>) -> Condition {
-        self.is_partial |= values.is_empty();
-        Condition::one_of(subject.parameter, values)
     }
 
     /// The own parameter of a place that [`take_apart`](Self::take_apart) left whole.
@@ -166,7 +160,7 @@ impl<'a> Matcher<'a> {
         Ok(Some((record.value.map(|value| (shape.first, value)), fields)))
     }
 
-    fn matching_values(&mut self, subject: &Subject, pattern: &Pat) -> Result<Vec<usize>> {
+    fn matching(&mut self, subject: &Subject, pattern: &Pat) -> Result<Condition> {
         let form = match subject.is_nominal() {
             true => Form::Opaque(text(pattern)),
             false => Form::of_pattern(pattern, subject.context),
@@ -179,7 +173,14 @@ impl<'a> Matcher<'a> {
         });
         let spelled = || subject.lookup_form(&Form::Opaque(text(pattern)));
         if let Some(values) = subject.lookup_form(&form).or_else(spelled) {
-            return Ok(values);
+            // A variant needs no `PartialEq` to match a constant of its enum.
+            for value in subject.values {
+                if matches!((&form, &value.form), (Form::Named(a), Form::Named(b)) if b.is_item_beside(a))
+                {
+                    self.matches(subject, &form, &value.form, subject.ty);
+                }
+            }
+            return Ok(self.equal_to(subject, values));
         } else if !matches_many {
             return Err(subject.not_listed(pattern));
         }
@@ -199,7 +200,25 @@ impl<'a> Matcher<'a> {
         if values.is_empty() && !is_range && subject.removed.is_empty() {
             return Err(subject.not_listed(pattern));
         }
-        Ok(values)
+        Ok(self.one_of(subject, values))
+    }
+
+    /// Whether two shapes of one kind have one value.
+    pub(super) fn same_value(&mut self, a: &Shape, b: &Shape) -> Condition {
+        let mut records = Vec::new();
+        for (a, b) in a.records.iter().zip(&b.records) {
+            let fields = a.fields.iter().zip(&b.fields);
+            records.push(Condition::all(fields.map(|(a, b)| self.same_value(&a.shape, &b.shape))));
+        }
+        let Some(column) = &a.column else { return records.remove(0) };
+        let mut ways = Vec::new();
+        for value in 0..column.values.present.len() {
+            let record = a.records.iter().position(|record| record.value == Some(value));
+            let fields = record.map_or(Condition::constant(true), |it| records[it].clone());
+            let equal = self.equal_to(&self.subjects.all[b.first], vec![value]);
+            ways.push(Condition::all([Condition::is(a.first, value), equal, fields]));
+        }
+        Condition::any(ways)
     }
 }
 
@@ -238,20 +257,6 @@ pub(super) fn both<'a>(
         }
     }
     Ok(ways)
-}
-
-/// Whether two shapes of one kind have one value.
-pub(super) fn same_value(a: &Shape, b: &Shape) -> Condition {
-    let fields = |index: usize| {
-        let pairs = a.records[index].fields.iter().zip(&b.records[index].fields);
-        Condition::all(pairs.map(|(a, b)| same_value(&a.shape, &b.shape)))
-    };
-    let Some(column) = &a.column else { return fields(0) };
-    Condition::any((0..column.values.present.len()).map(|value| {
-        let record = a.records.iter().position(|record| record.value == Some(value));
-        let cells = [Condition::is(a.first, value), Condition::is(b.first, value)];
-        Condition::all(cells.into_iter().chain(record.map(fields)))
-    }))
 }
 
 pub(super) fn cannot_tell(at: &dyn ToTokens, question: &str) -> syn::Error {

@@ -2,17 +2,21 @@
 //!
 //! A rule is split at its `&&`, `||`, `!` and `if`. A part that the macro can read means what it does
 //! in any suite, and so needs no `PartialEq`. Any other is a *question*, which is compiled as it stands.
+//!
+//! `n == HALF` is true of the entry `HALF`, and of any other that equals it. Where the macro cannot
+//! see that none does, that is a question too, in any suite. A case answers it if the plan could not.
 
-use pairwise_core::collect::VecExt;
+use pairwise_core::collect::{IteratorExt, VecExt};
+use pairwise_core::{Condition, Shape};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{BinOp, Expr, Stmt, UnOp};
 
 use super::names::{Place, Subjects};
+use super::subject::Subject;
 use crate::suite::{Input, Origin, Source, Suite};
 use crate::syntax::tokens::{self, is_continuation, is_punct, ungrouped};
-use crate::syntax::{bound_names, text, types};
-use crate::values::Number;
+use crate::syntax::{bound_names, text};
 
 pub(crate) struct Question {
     pub(crate) code: TokenStream,
@@ -22,10 +26,17 @@ pub(crate) struct Question {
     pub(crate) inputs: Vec<bool>,
     /// Whether it needs the types and constants of a copy of the body.
     pub(crate) is_generic: bool,
-    /// Whether only the run can tell what a value that it names is worth.
-    pub(super) needs_the_run: bool,
-    /// The types that were taken for the standard `String` in deciding that.
-    pub(crate) strings: TokenStream,
+    /// Whether it names nothing but whole arguments that have a `#[values]`.
+    pub(super) is_about_lists: bool,
+    /// Set if it asks this, and has no `code`.
+    pub(crate) equality: Option<Equality>,
+}
+
+/// That the row's value from a [list](Suite::list_of) equals an entry of that list.
+pub(crate) struct Equality {
+    pub(crate) list: usize,
+    pub(crate) entry: usize,
+    pub(crate) text: String,
 }
 
 /// Whether `expr` only joins other conditions, of which none binds a name for another.
@@ -42,16 +53,35 @@ pub(super) fn is_connective(expr: &Expr) -> bool {
 }
 
 impl Question {
-    pub(super) fn new(suite: &Suite, subjects: &Subjects, expr: &Expr) -> Self {
-        let (code, inputs) = (expr.to_token_stream(), vec![false; suite.inputs.len()]);
-        let mut question = Question {
-            code,
+    fn empty(suite: &Suite) -> Self {
+        Question {
+            code: TokenStream::new(),
             parameters: Vec::new(),
-            inputs,
+            inputs: vec![false; suite.inputs.len()],
             is_generic: false,
-            needs_the_run: false,
-            strings: TokenStream::new(),
-        };
+            is_about_lists: true,
+            equality: None,
+        }
+    }
+
+    /// Whether `subject` equals its `entry`.
+    pub(super) fn equality(suite: &Suite, subject: &Subject, entry: usize) -> Self {
+        let text = format!("`{}` equals `{}`", subject.name, subject.values[entry].text);
+        let equality = Some(Equality { list: subject.list, entry, text });
+        let mut question = Question { equality, ..Question::empty(suite) };
+        question.add_place(suite, Place::One(subject));
+        let mut inner = &suite.parameters[subject.parameter];
+        question.is_generic = inner.is_generic();
+        while let Some(within) = &inner.within {
+            question.parameters.push(within.parent.0);
+            inner = &suite.parameters[within.parent.0];
+        }
+        question.add_what_values_use(suite, Vec::new());
+        question
+    }
+
+    pub(super) fn new(suite: &Suite, subjects: &Subjects, expr: &Expr) -> Self {
+        let mut question = Question { code: expr.to_token_stream(), ..Question::empty(suite) };
         let mut names = Vec::new();
         tokens::any(expr, &mut |trees, index| {
             match &trees[index] {
@@ -69,31 +99,16 @@ impl Question {
         });
         question.is_generic = suite.names_generic(expr);
         question.add_what_values_use(suite, names);
-        let is_list = |&it: &usize| matches!(suite.parameters[it].origin, Origin::Items);
-        question.needs_the_run |= question.parameters.iter().any(is_list);
         question
     }
 
     fn add_place(&mut self, suite: &Suite, place: Place) {
         let (first, width, name) = match place {
             Place::Several(shape) => (shape.first, shape.width, &*shape.name),
-            Place::One(subject) => {
-                // With `[0, N / 2]`, whether `n == 0` holds is not a matter of spelling.
-                let name = subject.ty.and_then(|ty| types::word(types::referent(ty).unwrap_or(ty)));
-                let name = name.filter(|_| subject.derived().is_none()).unwrap_or_default();
-                // A literal shows that the type is a primitive one, whatever it is called.
-                let is_plain = subject.values.iter().any(|value| subject.worth(value).is_some())
-                    || Number::named(&name, Some(64)).is_some()
-                    || matches!(&*name, "bool" | "char" | "str" | "String");
-                let has_unknown_value =
-                    subject.values.iter().any(|value| value.form.constant().is_none());
-                if is_plain && has_unknown_value && !subject.is_field {
-                    self.needs_the_run = true;
-                    subject.ty.filter(|_| name == "String").to_tokens(&mut self.strings);
-                }
-                (subject.parameter, 1, subject.name)
-            }
+            Place::One(subject) => (subject.parameter, 1, subject.name),
         };
+        self.is_about_lists &= matches!(place, Place::One(it)
+            if !it.is_field && matches!(it.origin, None | Some(Origin::Listed | Origin::Const)));
         self.parameters.push_all(first..first + width);
         for (is_made, input) in self.inputs.iter_mut().zip(&suite.inputs) {
             let is_column = matches!(input.source, Source::Column { .. });
@@ -169,4 +184,22 @@ fn innermost<'a>(subjects: &Subjects<'a>, place: Place<'a>, rest: &[TokenTree]) 
     let Place::Several(shape) = place else { return place };
     let field = shape.only_record().and_then(|record| record.field(&name));
     field.map_or(place, |field| innermost(subjects, subjects.place_of(field), &rest[length..]))
+}
+
+/// `condition` with each test of a question replaced by what `settle` says, which is told whether
+/// a no passes that test. The questions are the parameters from `first` on.
+pub(crate) fn settled(condition: &Condition, first: usize, settle: fn(bool) -> bool) -> Condition {
+    let all = |parts: &[Condition]| parts.iter().map_to_vec(|part| settled(part, first, settle));
+    match condition.shape() {
+        Shape::OneOf { parameter, .. } if parameter < first => condition.clone(),
+        Shape::OneOf { words, negated, .. } => {
+            Condition::constant(settle((words[0] & 1 == 1) != negated))
+        }
+        Shape::All(parts) => Condition::all(all(parts)),
+        Shape::Any(parts) => Condition::any(all(parts)),
+    }
+}
+
+pub(crate) fn has_questions(condition: &Condition, first: usize) -> bool {
+    settled(condition, first, |_| true) != *condition
 }

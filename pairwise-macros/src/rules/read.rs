@@ -1,8 +1,12 @@
 //! Reads each of a suite's rules: its own, those on its types, and those that tie a field to its variant.
 
+use std::convert::identity;
+
 use pairwise_core::collect::IteratorExt;
 use pairwise_core::sorting::distinct;
 use pairwise_core::{Combination, Condition, Group, Model};
+use pairwise_report::description::write_conditions;
+use pairwise_report::fields::Writer;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::ParseStream;
@@ -12,7 +16,7 @@ use super::condition::{Reader, Undefined};
 use super::matching::{Assumption, Matcher};
 use super::names::{is_path, Place, Subjects};
 use super::parse;
-use super::questions::Question;
+use super::questions::{has_questions, settled, Question};
 use super::subject::subjects;
 use crate::domains::Shape;
 use crate::error::{error, given_twice, Errors, Result};
@@ -32,7 +36,6 @@ pub(crate) struct Rule {
     /// Whether it was written for more values than the suite has: it names one that `#[cfg]`
     /// removed, holds in every suite that takes its type, or is for whatever values the run finds.
     pub(crate) is_partial: bool,
-    pub(crate) has_questions: bool,
 }
 
 #[derive(Default)]
@@ -69,15 +72,7 @@ impl Rule {
     /// One that nobody wrote.
     pub(crate) fn implied(text: String, condition: Condition) -> Self {
         let (at, undefined) = (TokenStream::new(), Vec::new());
-        Rule {
-            at,
-            text,
-            condition,
-            expected: None,
-            undefined,
-            is_partial: true,
-            has_questions: false,
-        }
+        Rule { at, text, condition, expected: None, undefined, is_partial: true }
     }
 }
 
@@ -90,6 +85,7 @@ impl Rules {
             suite,
             subjects: subjects.clone(),
             assumptions: Vec::new(),
+            questions: Vec::new(),
             is_partial: false,
         };
         let (rules, errors) =
@@ -103,7 +99,37 @@ impl Rules {
         collector.matcher.subjects = subjects;
         collector.add(&suite.attributes.rules, None);
         let Collector { rules, mut errors, matcher, .. } = collector;
-        errors.check().map(|()| Rules { assumptions: matcher.assumptions, ..rules })
+        let Matcher { assumptions, questions, .. } = matcher;
+        errors.check().map(|()| Rules { assumptions, questions, ..rules })
+    }
+
+    /// What `Call::check_rules` takes, if a rule has an equality. The questions start at `first`.
+    pub(crate) fn encode_checks(&self, first: usize) -> Option<String> {
+        self.questions.iter().find(|it| it.equality.is_some())?;
+        let (mut out, mut texts, mut conditions) = (Writer::default(), Vec::new(), Vec::new());
+        out.number(self.questions.len());
+        for question in &self.questions {
+            match &question.equality {
+                Some(it) => out.number(it.list).number(it.entry).text(&it.text),
+                None => out.number(usize::MAX).number(0).text(""),
+            };
+        }
+        for rule in self.constraints.iter().filter(|it| has_questions(&it.condition, first)) {
+            texts.push(rule.text.clone());
+            conditions.push(rule.condition.clone());
+        }
+        write_conditions(out.texts(&texts), &conditions);
+        (!texts.is_empty()).then(|| out.line().to_owned())
+    }
+
+    /// Takes each equality for false, as a plan that is made while compiling must.
+    pub(crate) fn settle(&mut self, first: usize) {
+        for rule in self.constraints.iter_mut().chain(&mut self.known_failures) {
+            rule.condition = settled(&rule.condition, first, identity);
+            for undefined in &mut rule.undefined {
+                undefined.rows = settled(&undefined.rows, first, identity);
+            }
+        }
     }
 
     /// In the order of the plan's rules.
@@ -171,15 +197,10 @@ impl<'a> Collector<'a> {
         let tokens = attribute.arguments(&format!("{name}(a == 1 && !b)"))?;
         let (expr, expected) = parse::rule(tokens, &self.matcher.subjects.type_names())?;
         let exists = Condition::has_values(owner.and_then(|owner| owner.variant).as_slice());
-        let (asked, may_ask) =
-            (self.rules.questions.len(), owner.is_none() && self.matcher.suite.is_runtime());
-        let questions = may_ask.then_some(&mut self.rules.questions);
-        let mut reader = Reader {
-            matcher: &mut self.matcher,
-            model: self.model,
-            undefined: Vec::new(),
-            questions,
-        };
+        let is_runtime = self.matcher.suite.is_runtime();
+        let (may_ask, undefined) = (owner.is_none() && is_runtime, Vec::new());
+        let mut reader =
+            Reader { matcher: &mut self.matcher, model: self.model, undefined, may_ask };
         let written = reader.guarded(&|| exists.clone(), &|reader| reader.condition(&expr));
         dismantle(expr);
         let written = written.map_err(|error| {
@@ -196,17 +217,17 @@ impl<'a> Collector<'a> {
             ));
         }
         let Reader { undefined, .. } = reader;
-        let has_questions = self.rules.questions.len() > asked;
+        let condition = exists.implies(if name == "require" { written? } else { !written? });
+        let has_questions = is_runtime && has_questions(&condition, self.model.parameters.len());
         let rule = Rule {
             at: attribute.to_token_stream(),
             text: text(attribute),
-            condition: exists.implies(if name == "require" { written? } else { !written? }),
+            condition,
             expected,
             undefined,
             is_partial: self.matcher.is_partial
                 || is_shared
                 || has_questions && name != "known_failure",
-            has_questions,
         };
         let Rules { known_failures, constraints, .. } = &mut self.rules;
         if name == "known_failure" { known_failures } else { constraints }.push(rule);

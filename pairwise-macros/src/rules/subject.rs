@@ -15,6 +15,8 @@ use crate::values::{Constant, Context, Form, Named, Value};
 pub(super) struct Subject<'a> {
     pub(super) name: &'a str,
     pub(super) parameter: usize,
+    /// See [`Suite::list_of`].
+    pub(super) list: usize,
     /// What it is for each value of the parameter.
     pub(super) values: &'a [Value],
     pub(super) removed: &'a [Value],
@@ -32,7 +34,18 @@ pub(super) fn subjects<'a>(suite: &'a Suite) -> Vec<Subject<'a>> {
     let mut add = |name: &'a str, parameter, values, removed, ty, origin| {
         let context = suite.context.of_type(ty);
         let is_field = !suite.inputs.iter().any(|input| input.name == name);
-        subjects.push(Subject { name, parameter, values, removed, ty, origin, context, is_field });
+        let list = subjects.len();
+        subjects.push(Subject {
+            name,
+            parameter,
+            list,
+            values,
+            removed,
+            ty,
+            origin,
+            context,
+            is_field,
+        });
     };
     for (index, it) in suite.parameters.iter().enumerate() {
         add(

@@ -109,6 +109,17 @@ impl Suite<'_> {
         }
     }
 
+    /// The number of the list that `input` takes its value from. Each parameter has its own number,
+    /// and the `#[case]` arguments follow.
+    pub(crate) fn list_of(&self, input: &Input) -> Option<usize> {
+        if let Source::Parameter(index) = input.source {
+            return Some(index);
+        }
+        let mut columns =
+            self.inputs.iter().filter(|it| matches!(it.source, Source::Column { .. }));
+        Some(self.parameters.len() + columns.position(|it| std::ptr::eq(it, input))?)
+    }
+
     /// Whether `tokens` name a generic type or constant of the function.
     pub(crate) fn names_generic(&self, tokens: &dyn ToTokens) -> bool {
         let mut generics = self.function.types_and_constants();

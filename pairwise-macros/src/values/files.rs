@@ -152,7 +152,15 @@ impl Files {
             };
             let (text, form) = (format!("{path:?}"), Form::Constant(Constant::Text(path.clone())));
             let label = Some(path[shared.len()..].to_owned());
-            values.present.push(Value { expr, text, form, label, weight: 1.0, invalid: false });
+            values.present.push(Value {
+                expr,
+                text,
+                form,
+                label,
+                weight: 1.0,
+                invalid: false,
+                is_distinct: true,
+            });
         }
         values
     }

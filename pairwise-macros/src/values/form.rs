@@ -165,6 +165,12 @@ impl Named {
         &self.segments[self.segments.len() - 1]
     }
 
+    /// Whether it is a bare path in the same type or module as `other`.
+    pub(crate) fn is_item_beside(&self, other: &Named) -> bool {
+        let (owner, others) = (self.segments.iter().nth_back(1), other.segments.iter().nth_back(1));
+        matches!(self.fields, Fields::None) && owner.is_some() && owner == others
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.path.segments[self.segments.len() - 1].ident.span()
     }

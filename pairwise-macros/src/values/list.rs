@@ -11,7 +11,7 @@ use super::form::Form;
 use super::term::Context;
 use crate::configuration::Configuration;
 use crate::error::{error, given_twice, suggest, Errors, Result};
-use crate::syntax::{list, text, tokens, AttributeExt};
+use crate::syntax::{list, text, tokens, types, AttributeExt};
 
 /// Past this, a suite takes minutes to compile.
 pub(crate) const MAX_CASES: usize = 10_000;
@@ -25,6 +25,8 @@ pub(crate) struct Value {
     pub(crate) label: Option<String>,
     pub(crate) weight: f64,
     pub(crate) invalid: bool,
+    /// Whether the macro can see that it differs from each other such value of its list.
+    pub(crate) is_distinct: bool,
 }
 
 /// The values of one parameter.
@@ -38,7 +40,8 @@ pub(crate) struct Values {
 impl Value {
     pub(crate) fn new(expr: Expr, context: Context) -> Value {
         let (text, form) = (text(&expr), Form::of_value(&expr, context));
-        Value { expr, text, form, label: None, weight: 1.0, invalid: false }
+        let is_distinct = form.constant().is_some();
+        Value { expr, text, form, label: None, weight: 1.0, invalid: false, is_distinct }
     }
 
     /// A value that is known by its text alone.
@@ -48,8 +51,14 @@ impl Value {
 
     /// Another expression with the same marks.
     pub(crate) fn replaced_by(&self, expr: Expr, context: Context) -> Value {
-        let Value { weight, invalid, .. } = *self;
-        Value { label: self.label.clone(), weight, invalid, ..Value::new(expr, context) }
+        let Value { weight, invalid, is_distinct, .. } = *self;
+        Value {
+            label: self.label.clone(),
+            weight,
+            invalid,
+            is_distinct,
+            ..Value::new(expr, context)
+        }
     }
 
     /// What it is worth, if it is written as one literal, with or without a minus sign.
@@ -59,6 +68,19 @@ impl Value {
             other => matches!(other, Expr::Lit(_)),
         };
         self.form.constant().filter(|_| is_literal)
+    }
+
+    /// Whether it is a string literal that is parsed into a `ty`.
+    pub(crate) fn is_parsed(&self, ty: &Type) -> bool {
+        matches!(self.literal(), Some(Constant::Text(_))) && !types::is_str(ty)
+    }
+
+    /// Whether it must be evaluated in the function that runs the body, and not in a closure.
+    pub(crate) fn may_leave(&self) -> bool {
+        self.form.constant().is_none()
+            && (tokens::has_punct(&self.expr, '?')
+                || tokens::has_word(&self.expr, "await")
+                || tokens::has_word(&self.expr, "return"))
     }
 
     /// Whether its text needs parentheses to stand after `==`.
@@ -134,6 +156,11 @@ impl Value {
         self.text == other.text
             || matches!((self.literal(), other.literal()), (Some(a), Some(b)) if a.is_identical(b))
     }
+}
+
+/// Whether two of `values` may be equal, for all that the macro can see.
+pub(crate) fn may_repeat(values: &[Value], ty: &Type) -> bool {
+    values.len() > 1 && values.iter().any(|value| !value.is_distinct || value.is_parsed(ty))
 }
 
 impl Values {

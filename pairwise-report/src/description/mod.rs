@@ -9,5 +9,6 @@ mod outline;
 mod types;
 
 pub use encoding::Head;
+pub use model::{read_conditions, write_conditions};
 pub use outline::{MAX_RUNTIME_CASES, Outline};
 pub use types::{Description, Features, Locking, Parameter, Rule, Runtime, Step, Value, Within};

@@ -36,7 +36,8 @@ pub(super) fn encode(model: &Model) -> String {
     out.line().trim_end().replace('\t', " ")
 }
 
-fn write_conditions(out: &mut Writer, conditions: &[Condition]) {
+/// Adds a list of conditions.
+pub fn write_conditions(out: &mut Writer, conditions: &[Condition]) {
     out.number(conditions.len());
     for condition in conditions {
         match condition.shape() {
@@ -76,7 +77,8 @@ pub(super) fn decode(text: &str) -> Option<Model> {
     (input.rest().is_empty() && model.validate().is_ok()).then_some(model)
 }
 
-fn read_conditions(input: &mut Reader<'_>, levels: usize) -> Option<Vec<Condition>> {
+/// Reads what [`write_conditions`] wrote, if it is at most `levels` deep.
+pub fn read_conditions(input: &mut Reader<'_>, levels: usize) -> Option<Vec<Condition>> {
     let mut conditions = Vec::new();
     for _ in 0..input.number()? {
         conditions.push(match input.number()? {

@@ -41,6 +41,15 @@ pub fn never_left() -> Failure {
     Failure::new("did not run to its end", message)
 }
 
+/// A row breaks `rule`, which the plan read as if the `equalities` were false.
+pub fn ruled_out(rule: &str, equalities: &[&str]) -> String {
+    format!(
+        "{rule} rules this row out, because {}: \
+         remove one of the equal values, name both in the rule, or write `#[pairwise_test(runtime)]`",
+        equalities.join(" and ")
+    )
+}
+
 /// A body under `#[should_panic]` returned.
 pub fn did_not_panic() -> Failure {
     Failure::new("did not panic", "the test did not panic as expected")

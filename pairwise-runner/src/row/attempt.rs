@@ -55,7 +55,7 @@ pub(crate) fn attempt(call: &Call, dispatch: fn(&Call), note: Option<&Note>) -> 
 }
 
 /// Evaluates a list or a rule. A panic is returned, and not printed.
-pub(crate) fn quietly(call: &Call, evaluate: &dyn Fn() -> bool) -> Result<bool, Failure> {
+pub(crate) fn quietly(call: &Call, evaluate: &mut dyn FnMut() -> bool) -> Result<bool, Failure> {
     watch_panics(true);
     call.state().hides_panics = UNWINDS;
     let outer = Call::make_current(Some(call.clone()));

@@ -10,6 +10,7 @@ use pairwise_report::outcome::{Failure, Outcome, RunRecord};
 use pairwise_report::text::notes;
 
 use super::case::Case;
+use super::equality::Equalities;
 use super::progress::{Progress, Stage};
 use super::restart;
 use crate::compiled::{Compiled, List};
@@ -46,6 +47,7 @@ pub(crate) struct State {
     pub(crate) included: Vec<String>,
     /// Whether a list lacked the item that it had before, so that the body did not run.
     pub(crate) has_other_items: bool,
+    pub(crate) equalities: Equalities,
     /// Whether a panic is only to be noted, and not printed.
     pub(crate) hides_panics: bool,
 }

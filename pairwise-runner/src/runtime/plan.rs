@@ -62,7 +62,7 @@ impl Suite {
     }
 
     fn ask(&self, call: &Call, question: usize) -> Result<bool, Failure> {
-        quietly(call, &|| self.ask.expect(MISMATCH)(call, question))
+        quietly(call, &mut || self.ask.expect(MISMATCH)(call, question))
     }
 
     fn described(&'static self) -> Result<Description, String> {

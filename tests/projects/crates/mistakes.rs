@@ -83,3 +83,7 @@ fn lists_as_values(#[values(SIZES)] size: usize, #[values(0..4)] index: u8) {}
 
 #[pairwise_test(crate = renamed)]
 fn other_items(#[values_from(SIZES)] size: u8) {}
+
+#[pairwise_test(crate = renamed)]
+#[exclude(matches!(limit, Limit::Fixed(1024)) && strict)]
+fn exact(#[values(Limit::Off, Limit::KB, Limit::Fixed(1024))] limit: Limit, strict: bool) {}

@@ -44,12 +44,3 @@ mod number {
     #[pairwise(crate = renamed)]
     struct Mask(#[values(0, !0)] u8);
 }
-
-mod string {
-    #[derive(PartialEq)]
-    struct String(u8);
-
-    #[renamed::pairwise_test(crate = renamed, runtime)]
-    #[exclude(text == String(0))]
-    fn suite(#[values(String(0), String(1))] text: String) {}
-}

@@ -1,0 +1,41 @@
+//! The code that tells the runner whether a row's value equals other entries of its list.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, ToTokens};
+
+/// A value that has just been made, and some entries of its list.
+pub(super) struct Comparison<'a> {
+    pub(super) list: &'a dyn ToTokens,
+    pub(super) ty: &'a dyn ToTokens,
+    /// Each index with its code.
+    pub(super) entries: Vec<(usize, TokenStream)>,
+    /// Whether some entry cannot stand in a closure.
+    pub(super) may_leave: bool,
+}
+
+impl Comparison<'_> {
+    /// A statement that evaluates only the entries on which a rule depends for this row.
+    pub(super) fn with(
+        &self,
+        value: &dyn ToTokens,
+        private: &TokenStream,
+        call: &Ident,
+    ) -> TokenStream {
+        let Comparison { list, ty, .. } = self;
+        let entry = Ident::new("__pairwise_entry", Span::mixed_site());
+        let mut arms = TokenStream::new();
+        for (index, code) in &self.entries {
+            let other = quote!(::core::convert::identity::<#ty>(#code));
+            arms.extend(quote!(#index => #private::Compared(&#value, &#other).are_equal(),));
+        }
+        let is_equal = quote!(match #entry { #arms _ => false });
+        let answer = match self.may_leave {
+            true => quote!(let #entry = #is_equal; #call.answer(#list, &mut || #entry);),
+            false => quote!(#call.answer(#list, &mut || #is_equal);),
+        };
+        quote! {
+            while let ::core::option::Option::Some(#entry) =
+                #private::Compared(&#value, &#value).next(#call, #list) { #answer }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Suites whose plans hold a row that a rule excludes, since two listed values are equal.
+
+use pairwise::{Domain, pairwise_test};
+
+const N: usize = 1;
+
+type Size = usize;
+
+#[pairwise_test]
+#[exclude(n == N / 2 && flag)]
+fn alias(#[values(N / 2, N - 1, N)] n: Size, flag: bool) {
+    assert!(n != N / 2 || !flag, "the body ran");
+}
+
+#[pairwise_test]
+#[exclude(a == 0 && b == 0)]
+fn jointly(#[values(0, N - 1)] a: Size, #[values(0, N / 2)] b: Size) {
+    assert!(a + b > 0, "the body ran");
+}
+
+#[derive(Domain)]
+#[exclude(width == 0)]
+struct Page {
+    #[values(0, N - 1, N)]
+    width: Size,
+}
+
+#[pairwise_test]
+fn field(page: Page) {
+    assert!(page.width > 0, "the body ran");
+}
+
+#[pairwise_test]
+#[exclude(n == "0".parse()?)]
+fn fallible(#[values("0".parse()?, N - 1, N)] n: Size) -> Result<(), std::num::ParseIntError> {
+    assert!(n > 0, "the body ran");
+    Ok(())
+}
+
+#[pairwise_test]
+#[exclude(n == 0)]
+#[should_panic]
+fn panics(#[values(0, N - 1, N)] n: Size) {
+    panic!("with {n}");
+}
+
+#[pairwise_test]
+#[exclude(n == 0)]
+#[known_failure(n == N - 1)]
+fn known(#[values(0, N - 1, N)] n: Size) {
+    assert!(n > 0, "the body ran");
+}
+
+#[pairwise_test]
+#[exclude(n == 0)]
+#[known_failure(n == N - 1, expected = "rules this row out")]
+fn accepted(#[values(0, N - 1, N)] n: Size) {
+    assert!(n > 0, "the body ran");
+}
