@@ -3,12 +3,14 @@
 use std::time::{Duration, Instant};
 
 use pairwise_core::Row;
+use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::executor::{self, Allowance, Executor, Run, Sharing};
 use pairwise_report::fields::cut;
 use pairwise_report::finding::Doubt;
 use pairwise_report::outcome::{Failure, Outcome};
 use pairwise_report::text::runtime;
 
+use super::batch::Batch;
 use super::pool::Pool;
 use super::protocol::Reply;
 
@@ -70,14 +72,40 @@ impl<'a> ExtraRuns<'a> {
         let left = self.budget.saturating_sub(self.started.elapsed());
         if self.refusal.is_some() { Duration::ZERO } else { left }
     }
+
+    /// The replies for the rows, or for as many of the first as end in time.
+    fn replies(&mut self, rows: &[Row], sharing: Sharing) -> Vec<Reply> {
+        let is_exploring = self.pool.is_exploring();
+        if sharing != Sharing::Any {
+            self.pool.children.clear();
+        }
+        self.pool.invocation.request.ends_on_failure =
+            sharing == Sharing::NewAfterFailure || is_exploring;
+        let processes = if sharing == Sharing::Any { self.pool.processes } else { 1 };
+        let mut batch = Batch::new(rows);
+        while batch.answered < batch.rows.len()
+            && !self.pool.is_broken
+            && !self.time_left().is_zero()
+        {
+            self.pool.advance(&mut batch, processes, self.budget);
+            while let Some(Some(reply)) = batch.replies.get(batch.answered) {
+                batch.answered += 1;
+                if is_exploring && reply.record.outcome.is_trouble() {
+                    batch.replies.truncate(batch.answered);
+                    batch.rows = &rows[..batch.answered];
+                }
+            }
+            (self.progress)(self.runs + batch.answered);
+        }
+        self.pool.children.keep_where(|child| child.pending.is_empty());
+        batch.replies.truncate(batch.answered);
+        batch.replies.into_iter().map_to_vec(Option::unwrap_or_default)
+    }
 }
 
 impl Executor for ExtraRuns<'_> {
     fn run(&mut self, rows: &[Row], sharing: Sharing) -> Vec<Run> {
-        let (times, before) = ([self.time_left(), self.budget], self.runs);
-        let allowed = &rows[..rows.len().min(MOST_RUNS - before)];
-        let progress = &mut |answered| (self.progress)(before + answered);
-        let replies = self.pool.run(allowed, sharing, times, progress);
+        let replies = self.replies(&rows[..rows.len().min(MOST_RUNS - self.runs)], sharing);
         self.runs += replies.len();
         if replies.len() < rows.len() && self.refusal.is_none() {
             self.refusal = Some(match self.pool.is_broken {
@@ -108,7 +136,8 @@ impl Executor for ExtraRuns<'_> {
 
     fn allowance(&self) -> Allowance {
         let (left, start) = (self.time_left(), self.pool.timing.of_start());
-        let for_rows = if self.pool.is_warm() { left } else { left.saturating_sub(start) };
+        let for_rows =
+            if self.pool.children.is_empty() { left.saturating_sub(start) } else { left };
         // The search's own work and a busy machine show only in the pace so far. A search that runs
         // out of time proves nothing, so it is promised less than that.
         let in_rows = self.started.elapsed().saturating_sub(self.pool.timing.of_all_starts());

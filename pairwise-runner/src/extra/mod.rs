@@ -1,12 +1,16 @@
 //! Extra runs: rows that run in child processes, where they can abort, hang or poison a lock and
 //! harm nothing. The cases of a suite that is planned when it runs take the same way.
 //!
-//! A `child` is the test binary, told to run one of the suite's tests. That test finds a request in
-//! its environment and will `serve` rows in place of its own, by the `protocol`. The `pool` deals
-//! rows to several children, and the `executor` keeps the budget above it.
+//! A `child` is the test binary, told by an `invocation` to run one of the suite's tests. That test
+//! finds a request in its environment and will `serve` rows in place of its own, by the `protocol`.
+//! The `pool` deals a `batch` of rows to several children. It is driven by the `executor`, which
+//! keeps a budget, or by `cases`, which has none.
 
+mod batch;
+mod cases;
 mod child;
 pub(crate) mod executor;
+mod invocation;
 pub(crate) mod pool;
 pub(crate) mod protocol;
 mod queue;
