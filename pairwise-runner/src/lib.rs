@@ -1,9 +1,10 @@
 //! The run-time half of the `pairwise` crate, which is the one to depend on.
 //!
 //! A generated `#[test]` enters at `test`, which runs its `row`. The result is judged (`outcomes`)
-//! and recorded (`recording`). When the binary exits (`closing`), `diagnosis` has `extra` rows run
-//! in child processes, as the test `explore` does. `launch` knows how cargo and nextest started this
-//! process. A `runtime` suite is planned first, and its one test runs all the cases.
+//! and recorded (`recording`). When the binary exits (`closing`), it prints `summaries`, for which
+//! `diagnosis` has `extra` rows run in child processes, as the test `explore` does. `launch` knows how
+//! cargo and nextest started this process. A `runtime` suite is planned first, and its one test runs
+//! all the cases.
 
 mod closing;
 mod compiled;
@@ -18,6 +19,7 @@ mod recording;
 mod row;
 mod runtime;
 mod suite;
+mod summaries;
 mod test;
 
 pub use row::case::Case;
