@@ -59,7 +59,7 @@ impl Test {
         if self.runs_for_another_process() {
             return;
         }
-        let is_observed = HOSTED && serve::request().is_none();
+        let is_observed = serve::is_observed();
         let has_failed = self.run_case(is_observed);
         if has_failed && is_observed {
             closing::test_failed(self.suite);

@@ -30,27 +30,26 @@ fn fault(suite: &Suite, allow_ignored: bool) -> Option<String> {
     if suite.exploring_failed() {
         return Some("its exploration did not pass".to_owned());
     }
-    let mut tested = plan.ordinary_cases();
-    let planned = tested.len();
-    tested.retain(|&(case, _)| match suite.record.outcome(case) {
+    let planned = plan.ordinary_rows();
+    let rows = suite.record.rows_where(&|outcome| match outcome {
         Outcome::Ignored => allow_ignored,
         outcome => *outcome == Outcome::Passed,
     });
-    if tested.len() == planned {
+    let untested = planned.len() - rows.len();
+    if untested == 0 {
         return None;
     }
     // Other cases may have made up for those that did not run.
-    let rows: Vec<Row> = tested.iter().map(|(_, case)| case.row.clone()).collect();
     let at = |strength| Model { strength, groups: Vec::new(), ..plan.model.clone() };
     // A value is in no pair if all others are absent beside it.
     for (model, noun) in [(&at(2), "pair"), (&plan.model, "combination"), (&at(1), "value")] {
         let covered = |rows: &[Row]| measure(model, rows).map(|coverage| coverage.covered as usize);
-        match (covered(&plan.ordinary_rows()), covered(&rows)) {
+        match (covered(&planned), covered(&rows)) {
             (Ok(held), Ok(tested)) if held == tested => {}
             (Ok(held), Ok(tested)) => {
                 return Some(format!("{} went untested", counted(held - tested, noun)));
             }
-            _ => return Some(format!("{} did not run", counted(planned - rows.len(), "case"))),
+            _ => return Some(format!("{} did not run", counted(untested, "case"))),
         }
     }
     None

@@ -1,6 +1,5 @@
 //! The facts of a run, worked out once for all formats.
 
-use pairwise_core::Row;
 use pairwise_report::conclusions;
 use pairwise_report::description::Description;
 use pairwise_report::finding::Finding;
@@ -84,15 +83,13 @@ impl Suite {
     fn new(gathered: Gathered) -> Self {
         let caveat = gathered.caveat();
         let Gathered { record, age, is_of_last_run, .. } = gathered;
-        let (plan, model) = (&record.description.plan, &record.description.plan.model);
+        let model = &record.description.plan.model;
         let pairs = PairTable::new(&record);
         let pairs_tell_it = pairs.as_ref().is_some_and(|table| !table.statuses.is_empty())
             && model.strength.min(model.parameters.len()) == 2
             && model.groups.is_empty();
         let measure = || {
-            let mut passed = plan.ordinary_cases();
-            passed.retain(|&(case, _)| *record.outcome(case) == Outcome::Passed);
-            let rows: Vec<Row> = passed.iter().map(|(_, case)| case.row.clone()).collect();
+            let rows = record.rows_where(&|outcome| *outcome == Outcome::Passed);
             let coverage = pairwise_core::measure(model, &rows).ok()?;
             Some(Reached { covered: coverage.covered, feasible: coverage.feasible })
         };

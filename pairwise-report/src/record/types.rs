@@ -1,5 +1,7 @@
 //! What records hold.
 
+use pairwise_core::Row;
+
 use crate::description::Description;
 use crate::exploration::Exploration;
 use crate::finding::Finding;
@@ -90,6 +92,17 @@ impl SuiteRecord {
     /// The outcome of the case at `index`.
     pub fn outcome(&self, index: usize) -> &Outcome {
         &self.cases[index].outcome
+    }
+
+    /// The rows of the ordinary cases whose outcome `counts`.
+    pub fn rows_where(&self, counts: &dyn Fn(&Outcome) -> bool) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for (index, case) in self.description.plan.ordinary_cases() {
+            if counts(self.outcome(index)) {
+                rows.push(case.row.clone());
+            }
+        }
+        rows
     }
 
     /// Adds another shard's results, which must have the same [`stamp`](Self::stamp).

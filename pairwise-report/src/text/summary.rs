@@ -71,14 +71,11 @@ fn skip_reasons(record: &SuiteRecord, skipped: &[(usize, &str)]) -> String {
 /// The pairs of skipped cases that no case ran to its end with.
 fn untested_pairs(record: &SuiteRecord, skipped: &[(usize, &str)]) -> String {
     let (suite, plan) = (&record.description, &record.description.plan);
-    let mut tested = plan.ordinary_cases();
-    tested.keep_where(|&(case, _)| {
-        matches!(record.outcome(case), Outcome::Passed | Outcome::Failed(_))
-    });
+    let tested = record.rows_where(&|it| matches!(it, Outcome::Passed | Outcome::Failed(_)));
     let (mut untested, mut seen) = (Vec::new(), HashSet::new());
     for &(case, _) in skipped {
         plan.model.for_each_pair(&plan.cases[case].row, &mut |pair| {
-            let is_tested = || tested.iter().any(|(_, case)| plan.model.covers(&case.row, &pair));
+            let is_tested = || tested.iter().any(|row| plan.model.covers(row, &pair));
             if seen.insert(pair) && !is_tested() {
                 untested.push(pair);
             }

@@ -32,7 +32,7 @@ impl Suite {
             return eprintln!("skipped: {}", notes::CANNOT_EXPLORE);
         }
         // `PAIRWISE_CASE` selects one case, and no other row.
-        if serve::request().is_none() && self.ask.and(Selection::one_case()).is_none() {
+        if serve::is_observed() && self.ask.and(Selection::one_case()).is_none() {
             self.plan().unwrap_or_else(|reason| self.refuse(reason));
             self.record().add(&Entry::Exploration(&Exploration::default()));
             // A lock that the body takes does not reach into the child.

@@ -11,7 +11,7 @@ use pairwise_report::outcome::RunRecord;
 use super::protocol::{Answer, LAST_LINE, REQUEST_VARIABLE, Reply, Request};
 use super::queue::Queue;
 use crate::launch::process::Launch;
-use crate::platform::{self, UNWINDS};
+use crate::platform::{self, HOSTED, UNWINDS};
 
 /// What the parent has sent. `None` follows the last row.
 static ROWS: Queue<Option<Row>> = Queue::new();
@@ -20,6 +20,11 @@ static ROWS: Queue<Option<Row>> = Queue::new();
 pub(crate) fn request() -> Option<&'static Request> {
     static REQUEST: OnceLock<Option<Request>> = OnceLock::new();
     REQUEST.get_or_init(|| Request::decode(&Launch::get().variable(REQUEST_VARIABLE)?)).as_ref()
+}
+
+/// Whether this process's cases are recorded and summed up. Those of a child are not.
+pub(crate) fn is_observed() -> bool {
+    HOSTED && request().is_none()
 }
 
 /// Whether the parent is waiting for this very process, and not for one that started it. Where

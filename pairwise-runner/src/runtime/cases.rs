@@ -25,7 +25,7 @@ impl Suite {
         if Test::new(self, 0, dispatch).runs_for_another_process() {
             return;
         }
-        let is_observed = HOSTED && serve::request().is_none();
+        let is_observed = serve::is_observed();
         let wanted = self.wanted_cases().unwrap_or_else(|refusal| self.refuse(&refusal));
         // A lone case stays in this process, where a debugger finds it.
         if is_observed && Selection::one_case().is_none() {
@@ -114,7 +114,7 @@ impl Suite {
     /// Fails the test, and its first case in the record, for a reason that is no row's.
     pub(crate) fn refuse(&self, reason: &str) -> ! {
         eprintln!("{} cannot run: {reason}", self.compiled.site.path());
-        if HOSTED && serve::request().is_none() {
+        if serve::is_observed() {
             self.record_case(0, &Outcome::Failed(Failure::new("could not run", reason)).into());
         }
         fail_test()
