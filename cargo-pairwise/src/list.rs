@@ -11,6 +11,7 @@ use pairwise_report::text::plain;
 use crate::cargo;
 use crate::cli::ListOptions;
 use crate::problem::{Exit, Result};
+use crate::records::identity;
 use crate::text::{aligned, counted, percent};
 
 pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
@@ -20,9 +21,9 @@ pub(crate) fn run(options: &ListOptions, out: &mut dyn Write) -> Result<Exit> {
     }
     suites
         .retain(|suite| options.suite.as_ref().is_none_or(|part| suite.header.path.contains(part)));
-    suites.sort_by(|a, b| a.header.identity().cmp(&b.header.identity()));
+    suites.sort_by(|a, b| identity(a).cmp(&identity(b)));
 
-    for of_binary in suites.chunk_by(|a, b| a.header.identity()[..2] == b.header.identity()[..2]) {
+    for of_binary in suites.chunk_by(|a, b| identity(a)[..2] == identity(b)[..2]) {
         writeln!(
             out,
             "{}",

@@ -39,6 +39,11 @@ pub(crate) struct Gathered {
     pub(crate) lag: u64,
 }
 
+/// What tells a suite from any other: its package, its target and its path.
+pub(crate) fn identity(SuiteRecord { header, .. }: &SuiteRecord) -> [&str; 3] {
+    [&header.package, &header.target, &header.path]
+}
+
 /// Current suites come first.
 pub(crate) fn gather(folders: &[PathBuf], warnings: &mut Warnings) -> Result<Vec<Gathered>> {
     let folders = if folders.is_empty() { vec![default_folder()?] } else { folders.to_vec() };
@@ -61,10 +66,7 @@ pub(crate) fn gather(folders: &[PathBuf], warnings: &mut Warnings) -> Result<Vec
     let mut suites: BTreeMap<_, Vec<Gathered>> = BTreeMap::new();
     for mut shard in shards {
         shard.lag = latest - shard.record.header.time;
-        add_shard(
-            suites.entry(shard.record.header.identity().map(String::from)).or_default(),
-            shard,
-        );
+        add_shard(suites.entry(identity(&shard.record).map(String::from)).or_default(), shard);
     }
     let mut suites: Vec<Gathered> = suites.into_values().flatten().collect();
     suites.sort_by_key(|suite| suite.age);

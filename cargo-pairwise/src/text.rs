@@ -1,7 +1,24 @@
 //! Small jobs on users' text: keeping it text in each kind of output, and wording around it.
 
+use pairwise_report::outcome::Outcome;
 pub(crate) use pairwise_report::text::counted;
 use pairwise_report::text::{plain, shell_word};
+
+/// What a report calls each outcome, in words and in JSON, by its [rank](Outcome::rank).
+pub(crate) const OUTCOMES: [(&str, &str); 7] = [
+    ("failed", "failed"),
+    ("crashed or cancelled", "unfinished"),
+    ("passed", "passed"),
+    ("failed as known", "known_failure"),
+    ("skipped", "skipped"),
+    ("ignored", "ignored"),
+    ("not run", "not_run"),
+];
+
+/// An outcome in words.
+pub(crate) fn outcome_words(outcome: &Outcome) -> &'static str {
+    OUTCOMES[outcome.rank()].0
+}
 
 /// `text` as it must be written to stay itself in a Markdown paragraph or table cell.
 pub(crate) fn markdown(text: &str) -> String {

@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads what [`Writer::optional`] wrote.
-    pub fn optional(&mut self) -> Option<Option<String>> {
+    pub(crate) fn optional(&mut self) -> Option<Option<String>> {
         let text = self.text()?;
         Some(text.get(1..).map(String::from))
     }
@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads what [`Writer::cells`] wrote, if they are values of `model`.
-    pub fn cells(&mut self, model: &Model) -> Option<Combination> {
+    pub(crate) fn cells(&mut self, model: &Model) -> Option<Combination> {
         let mut cells = Vec::new();
         for _ in 0..self.number()? {
             let (parameter, value) = (self.number()?, self.number()?);

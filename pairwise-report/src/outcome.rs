@@ -112,14 +112,14 @@ impl Failure {
     }
 
     /// Adds its fields.
-    pub fn write<'a>(&self, fields: &'a mut Writer) -> &'a mut Writer {
+    pub(crate) fn write<'a>(&self, fields: &'a mut Writer) -> &'a mut Writer {
         // Each line is cut by itself, so that a long left value leaves room for the right one.
         let lines = self.message.split('\n').map_to_vec(|line| cut(line, 2000));
         fields.text(&self.place).text(&cut(&lines.join("\n"), 8000))
     }
 
     /// Reads what [`write`](Self::write) wrote.
-    pub fn read(fields: &mut Reader<'_>) -> Option<Self> {
+    pub(crate) fn read(fields: &mut Reader<'_>) -> Option<Self> {
         Some(Failure { place: fields.text()?, message: fields.text()? })
     }
 }
@@ -190,7 +190,7 @@ impl RunRecord {
     }
 
     /// Takes in another run of the same case.
-    pub fn keep_worse(&mut self, other: RunRecord) {
+    pub(crate) fn keep_worse(&mut self, other: RunRecord) {
         if other.outcome.rank() < self.outcome.rank() {
             *self = other;
         }

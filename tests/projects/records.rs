@@ -53,7 +53,11 @@ fn a_run_is_recorded_and_the_next_replaces_it() {
     let shell = Shell::new();
     let output = shell.suite("single");
     let suite = only_suite(&shell.path("records"));
-    assert_eq!(suite.header.identity(), ["user", "--test bodies", "single"]);
+    let header = &suite.header;
+    assert_eq!(
+        [&header.package, &header.target, &header.path],
+        ["user", "--test bodies", "single"]
+    );
     assert_eq!(count(&suite, |outcome| *outcome == Outcome::Passed), 6);
     let [cause] = &conclusions(&suite)[..] else { panic!("{:?}", suite.findings) };
     assert_eq!((cause.cause().unwrap().plain(), cause.cases.len()), (Some(vec![(1, 1)]), 3));

@@ -15,6 +15,7 @@ use super::sections;
 use crate::cargo::{self, TestBinary};
 use crate::cli::LockOptions;
 use crate::problem::{Exit, Failure, Problem, Result};
+use crate::records::identity;
 
 /// A plan made under one of these is not the suite's own.
 const VARIABLES: [&str; 2] = ["PAIRWISE_STRENGTH", "PAIRWISE_SEED"];
@@ -86,7 +87,7 @@ fn build(options: &LockOptions) -> Result<Vec<Package>> {
             read => Some(read.map_err(|error| cannot("read", &path, &error))?),
         };
         package.folder = folder.clone();
-        package.suites.sort_by(|a, b| a.header.identity().cmp(&b.header.identity()));
+        package.suites.sort_by(|a, b| identity(a).cmp(&identity(b)));
         package.parse()?;
     }
     Ok(packages.into_values().filter(|it| it.text.is_some() || !it.suites.is_empty()).collect())

@@ -4,11 +4,11 @@
 use std::io::{self, Write};
 
 use pairwise_report::outcome::Outcome;
-use pairwise_report::text::{OUTCOMES, combination, plain};
+use pairwise_report::text::{combination, plain};
 
 use super::pairs::{PairTable, Status, touched};
 use super::summary::{Report, Suite};
-use crate::text::markdown;
+use crate::text::{OUTCOMES, markdown};
 
 /// GitHub drops a job summary of over 1 MiB, so lists of cases and pairs stop short of that.
 const MARKDOWN_DETAIL_BYTES: usize = 800_000;

@@ -6,12 +6,13 @@ use std::io::{self, Write};
 use pairwise_core::causes::Evidence;
 use pairwise_report::exploration::{FailedRow, Gap};
 use pairwise_report::finding::{Finding, Standing};
-use pairwise_report::text::{self, OUTCOMES, accept_line, combination};
+use pairwise_report::text::{self, accept_line, combination};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::pairs::{Pair, PairTable, Status, touched};
 use super::summary::{Report, Suite};
+use crate::text::OUTCOMES;
 
 const VERSION: u32 = 1;
 

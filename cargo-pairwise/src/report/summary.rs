@@ -5,12 +5,12 @@ use pairwise_report::description::Description;
 use pairwise_report::finding::Finding;
 use pairwise_report::outcome::{Failure, Outcome};
 use pairwise_report::record::SuiteRecord;
-use pairwise_report::text::{self, OUTCOMES, counted, plain};
+use pairwise_report::text::{self, counted, plain};
 use serde::Serialize;
 
 use super::pairs::{MAX_PAIRS, PairTable, Status};
 use crate::records::{Age, Gathered};
-use crate::text::percent;
+use crate::text::{OUTCOMES, outcome_words, percent};
 
 pub(super) struct Report {
     /// Current suites first, and among those the ones that need attention.
@@ -190,7 +190,7 @@ impl Suite {
         format!(
             "case {} {}: {name}",
             self.description().case_number(case),
-            text::outcome(self.record.outcome(case))
+            outcome_words(self.record.outcome(case))
         )
     }
 

@@ -13,7 +13,7 @@ use pairwise_core::suite::Case;
 use pairwise_core::{Model, Options, Row, Scale};
 use pairwise_report::description::{Description, Parameter, Rule, Value};
 use pairwise_report::record::Header;
-use pairwise_report::text::{self, plain};
+use pairwise_report::text::plain;
 
 use self::diagnosis::ExtraRuns;
 use self::pool::Pool;
@@ -23,7 +23,7 @@ use crate::pict::Pict;
 use crate::problem::{Exit, Problem, Result, Warnings, tell};
 use crate::recording::Recording;
 use crate::source::Source;
-use crate::text::shell_line;
+use crate::text::{outcome_words, shell_line};
 use crate::{generate, records};
 
 /// Extra runs get this long, or a multiple of what the plan took.
@@ -63,7 +63,7 @@ pub(crate) fn run(
     let (started, mut done) = (Instant::now(), 0);
     pool.run(&rows, jobs, None, &mut |index, record| {
         done += 1;
-        let (outcome, line) = (text::outcome(&record.outcome), template.line(&rows[index]));
+        let (outcome, line) = (outcome_words(&record.outcome), template.line(&rows[index]));
         tell(&format!("[{done}/{}] case {} {outcome}: {}", rows.len(), index + 1, plain(&line)));
         recording.case(index, record);
     });

@@ -10,5 +10,6 @@ mod types;
 
 pub use encoding::Head;
 pub use model::{read_conditions, write_conditions};
-pub use outline::{MAX_RUNTIME_CASES, Outline};
+pub(crate) use outline::MAX_RUNTIME_CASES;
+pub use outline::Outline;
 pub use types::{Description, Features, Locking, Parameter, Rule, Runtime, Step, Value, Within};

@@ -8,7 +8,7 @@ use super::types::{Description, Rule};
 use crate::fields::{Reader, Writer};
 
 /// The most cases of a suite that is planned when it runs.
-pub const MAX_RUNTIME_CASES: usize = 100_000;
+pub(crate) const MAX_RUNTIME_CASES: usize = 100_000;
 
 /// What the macro hands to the run, in place of a plan.
 pub struct Outline {

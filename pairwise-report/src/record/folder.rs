@@ -1,4 +1,4 @@
-//! Reads whole folders of records, and lists of suites.
+//! Reads whole folders of records, which may be shards of one run, and lists of suites.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -7,6 +7,7 @@ use super::entry::{Entries, VERSION, read_suite};
 use super::files::{children, records_in};
 use super::types::{Start, SuiteRecord};
 use super::writer::RecordFile;
+use crate::exploration::Exploration;
 
 /// What a folder holds.
 #[derive(Default)]
@@ -69,6 +70,21 @@ fn latest_run(
         }
     }
     Some((latest, RecordFile(Some(file))))
+}
+
+impl SuiteRecord {
+    /// Adds another shard's results, which must have the same [`stamp`](Self::stamp).
+    pub fn merge(&mut self, mut shard: SuiteRecord) {
+        for (index, theirs) in shard.cases.into_iter().enumerate() {
+            self.cases[index].keep_worse(theirs);
+            self.selected[index] |= shard.selected[index];
+        }
+        self.findings.append(&mut shard.findings);
+        let is_trouble = |found: &Exploration| found.ending.is_trouble();
+        if self.exploration.is_none() || shard.exploration.as_ref().is_some_and(is_trouble) {
+            self.exploration = shard.exploration;
+        }
+    }
 }
 
 fn read_record(file: &Path) -> Result<SuiteRecord, String> {

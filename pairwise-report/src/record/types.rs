@@ -34,13 +34,6 @@ pub struct Header {
     pub built: u64,
 }
 
-impl Header {
-    /// What tells the suite from any other.
-    pub fn identity(&self) -> [&str; 3] {
-        [&self.package, &self.target, &self.path]
-    }
-}
-
 /// How a test binary was last started, whether or not a case then began.
 #[derive(Clone, Debug, Default)]
 pub struct Start {
@@ -103,18 +96,5 @@ impl SuiteRecord {
             }
         }
         rows
-    }
-
-    /// Adds another shard's results, which must have the same [`stamp`](Self::stamp).
-    pub fn merge(&mut self, mut shard: SuiteRecord) {
-        for (index, theirs) in shard.cases.into_iter().enumerate() {
-            self.cases[index].keep_worse(theirs);
-            self.selected[index] |= shard.selected[index];
-        }
-        self.findings.append(&mut shard.findings);
-        let is_trouble = |found: &Exploration| found.ending.is_trouble();
-        if self.exploration.is_none() || shard.exploration.as_ref().is_some_and(is_trouble) {
-            self.exploration = shard.exploration;
-        }
     }
 }

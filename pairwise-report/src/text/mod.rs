@@ -15,4 +15,4 @@ pub use finding::{
     accept_line, diagnose_command, doubt, finding, formula, rerun_command, rerun_finding,
 };
 pub use summary::summary;
-pub use words::{OUTCOMES, combination, counted, failure_line, outcome, plain, shell_word};
+pub use words::{combination, counted, failure_line, plain, shell_word};

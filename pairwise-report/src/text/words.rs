@@ -4,28 +4,12 @@ use pairwise_core::collect::IteratorExt;
 
 use crate::description::Description;
 use crate::fields::cut;
-use crate::outcome::{Failure, Outcome};
+use crate::outcome::Failure;
 
 /// `name = source text` for each value, joined by commas, or `any values`.
 pub fn combination(suite: &Description, cells: &[(usize, usize)]) -> String {
     let texts = crate::formula::assignments(suite, cells);
     if texts.is_empty() { "any values".to_owned() } else { plain(&texts.join(", ")) }
-}
-
-/// What a report calls each outcome, in words and in JSON, by its [rank](Outcome::rank).
-pub const OUTCOMES: [(&str, &str); 7] = [
-    ("failed", "failed"),
-    ("crashed or cancelled", "unfinished"),
-    ("passed", "passed"),
-    ("failed as known", "known_failure"),
-    ("skipped", "skipped"),
-    ("ignored", "ignored"),
-    ("not run", "not_run"),
-];
-
-/// An outcome in words.
-pub fn outcome(outcome: &Outcome) -> &'static str {
-    OUTCOMES[outcome.rank()].0
 }
 
 /// A failure's place and the start of its message.

@@ -1,13 +1,14 @@
 //! What the page's scripts know of a suite. `pairs.js` has the same types.
 
 use pairwise_report::outcome::Outcome;
-use pairwise_report::text::{OUTCOMES, plain, value_notes};
+use pairwise_report::text::{plain, value_notes};
 use serde::Serialize;
 
 use super::forbidden::Forbidden;
 use super::marks::Marks;
 use crate::report::pairs::PairTable;
 use crate::report::summary::{Suite, failure_lines};
+use crate::text::OUTCOMES;
 
 #[derive(Serialize)]
 pub(super) struct Data {

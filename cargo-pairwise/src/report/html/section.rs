@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use pairwise_report::outcome::Outcome;
-use pairwise_report::text::{self, counted};
+use pairwise_report::text::counted;
 
 use super::data::Data;
 use super::findings::Card;
 use crate::records::Age;
 use crate::report::pairs::{PairTable, Status};
 use crate::report::summary::{Report, Suite};
+use crate::text::outcome_words;
 
 /// The curve's plot area, in the units of its `viewBox`.
 const PLOT: (f64, f64) = (300.0, 90.0);
@@ -117,7 +118,7 @@ impl Section<'_> {
             0 => String::new(),
             count => format!(", and {count} more"),
         };
-        let outcome = text::outcome(suite.record.outcome(first));
+        let outcome = outcome_words(suite.record.outcome(first));
         Some((number, format!("case {number} {outcome}{others}")))
     }
 
