@@ -75,9 +75,9 @@ impl Invocation {
         self.head.iter().any(|word| word.starts_with("--") && word.ends_with(option))
     }
 
-    /// `cargo check --lib`, without a package or features.
-    pub(super) fn title(&self) -> String {
-        format!("cargo {}", shell_line(&[&self.head[..], &self.tail].concat()))
+    /// Such as `check --lib`, without a package or features.
+    pub(super) fn common_arguments(&self) -> String {
+        shell_line(&[&self.head[..], &self.tail].concat())
     }
 
     /// The command as a user would type it.

@@ -5,6 +5,7 @@ use std::path::Path;
 use pairwise_core::Row;
 use pairwise_core::suite::Case;
 use pairwise_report::description::Description;
+use pairwise_report::finding::Finding;
 use pairwise_report::outcome::{Outcome, RunRecord};
 use pairwise_report::record::Header;
 use pairwise_report::text::notes;
@@ -58,27 +59,24 @@ impl<'a> Job<'a> {
                 features
             });
         }
-        let package = &self.space.package.name;
+        let (package, arguments) = (&self.space.package.name, self.invocation.common_arguments());
         let header = Header {
             package: package.clone(),
-            target: self.invocation.title(),
+            target: format!("cargo {arguments}"),
             path: format!("features of {package}"),
             source: "Cargo.toml".to_owned(),
-            command: format!(
-                "cargo pairwise features --package {package} -- {}",
-                &self.invocation.title()["cargo ".len()..]
-            ),
+            command: format!("cargo pairwise features --package {package} -- {arguments}"),
             ..Header::default()
         };
         Recording::start(run.folder, header, suite, run.shard.as_deref().unwrap_or_default())
     }
 
-    /// Builds the cases and explains their failures. It gives the summary, and whether all is well.
+    /// Builds the cases and explains their failures.
     pub(super) fn run(
         &self,
         mut recording: Recording,
         run: &mut Run<'_>,
-    ) -> Result<(String, bool)> {
+    ) -> Result<(Recording, Vec<Finding>)> {
         let mut builds = Builds::new(&self.space, &self.invocation, &run.scratch);
         for &index in &self.selected {
             let case = &self.suite.plan.cases[index];
@@ -102,7 +100,7 @@ impl<'a> Job<'a> {
             }
         }
         let findings = findings(&recording.record.description, &builds, &blames);
-        Ok((recording.finish(&findings), !recording.has_failed()))
+        Ok((recording, findings))
     }
 
     /// A refused set tests nothing, so the plan is made again without such sets, and what is new in

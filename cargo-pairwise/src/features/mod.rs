@@ -16,7 +16,7 @@ mod space;
 
 use std::io::Write;
 
-use pairwise_report::text::plain;
+use pairwise_report::text::{accept_line, plain};
 
 use self::invocation::Invocation;
 use self::job::{Job, Run};
@@ -108,14 +108,17 @@ fn build(jobs: &[Job<'_>], options: &FeaturesOptions, out: &mut dyn Write) -> Re
     };
     // All records start now, so that `report --check` sees what a cancelled run left out.
     let recordings: Vec<_> = jobs.iter().map(|job| job.record(job.suite.clone(), &run)).collect();
-    let (mut summaries, mut exit) = (String::new(), Exit::Success);
+    let (mut summaries, mut exit, mut has_rule) = (String::new(), Exit::Success, false);
     for (job, recording) in jobs.iter().zip(recordings) {
-        let (summary, has_passed) = job.run(recording, &mut run)?;
-        summaries += &summary;
-        exit = if has_passed { exit } else { Exit::Unmet };
+        let (recording, findings) = job.run(recording, &mut run)?;
+        summaries += &recording.finish(&findings);
+        if recording.has_failed() {
+            exit = Exit::Unmet;
+            has_rule |= findings.iter().any(|finding| accept_line(&job.suite, finding).is_some());
+        }
     }
     write!(out, "{summaries}")?;
-    if summaries.contains("\n  accept: ") {
+    if has_rule {
         writeln!(
             out,
             "\nA rule after `accept:` goes below [package.metadata.pairwise] in Cargo.toml."

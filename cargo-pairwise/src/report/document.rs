@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use pairwise_report::outcome::Outcome;
-use pairwise_report::text::{combination, plain};
+use pairwise_report::text::{self, combination, plain};
 
 use super::pairs::{PairTable, Status, touched};
 use super::summary::{Report, Suite};
@@ -42,7 +42,7 @@ fn overview(suite: &Suite, style: &mut dyn Style) -> io::Result<()> {
         style.fact(&line)?;
     }
     for finding in &suite.findings {
-        style.verbatim(None, &suite.finding_text(finding))?;
+        style.verbatim(None, &text::finding(&suite.record, finding))?;
     }
     suite.exploration_text().map_or(Ok(()), |text| style.verbatim(None, &text))
 }

@@ -175,11 +175,6 @@ impl Suite {
         lines
     }
 
-    /// A `cause:` or `suspect:` line and those below it, as the test run printed them.
-    pub(super) fn finding_text(&self, finding: &Finding) -> String {
-        text::finding(&self.record, finding)
-    }
-
     pub(super) fn rerun(&self, case: Option<usize>) -> String {
         text::rerun_command(&self.record, case)
     }

@@ -41,45 +41,97 @@ pub fn doubt(doubt: &Doubt) -> String {
     })
 }
 
+/// The words of a finding, part by part.
+pub struct FindingText {
+    /// `cause` or `suspect`.
+    pub kind: &'static str,
+    /// The condition, and what keeps a suspect from being a cause.
+    pub claim: String,
+    /// The less likely conditions of a suspect.
+    pub alternatives: Vec<String>,
+    /// The cases that show it. No text of the user's is in this.
+    pub cases: String,
+    /// The rest of their line.
+    pub evidence: String,
+    /// The lines below that.
+    pub notes: Vec<String>,
+    /// Each label, such as `rerun`, and what there is to copy after it.
+    pub commands: Vec<(&'static str, String)>,
+}
+
+impl FindingText {
+    /// `spell` writes the number of a case.
+    pub fn new(record: &SuiteRecord, finding: &Finding, spell: &dyn Fn(usize) -> String) -> Self {
+        let suite = &record.description;
+        let mut formulas = finding.formulas.iter().map(|each| formula(suite, each));
+        let leader = formulas.next().unwrap_or("something other than the values".to_owned());
+        let (kind, claim) = match finding.doubt() {
+            None => ("cause", leader),
+            Some(reason) => ("suspect", format!("{leader} ({})", doubt(reason))),
+        };
+        FindingText {
+            kind,
+            claim,
+            alternatives: formulas.collect_vec(),
+            cases: match finding.cases.is_empty() {
+                true => "seen in a row beyond the cases that ran".to_owned(),
+                false => case_numbers(suite, &finding.cases, spell),
+            },
+            evidence: evidence(suite, finding),
+            notes: notes(suite, finding),
+            commands: commands(record, finding),
+        }
+    }
+}
+
 /// A `cause:` or `suspect:` line and the lines below it.
 pub fn finding(record: &SuiteRecord, finding: &Finding) -> String {
-    let suite = &record.description;
-    let mut formulas = finding.formulas.iter().map(|each| formula(suite, each));
-    let leader = formulas.next().unwrap_or("something other than the values".to_owned());
-    let mut lines = vec![match finding.doubt() {
-        None => format!("cause: {leader}"),
-        Some(reason) => format!("suspect: {leader} ({})", doubt(reason)),
-    }];
-    lines.push_all(formulas.map(|other| format!("or: {other}")));
-    lines.push(failure_line(&finding.failure));
-    lines.push(evidence(suite, finding));
+    let parts = FindingText::new(record, finding, &|number| number.to_string());
+    let mut text = format!("{}: {}\n", parts.kind, parts.claim);
+    for other in &parts.alternatives {
+        text += &format!("  or: {other}\n");
+    }
+    text += &format!("  {}\n  {}{}\n", failure_line(&finding.failure), parts.cases, parts.evidence);
+    for note in &parts.notes {
+        text += &format!("  {note}\n");
+    }
+    for (label, command) in &parts.commands {
+        text += &format!("  {:7} {command}\n", format!("{label}:"));
+    }
+    text
+}
+
+fn notes(suite: &Description, finding: &Finding) -> Vec<String> {
     // That a field is tied to its variant goes without saying.
     let named = finding.formulas.first().map_or(Vec::new(), Formula::parameters);
-    let mut tied = finding.tied.clone();
+    let (mut tied, mut notes) = (finding.tied.clone(), Vec::new());
     tied.keep_where(|cell| !named.iter().any(|&field| suite.is_inside(field, cell.0)));
     if !tied.is_empty() {
         let tied = plain(&list(&crate::formula::assignments(suite, &tied)));
-        lines.push(format!("the rules tie {tied} to this cause, so no run can tell them apart"));
+        notes.push(format!("the rules tie {tied} to this cause, so no run can tell them apart"));
     }
-    lines.push_all(untried(suite, finding));
+    notes.push_all(untried(suite, finding));
     for note in finding.advice.as_ref().map_or(&[][..], |advice| &advice.notes) {
-        lines.push(plain(note));
+        notes.push(plain(note));
     }
-    lines.push(format!("rerun:  {}", rerun_finding(record, finding)));
+    notes
+}
+
+fn commands(record: &SuiteRecord, finding: &Finding) -> Vec<(&'static str, String)> {
+    let mut commands = vec![("rerun", rerun_finding(record, finding))];
     let diagnose = diagnose_command(record);
     match finding.doubt() {
-        Some(Doubt::OutOfTime) => lines.push(format!("longer: {diagnose} --time 600")),
-        Some(Doubt::NoQuietMoment) => lines.push(format!("for the cause: {diagnose}")),
+        Some(Doubt::OutOfTime) => commands.push(("longer", diagnose + " --time 600")),
+        Some(Doubt::NoQuietMoment) => commands.push(("for the cause", diagnose)),
         Some(Doubt::LoneCase) => {
-            lines.push(format!(
-                "for the cause, run the whole suite: {}",
-                rerun_command(record, None)
-            ));
+            commands.push(("for the cause, run the whole suite", rerun_command(record, None)));
         }
         _ => {}
     }
-    lines.push_all(accept_line(suite, finding).map(|accept| format!("accept: {accept}")));
-    lines.join("\n  ") + "\n"
+    if let Some(accept) = accept_line(&record.description, finding) {
+        commands.push(("accept", accept));
+    }
+    commands
 }
 
 /// The values that a cause takes in, though no row that ran had them.
@@ -100,21 +152,17 @@ fn untried(suite: &Description, finding: &Finding) -> Option<String> {
 }
 
 fn evidence(suite: &Description, finding: &Finding) -> String {
-    let cases = match finding.cases.is_empty() {
-        true => "seen in a row beyond the cases that ran".to_owned(),
-        false => case_numbers(suite, &finding.cases),
-    };
     match finding.standing {
-        Standing::Suspect(_) => cases,
+        Standing::Suspect(_) => String::new(),
         Standing::Cause(Some(Evidence::AllRows { rows: 1 })) => {
-            format!("{cases}; the one row with these values fails")
+            "; the one row with these values fails".to_owned()
         }
         Standing::Cause(Some(Evidence::AllRows { rows })) => {
-            format!("{cases}; all {rows} rows with these values fail")
+            format!("; all {rows} rows with these values fail")
         }
         Standing::Cause(Some(Evidence::Combinations { rows, strength })) => {
             let every = tuple(strength);
-            format!("{cases}; {rows} rows that hold every {every} of the other values fail")
+            format!("; {rows} rows that hold every {every} of the other values fail")
         }
         Standing::Cause(None) => {
             let names = finding.indifferent.iter().map(|&at| plain(&suite.parameters[at].name));
@@ -122,7 +170,7 @@ fn evidence(suite: &Description, finding: &Finding) -> String {
                 names if names.is_empty() => names,
                 names => format!("; {names} made no difference"),
             };
-            format!("{cases}, confirmed by {}{others}", counted(finding.extra_runs, "extra run"))
+            format!(", confirmed by {}{others}", counted(finding.extra_runs, "extra run"))
         }
     }
 }

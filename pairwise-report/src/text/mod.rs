@@ -12,7 +12,8 @@ mod words;
 pub use expected::common_text;
 pub use failed_case::{CasesByValue, pairs_touched, value_notes, values};
 pub use finding::{
-    accept_line, diagnose_command, doubt, finding, formula, rerun_command, rerun_finding,
+    FindingText, accept_line, diagnose_command, doubt, finding, formula, rerun_command,
+    rerun_finding,
 };
 pub use summary::summary;
 pub use words::{combination, counted, failure_line, plain, shell_word};

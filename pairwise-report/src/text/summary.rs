@@ -60,7 +60,8 @@ fn skip_reasons(record: &SuiteRecord, skipped: &[(usize, &str)]) -> String {
     for _ in 0..REASONS_LISTED {
         let Some(&(_, reason)) = rest.first() else { break };
         let cases = rest.extract_if(.., |(_, other)| *other == reason).map_to_vec(|(case, _)| case);
-        text += &format!("  {}: {}\n", case_numbers(&record.description, &cases), plain(reason));
+        let cases = case_numbers(&record.description, &cases, &|number| number.to_string());
+        text += &format!("  {cases}: {}\n", plain(reason));
     }
     if !rest.is_empty() {
         text += &format!("  and {} more for other reasons\n", rest.len());

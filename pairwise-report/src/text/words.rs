@@ -52,9 +52,13 @@ pub(super) fn list(items: &[String]) -> String {
     }
 }
 
-/// `case 7`, or `cases 7 and 19`.
-pub(super) fn case_numbers(suite: &Description, cases: &[usize]) -> String {
-    let numbers = cases.iter().map_to_vec(|&case| suite.case_number(case).to_string());
+/// `case 7`, or `cases 7 and 19`. `spell` writes each number.
+pub(super) fn case_numbers(
+    suite: &Description,
+    cases: &[usize],
+    spell: &dyn Fn(usize) -> String,
+) -> String {
+    let numbers = cases.iter().map_to_vec(|&case| spell(suite.case_number(case)));
     format!("case{} {}", if cases.len() == 1 { "" } else { "s" }, list(&numbers))
 }
 

@@ -3,7 +3,6 @@
 
 mod consequences;
 mod data;
-mod findings;
 mod forbidden;
 mod marks;
 mod section;

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use pairwise_report::finding::Finding;
 use pairwise_report::outcome::Outcome;
-use pairwise_report::text::counted;
+use pairwise_report::text::{FindingText, counted};
 
 use super::data::Data;
-use super::findings::Card;
 use crate::records::Age;
 use crate::report::pairs::{PairTable, Status};
-use crate::report::summary::{Report, Suite};
+use crate::report::summary::{Report, Suite, failure_lines};
 use crate::text::outcome_words;
 
 /// The curve's plot area, in the units of its `viewBox`.
@@ -40,10 +40,11 @@ impl Verdict {
 
 pub(super) struct Section<'a> {
     pub(super) suite: &'a Suite,
-    /// What links call it. Its parts are `ID/case-7`, `ID/finding-1` and `ID/untested`.
+    /// What links call it, which needs no escapes. Its parts are `ID/case-7`, `ID/finding-1` and `ID/untested`.
     pub(super) id: String,
     pub(super) verdict: Verdict,
-    pub(super) cards: Vec<Card>,
+    /// Each finding, with the whole message of its failure. Its `cases` are HTML.
+    pub(super) cards: Vec<(FindingText, String)>,
     /// How much went untested, if anything did.
     pub(super) untested: Option<String>,
     /// Whether another suite has the same name.
@@ -66,7 +67,14 @@ pub(super) fn sections(report: &Report) -> Vec<Section<'_>> {
             Age::Current => Verdict::Passed,
             _ => Verdict::NotCurrent,
         };
-        let cards = suite.findings.iter().map(|finding| Card::new(suite, finding)).collect();
+        let link = |number| format!("<a href=\"#{id}/case-{number}\">{number}</a>");
+        let card = |finding: &Finding| {
+            (
+                FindingText::new(&suite.record, finding, &link),
+                failure_lines(&finding.failure).join("\n"),
+            )
+        };
+        let cards = suite.findings.iter().map(card).collect();
         sections.push(Section { suite, id, verdict, cards, untested, has_namesake: false });
     }
     for section in &mut sections {
