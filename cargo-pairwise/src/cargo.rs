@@ -12,6 +12,7 @@ use pairwise_report::record::{LIST_VARIABLE, SuiteRecord, read_list};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::interrupt;
 use crate::problem::{Exit, Failure, Problem, Result};
 
 /// A test binary with libtest's harness.
@@ -45,7 +46,9 @@ impl TestBinary {
     fn list(&self) -> io::Result<Vec<SuiteRecord>> {
         let folder = tempfile::tempdir()?;
         let file = folder.path().join("suites");
-        let output = self.command().arg("--list").env(LIST_VARIABLE, &file).output()?;
+        let (mut command, _guard) = (self.command(), interrupt::guard_path(folder.path()));
+        command.arg("--list").env(LIST_VARIABLE, &file).stderr(Stdio::piped());
+        let output = interrupt::output(&mut command)?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
             return Err(io::Error::other(format!(
@@ -135,7 +138,7 @@ pub(crate) fn manifest(path: &Path) -> Result<toml::Table> {
 
 /// Runs cargo to its end.
 pub(crate) fn output(command: &mut Command) -> Result<Output> {
-    command.output().map_err(|error| failure(format!("cannot run cargo: {error}")))
+    interrupt::output(command).map_err(|error| failure(format!("cannot run cargo: {error}")))
 }
 
 /// Builds the tests that `options` select, as `cargo test` would, and runs none. A target with
@@ -296,5 +299,7 @@ fn failure(message: String) -> Failure {
 }
 
 pub(crate) fn cargo() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.stderr(Stdio::piped());
+    cargo
 }

@@ -6,6 +6,7 @@ mod diagnose;
 mod features;
 mod flags;
 mod generate;
+mod interrupt;
 mod list;
 mod lock;
 mod measure;

@@ -11,6 +11,7 @@ use pairwise_report::outcome::{Failure, Outcome, RunRecord};
 use pairwise_report::record::{BinaryFolder, Entry, Header, RecordFile, SuiteRecord, milliseconds};
 use pairwise_report::text::{self, counted, plain};
 
+use crate::interrupt::{Guard, guard_path};
 use crate::problem::{Exit, Problem, Result};
 
 /// The name that all of this process's records share.
@@ -66,16 +67,20 @@ impl Recording {
 
 /// A folder for the records of the suites that a command of ours runs. In our own folder, they
 /// would be taken for a later run.
-pub(crate) struct Scratch(tempfile::TempDir);
+pub(crate) struct Scratch {
+    folder: tempfile::TempDir,
+    _guard: Guard,
+}
 
 impl Scratch {
     pub(crate) fn new() -> Result<Self> {
-        tempfile::tempdir().map(Self).map_err(|error| {
+        let folder = tempfile::tempdir().map_err(|error| {
             Problem::new(format!("cannot make a temporary folder: {error}")).fail(Exit::Generation)
-        })
+        })?;
+        Ok(Self { _guard: guard_path(folder.path()), folder })
     }
 
     pub(crate) fn variable(&self) -> (&'static str, PathBuf) {
-        ("PAIRWISE_DIR", self.0.path().to_owned())
+        ("PAIRWISE_DIR", self.folder.path().to_owned())
     }
 }

@@ -14,6 +14,7 @@ use pairwise_report::record::SuiteRecord;
 use super::sections;
 use crate::cargo::{self, TestBinary};
 use crate::cli::LockOptions;
+use crate::interrupt::guard_path;
 use crate::problem::{Exit, Failure, Problem, Result};
 use crate::records::identity;
 
@@ -37,8 +38,9 @@ pub(super) fn packages(options: &LockOptions) -> Result<Vec<Package>> {
     let mut refresh = || {
         // The macro tells a suite's key only if there is a file.
         for package in packages.iter().filter(|it| it.text.is_none() && !options.check) {
+            let path = package.folder.join(FILE_NAME);
+            created.push((guard_path(&path), path));
             package.write(&sections::file(Vec::new()))?;
-            created.push(package.folder.join(FILE_NAME));
         }
         let needs_a_build =
             |it: &&Package| it.text.as_ref().map_or(!options.check, |_| it.is_stale());
@@ -64,7 +66,7 @@ pub(super) fn packages(options: &LockOptions) -> Result<Vec<Package>> {
         }
     };
     if let Err(failure) = refresh() {
-        created.iter().for_each(|file| drop(fs::remove_file(file)));
+        created.iter().for_each(|(_, file)| drop(fs::remove_file(file)));
         return Err(failure);
     }
     Ok(packages)

@@ -1,6 +1,5 @@
 //! Runs the command for many rows, several at once.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,11 +11,7 @@ use super::template::Template;
 use crate::problem::Result;
 use crate::recording::Scratch;
 
-/// What a shell reports for a command that Ctrl-C ended.
-const INTERRUPTED_STATUS: i32 = 130;
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Pool<'a> {
     template: &'a Template<'a>,
@@ -26,8 +21,6 @@ pub(super) struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub(super) fn new(template: &'a Template<'a>, timeout: Option<Duration>) -> Result<Self> {
-        // Each command is in a process group of its own, which the terminal's signals do not reach.
-        let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
         Ok(Self { template, timeout, scratch: Scratch::new()? })
     }
 
@@ -42,10 +35,6 @@ impl<'a> Pool<'a> {
         let (mut waiting, mut running) = (rows.iter().enumerate(), Vec::new());
         let mut last_end = Instant::now();
         while deadline.is_none_or(|deadline| Instant::now() < deadline) {
-            if IS_INTERRUPTED.load(Ordering::Relaxed) {
-                drop(running);
-                std::process::exit(INTERRUPTED_STATUS);
-            }
             if running.len() < jobs
                 && let Some((index, row)) = waiting.next()
             {

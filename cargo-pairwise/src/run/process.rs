@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use pairwise_report::outcome::{Failure, Outcome, RunRecord};
 
+use crate::interrupt::{self, Guard};
+
 /// How much of the end of a failed command's output is kept, in bytes.
 const KEPT: u64 = 1500;
 
@@ -16,6 +18,7 @@ pub(super) struct Process {
     /// A file and not a pipe, which would need a reader and could be held open by a daemon.
     output: File,
     started: Instant,
+    _guard: Guard,
 }
 
 impl Process {
@@ -24,7 +27,8 @@ impl Process {
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
-        Ok(Self { child: command.spawn()?, output, started: Instant::now() })
+        let (child, _guard) = interrupt::spawn(command)?;
+        Ok(Self { child, output, started: Instant::now(), _guard })
     }
 
     /// How it ended, if it has, or if it has passed the `limit`.
@@ -36,6 +40,7 @@ impl Process {
             Ok(None) => Outcome::Failed(Failure::hang(limit.filter(|&limit| time > limit)?)),
             Err(error) => Outcome::Failed(Failure::new("was lost", &error.to_string())),
         };
+        interrupt::halt_if_interrupted();
         Some(RunRecord { outcome, time, shown: Vec::new() })
     }
 

@@ -6,6 +6,8 @@ mod errors;
 mod feature_causes;
 mod feature_plans;
 mod flags;
+#[cfg(unix)]
+mod interrupts;
 mod language;
 mod last_run;
 mod list;

@@ -42,8 +42,12 @@ impl Project {
         Self(folder)
     }
 
-    /// Runs a line such as `NAME=value cargo …`.
     pub(crate) fn shell(&self, line: &str) -> Ran {
+        Ran::of(&mut self.command(line))
+    }
+
+    /// The command for a line such as `NAME=value cargo …`.
+    pub(crate) fn command(&self, line: &str) -> Command {
         let (variables, arguments) = line.split_once("cargo ").unwrap();
         let mut command = match arguments.strip_prefix("pairwise ") {
             Some(arguments) => pairwise_in(&self.0, arguments),
@@ -66,7 +70,8 @@ impl Project {
             .envs(variables.split(' ').filter_map(|pair| pair.split_once('=')));
         // A busy machine must not turn a cause into a suspect.
         command.env("PAIRWISE_DIAGNOSE", "120").env("CARGO_NET_OFFLINE", "true");
-        Ran::of(command.env("CARGO_TARGET_DIR", self.0.with_file_name("target")))
+        command.env("CARGO_TARGET_DIR", self.0.with_file_name("target"));
+        command
     }
 }
 
