@@ -231,6 +231,28 @@ pub(crate) fn configured_variables() -> Result<Vec<(OsString, OsString)>> {
     Ok(variables.into_iter().map(|(name, setting)| (name.into(), setting.value)).collect())
 }
 
+/// The file in which cargo keeps what the build script with this `OUT_DIR` printed, in either layout.
+/// Cargo would tell that only as part of a build, which may replace the binary that ran.
+pub(crate) fn script_output(out_dir: &Path) -> Option<PathBuf> {
+    let files = ["output", "run/stdout"].map(|name| out_dir.with_file_name(name));
+    files.into_iter().find(|file| file.with_file_name("root-output").is_file())
+}
+
+/// The `rustc-env` variables in such a file, which cargo sets for a test's run too.
+pub(crate) fn script_variables(output: &Path, out_dir: &str) -> io::Result<Vec<(String, String)>> {
+    let (printed, first_dir) =
+        (fs::read(output)?, fs::read_to_string(output.with_file_name("root-output"))?);
+    let variable = |line: &str| {
+        let line = line.trim();
+        let setting =
+            line.strip_prefix("cargo::rustc-env=").or(line.strip_prefix("cargo:rustc-env="))?;
+        let (name, value) = setting.split_once('=')?;
+        // Like cargo, follow a build folder that has been moved since the script ran.
+        Some((name.to_owned(), value.replace(&first_dir, out_dir)))
+    };
+    Ok(String::from_utf8_lossy(&printed).lines().filter_map(variable).collect())
+}
+
 /// Cargo's messages and metadata do not tell, so this reads the manifest.
 fn has_harness(path: &Path, target: &Target) -> Result<bool> {
     let tables = manifest(path)?;

@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use pairwise_report::outcome::Outcome;
-use pairwise_report::record::{Entry, SuiteRecord};
+use pairwise_report::record::{Entry, Start, SuiteRecord, modified};
 use pairwise_report::text::{self, counted, plain};
 use pairwise_runner::__command::{Binary, Diagnosis, diagnose};
 
@@ -72,15 +73,30 @@ fn binary(
     suite: &Gathered,
     mut variables: Vec<(OsString, OsString)>,
 ) -> std::result::Result<Binary, &'static str> {
-    let executable = std::path::PathBuf::from(&suite.record.header.executable);
+    let executable = PathBuf::from(&suite.record.header.executable);
     let start = suite.record.start.as_ref().ok_or("an older version of pairwise ran it")?;
     match suite.age {
         Age::Rebuilt => return Err("its tests have been rebuilt since they ran"),
         _ if !executable.is_file() => return Err("its test binary is gone"),
         _ => {}
     }
-    variables.extend(start.variables.iter().map(|(name, value)| (name.into(), value.into())));
+    for (name, value) in script_variables(start)?.iter().chain(&start.variables) {
+        variables.push((name.into(), value.into()));
+    }
     Ok(Binary { executable, folder: start.folder.clone().into(), variables })
+}
+
+/// What the package's build script set for the run. A record leaves that out, as it may be secret.
+fn script_variables(start: &Start) -> std::result::Result<Vec<(String, String)>, &'static str> {
+    let out_dir = start.variables.iter().find(|(name, _)| name == "OUT_DIR").map(|(_, dir)| dir);
+    let found = out_dir.and_then(|dir| Some((dir, cargo::script_output(Path::new(dir))?)));
+    let Some((out_dir, output)) = found else { return Ok(Vec::new()) };
+    let variables = cargo::script_variables(&output, out_dir)
+        .map_err(|_| "the output of its build script cannot be read")?;
+    if !variables.is_empty() && modified(&output) > Some(start.time) {
+        return Err("its build script has run again since");
+    }
+    Ok(variables)
 }
 
 /// Diagnoses one suite afresh, records the findings and words them.

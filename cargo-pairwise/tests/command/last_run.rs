@@ -189,6 +189,32 @@ fn diagnose_keeps_to_what_the_run_selected() {
     assert_eq!(project.run("cargo pairwise diagnose absent").status, 1);
 }
 
+/// Without the variables of its build script, each row that runs again would fail, and at one place.
+const SCRIPTED: &str = r#"
+#[pairwise::pairwise_test]
+fn scripted(a: bool, b: bool, _c: bool) {
+    let is = |name, value| std::env::var(name).is_ok_and(|set| set == value);
+    assert!(is("NEW", env!("NEW")) && is("OLD", env!("OLD")) && !(a && b));
+}"#;
+
+#[test]
+fn diagnose_sets_the_variables_of_the_build_script_in_both_layouts() {
+    let project = Tested::new("scripted", &[("a", SCRIPTED)]);
+    let script =
+        r#"fn main() { println!("cargo::rustc-env=NEW=a=b c\n cargo:rustc-env=OLD= d ") }"#;
+    for layout in ["", "RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT=true"] {
+        fs::write(project.0.0.join("build.rs"), script).unwrap();
+        let tested = project.run(&format!("{layout} cargo test --test a"));
+        assert_eq!(tested.err.matches("cause: a = true, b = true\n").count(), 1, "{tested:?}");
+        assert_eq!(project.causes("NEW=mine cargo pairwise diagnose"), ["a = true, b = true"]);
+
+        fs::write(project.0.0.join("build.rs"), script.replace("a=b", "other")).unwrap();
+        project.run(&format!("{layout} cargo build"));
+        let refused = project.run("cargo pairwise diagnose");
+        assert!(refused.status == 1 && refused.err.contains("script has run again"), "{refused:?}");
+    }
+}
+
 #[test]
 #[ignore = "builds everything once more"]
 fn diagnose_works_where_panics_abort() {
