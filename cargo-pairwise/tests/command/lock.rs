@@ -247,6 +247,26 @@ fn each_configuration_keeps_its_rows() {
 }
 
 #[test]
+#[cfg(unix)]
+fn nothing_is_locked_if_rustc_does_not_tell_its_cfgs() {
+    use std::os::unix::fs::PermissionsExt;
+
+    use crate::support::Ran;
+    let project = Project::of_suites("untold", SHOP);
+    project.lock("");
+    let locked = project.read("pairwise.lock");
+    project.edit("src/lib.rs", "1, 2, 3", "1, 2, 3, 4");
+    // Cargo asks too, but among other questions.
+    let script = "#!/bin/sh\n[ \"$1\" != --print=cfg ] || { echo no cfgs today >&2; exit 1; }\nexec rustc \"$@\"";
+    project.write("compiler", script);
+    fs::set_permissions(project.0.join("compiler"), fs::Permissions::from_mode(0o755)).unwrap();
+    let ran =
+        Ran::of(project.command("cargo pairwise lock").env("RUSTC", project.0.join("compiler")));
+    assert!(ran.err.contains("cannot ask rustc for its cfgs: no cfgs today"), "{ran:?}");
+    assert_eq!((ran.status, project.read("pairwise.lock")), (2, locked));
+}
+
+#[test]
 fn each_package_of_a_workspace_has_its_file() {
     let project = Project::of_suites("outer", SHOP);
     let manifest = project.read("Cargo.toml");

@@ -324,3 +324,16 @@ fn records_of_every_released_format_open_whole() {
     let overview = report.ok().split_once(": cases and pairs").unwrap().0;
     insta::assert_snapshot!("version-2", overview.rsplit_once("\n==").unwrap().0);
 }
+
+#[test]
+fn a_failed_check_goes_to_standard_error_and_outlasts_its_reader() {
+    let folder = Folder::new();
+    save_eventful_run(folder.path());
+    let checked = folder.run("report . --format json --check");
+    assert_eq!((checked.status, &*checked.out), (1, folder.run("report . --format json").ok()));
+    assert!(checked.err.starts_with("check failed: "), "{}", checked.err);
+
+    let (reader, closed) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(Ran::of(folder.command("report . --check").stderr(closed)).status, 1);
+}
