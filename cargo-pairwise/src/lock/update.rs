@@ -28,6 +28,17 @@ struct Group<'a> {
     paths: BTreeSet<&'a str>,
 }
 
+/// One key of the file, as this build sees it.
+struct Key<'a> {
+    name: &'a str,
+    old: &'a [lock::Section<'a>],
+    groups: &'a [Group<'a>],
+    /// The `cfg` predicates that bear on its suites.
+    predicates: Vec<String>,
+    /// Those that are true in this build.
+    cfgs: BTreeSet<String>,
+}
+
 struct Update<'a> {
     options: &'a LockOptions,
     package: &'a Package,
@@ -75,75 +86,81 @@ pub(super) fn sections(
 }
 
 impl Update<'_> {
-    fn key(&mut self, key: &str, old: &[lock::Section<'_>], groups: &[Group<'_>]) -> Result<()> {
-        let predicates = self.sources.predicates(key);
+    fn key(&mut self, name: &str, old: &[lock::Section<'_>], groups: &[Group<'_>]) -> Result<()> {
+        let predicates = self.sources.predicates(name);
         let holding = predicates.iter().filter(|(_, it)| it.matches(&self.cfgs));
-        let cfgs: BTreeSet<String> = holding.map(|(text, _)| text.clone()).collect();
-        let is_of_this_build = |section: &lock::Section<'_>| {
-            predicates.keys().all(|it| section.cfgs.contains(&&**it) == cfgs.contains(it))
-        };
+        let cfgs = holding.map(|(text, _)| text.clone()).collect();
+        let key = Key { name, old, groups, predicates: predicates.into_keys().collect(), cfgs };
 
-        // What this build cannot speak for stays, less the suites that are gone or built.
-        let mut left: Vec<Section> = Vec::new();
-        for section in old {
-            let is_replaced = is_of_this_build(section);
-            let is_built = |suite: &str| groups.iter().any(|it| it.suites.contains(suite));
-            let mut rest = Section::from(section);
-            rest.suites.retain(|suite| match is_built(suite) {
-                true => !is_replaced,
-                false => self.sources.may_make(key, suite),
-            });
-            let stays = match (section.suites.is_empty(), groups.is_empty()) {
-                (true, true) => self.sources.may_have(key) && !self.is_planned_when_run(key),
-                (true, false) => !is_replaced,
-                (false, _) => !rest.suites.is_empty(),
-            };
-            if groups.is_empty() || !section.suites.iter().all(|it| is_built(it)) {
-                let fate = if stays { Fate::NotBuilt } else { Fate::Gone };
-                let names = section.suites.iter().filter(|it| !is_built(it));
-                let names = names.filter_map(|suite| suite.rsplit(' ').next()).collect();
-                self.changes.push(Change { title: title(key, &names), fate, saving: 0 });
-            }
-            left.extend(stays.then_some(rest));
-        }
-
+        let mut left: Vec<Section> = old.iter().filter_map(|it| self.remainder(&key, it)).collect();
         let has_namesakes = groups.len() > 1
-            || !self.sources.is_plain(key)
+            || !self.sources.is_plain(name)
             || left.iter().any(|section| !section.suites.is_empty());
         for group in groups {
-            let Built { locking, values, .. } = &group.built;
-            let chosen = values.choose(old, locking.model);
-            let own = old.iter().filter(|section| group.may_own(section, groups));
-            let start = (chosen.filter(|section| section.model == Some(locking.model)))
-                .or_else(|| own.min_by_key(|it| (!is_of_this_build(it), values.distance(it))));
-            let is_chosen = start.map(ptr::from_ref) == chosen.map(ptr::from_ref);
-            let mut section = Section {
-                key: key.to_owned(),
-                suites: if has_namesakes { group.suites.clone() } else { BTreeSet::new() },
-                cfgs: cfgs.clone(),
-                model: (has_namesakes || !predicates.is_empty()).then_some(locking.model),
-                rows: self.rows(group, start, is_chosen)?,
-            };
-            if is_chosen
-                && !has_namesakes
-                && !predicates.is_empty()
-                && let Some(start) = start.map(Section::from)
-                && start.rows == section.rows
-            {
-                // It serves this build as it stands, whichever build made it.
-                if !left.contains(&start) {
-                    left.push(start);
-                }
-                continue;
-            }
-            // One model has one section, since the macro could not tell two apart.
-            for same in left.extract_if(.., |it| it.model.is_some() && it.model == section.model) {
-                section.suites.extend(same.suites);
-                section.cfgs = same.cfgs;
-            }
-            self.sections.push(section);
+            self.add_section(&key, group, has_namesakes, &mut left)?;
         }
         self.sections.append(&mut left);
+        Ok(())
+    }
+
+    /// What this build cannot speak for in an old section: all but the suites that are gone or built.
+    fn remainder(&mut self, key: &Key<'_>, section: &lock::Section<'_>) -> Option<Section> {
+        let (Key { name, groups, .. }, is_replaced) = (key, key.is_of_this_build(section));
+        let is_built = |suite: &str| groups.iter().any(|it| it.suites.contains(suite));
+        let mut rest = Section::from(section);
+        rest.suites.retain(|suite| match is_built(suite) {
+            true => !is_replaced,
+            false => self.sources.may_make(name, suite),
+        });
+        let stays = match (section.suites.is_empty(), groups.is_empty()) {
+            (true, true) => self.sources.may_have(name) && !self.is_planned_when_run(name),
+            (true, false) => !is_replaced,
+            (false, _) => !rest.suites.is_empty(),
+        };
+        if groups.is_empty() || !section.suites.iter().all(|it| is_built(it)) {
+            let fate = if stays { Fate::NotBuilt } else { Fate::Gone };
+            let paths = section.suites.iter().filter(|it| !is_built(it));
+            let paths = paths.filter_map(|suite| suite.rsplit(' ').next()).collect();
+            self.changes.push(Change { title: title(name, &paths), fate, saving: 0 });
+        }
+        stays.then_some(rest)
+    }
+
+    /// Gives a group its section. That may be one of the old ones that are `left`, or take some in.
+    fn add_section(
+        &mut self,
+        key: &Key<'_>,
+        group: &Group<'_>,
+        has_namesakes: bool,
+        left: &mut Vec<Section>,
+    ) -> Result<()> {
+        let (start, is_chosen) = key.start(group);
+        let mut section = Section {
+            key: key.name.to_owned(),
+            suites: if has_namesakes { group.suites.clone() } else { BTreeSet::new() },
+            cfgs: key.cfgs.clone(),
+            model: (has_namesakes || !key.predicates.is_empty())
+                .then_some(group.built.locking.model),
+            rows: self.rows(group, start, is_chosen)?,
+        };
+        if is_chosen
+            && !has_namesakes
+            && !key.predicates.is_empty()
+            && let Some(start) = start.map(Section::from)
+            && start.rows == section.rows
+        {
+            // It serves this build as it stands, whichever build made it.
+            if !left.contains(&start) {
+                left.push(start);
+            }
+            return Ok(());
+        }
+        // One model has one section, since the macro could not tell two apart.
+        for same in left.extract_if(.., |it| it.model.is_some() && it.model == section.model) {
+            section.suites.extend(same.suites);
+            section.cfgs = same.cfgs;
+        }
+        self.sections.push(section);
         Ok(())
     }
 
@@ -194,6 +211,22 @@ impl Update<'_> {
         };
         self.changes.push(Change { title: title(&built.locking.key, paths), fate, saving });
         Ok(rows)
+    }
+}
+
+impl<'a> Key<'a> {
+    fn is_of_this_build(&self, section: &lock::Section<'_>) -> bool {
+        self.predicates.iter().all(|it| section.cfgs.contains(&&**it) == self.cfgs.contains(it))
+    }
+
+    /// The old section that a group's rows start from, and whether the macro started there too.
+    fn start(&self, group: &Group<'_>) -> (Option<&'a lock::Section<'a>>, bool) {
+        let Built { locking, values, .. } = &group.built;
+        let chosen = values.choose(self.old, locking.model);
+        let own = self.old.iter().filter(|section| group.may_own(section, self.groups));
+        let start = (chosen.filter(|section| section.model == Some(locking.model)))
+            .or_else(|| own.min_by_key(|it| (!self.is_of_this_build(it), values.distance(it))));
+        (start, start.map(ptr::from_ref) == chosen.map(ptr::from_ref))
     }
 }
 
