@@ -9,11 +9,11 @@ use crate::pict::Pict;
 use crate::planning::{Planner, Spelling, seeds};
 use crate::problem::{Exit, Result, Warnings, tell};
 use crate::request::Request;
-use crate::source::Source;
+use crate::source::{MAX_MODEL_MIB, MAX_TABLE_MIB, Source};
 use crate::table;
 
 pub(crate) fn run(request: &Request, out: &mut dyn Write, warnings: &mut Warnings) -> Result<Exit> {
-    let source = Source::read(&request.files[0], Exit::Model)?;
+    let source = Source::read(&request.files[0], MAX_MODEL_MIB, Exit::Model)?;
     let start = Instant::now();
     let (planner, rows) = plan(&source, request, warnings)?;
     let seconds = start.elapsed().as_secs();
@@ -40,7 +40,7 @@ pub(crate) fn plan<'s>(
     let mut planner = Planner::new(pict, request.strength)?;
     let mut seeds = Vec::new();
     if let Some(path) = &request.flags.seed_file {
-        let source = Source::read(path, Exit::Table)?;
+        let source = Source::read(path, MAX_TABLE_MIB, Exit::Table)?;
         let sheet = table::read::read(&source, &planner.pict.parameters)?;
         seeds = seeds::usable(&planner, &source, sheet, warnings)?;
     }

@@ -8,9 +8,9 @@ use std::path::Path;
 
 use crate::problem::{Exit, Place, Problem, Result};
 
-const MAX_MODEL_MIB: u64 = 16;
+pub(crate) const MAX_MODEL_MIB: u64 = 16;
 /// The plan of a large model is larger than the model.
-const MAX_TABLE_MIB: u64 = 64;
+pub(crate) const MAX_TABLE_MIB: u64 = 64;
 /// How much of a long line is shown on each side of a marked spot's start, in bytes.
 const EXCERPT_REACH: usize = 160;
 
@@ -27,10 +27,9 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Reads a file, or standard input for `-`. A failure has the status `exit`, which also tells
-    /// a table from a model, and so sets the limit of size.
-    pub(crate) fn read(path: &Path, exit: Exit) -> Result<Self> {
-        let mib = if matches!(exit, Exit::Table) { MAX_TABLE_MIB } else { MAX_MODEL_MIB };
+    /// Reads at most `mib` MiB from a file, or from standard input for `-`. A failure has the status
+    /// `exit`.
+    pub(crate) fn read(path: &Path, mib: u64, exit: Exit) -> Result<Self> {
         let limit = mib << 20;
         let mut bytes = Vec::with_capacity(1 << 14);
         let (name, read) = if path == Path::new("-") {

@@ -15,7 +15,7 @@ use crate::pict::Pict;
 use crate::planning::{Planner, Spelling};
 use crate::problem::{Exit, Problem, Result, Warnings, tell};
 use crate::request::Request;
-use crate::source::Source;
+use crate::source::{MAX_MODEL_MIB, MAX_TABLE_MIB, Source};
 use crate::table::read::{self, Sheet};
 use crate::text::{counted, nearest};
 
@@ -25,10 +25,10 @@ pub(crate) fn run(
     out: &mut dyn Write,
     warnings: &mut Warnings,
 ) -> Result<Exit> {
-    let model_source = Source::read(&request.files[0], Exit::Model)?;
+    let model_source = Source::read(&request.files[0], MAX_MODEL_MIB, Exit::Model)?;
     let pict = Pict::parse(&model_source, request.flags.syntax, warnings)?;
     let mut planner = Planner::new(pict, request.strength)?;
-    let source = Source::read(&request.files[1], Exit::Table)?;
+    let source = Source::read(&request.files[1], MAX_TABLE_MIB, Exit::Table)?;
     let sheet = read::read(&source, &planner.pict.parameters)?;
     check_columns(&planner, &source, &sheet, options.complete, warnings)?;
     let rows = SortedRows::new(&planner, &source, &sheet, warnings)?;

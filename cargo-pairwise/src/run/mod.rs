@@ -22,7 +22,7 @@ use crate::cli::RunOptions;
 use crate::pict::Pict;
 use crate::problem::{Exit, Problem, Result, Warnings, tell};
 use crate::recording::Recording;
-use crate::source::Source;
+use crate::source::{MAX_MODEL_MIB, Source};
 use crate::text::{outcome_words, shell_line};
 use crate::{generate, records};
 
@@ -36,7 +36,7 @@ pub(crate) fn run(
     warnings: &mut Warnings,
 ) -> Result<Exit> {
     let request = options.request(warnings)?;
-    let source = Source::read(&request.files[0], Exit::Model)?;
+    let source = Source::read(&request.files[0], MAX_MODEL_MIB, Exit::Model)?;
     let (planner, rows) = generate::plan(&source, &request, warnings)?;
     let parameters = &planner.pict.parameters;
     let template = Template::parse(&options.command, &options.env, parameters)?;
