@@ -207,14 +207,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// At most `longest` characters of `text`, and an ellipsis for the rest.
-pub fn cut(text: &str, longest: usize) -> String {
-    match (text.len() > longest).then(|| text.char_indices().nth(longest)).flatten() {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
 /// FNV-1a, which unlike the standard hasher is the same in every version and on every platform.
 pub fn fingerprint(text: &str) -> u64 {
     let bytes = text.as_bytes();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pairwise_core::collect::IteratorExt;
 
-use crate::fields::{Reader, Writer, cut};
+use crate::fields::{Reader, Writer};
 
 /// How a run of a row ended, or why there was none.
 #[derive(Clone, PartialEq, Debug, Default)]
@@ -194,6 +194,14 @@ impl RunRecord {
         if other.outcome.rank() < self.outcome.rank() {
             *self = other;
         }
+    }
+}
+
+/// At most `longest` characters of `text`, and an ellipsis for the rest.
+pub fn cut(text: &str, longest: usize) -> String {
+    match (text.len() > longest).then(|| text.char_indices().nth(longest)).flatten() {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
 }
 

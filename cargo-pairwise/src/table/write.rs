@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use pairwise_report::fields::cut;
+use pairwise_report::outcome::cut;
 use pairwise_report::text::plain;
 
 use crate::problem::Problem;

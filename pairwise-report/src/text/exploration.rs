@@ -9,7 +9,7 @@ use super::runtime::BY_DEBUG_TEXT;
 use super::words::{combination, counted, failure_line, plain, tuple};
 use crate::description::Description;
 use crate::exploration::{Ending, Exploration, FailedRow, Gap};
-use crate::fields::cut;
+use crate::outcome::cut;
 
 /// Code that no run entered is most likely another suite's, so little of it is listed.
 const UNENTERED_LISTED: usize = 5;

@@ -6,7 +6,7 @@ use pairwise_core::suite::SuiteError;
 
 use super::words::{combination, counted, list, plain, shell_word};
 use crate::description::{Description, MAX_RUNTIME_CASES};
-use crate::fields::cut;
+use crate::outcome::cut;
 
 /// The variable that selects one case.
 pub const CASE_VARIABLE: &str = "PAIRWISE_CASE";

@@ -3,8 +3,7 @@
 use pairwise_core::collect::IteratorExt;
 
 use crate::description::Description;
-use crate::fields::cut;
-use crate::outcome::Failure;
+use crate::outcome::{Failure, cut};
 
 /// `name = source text` for each value, joined by commas, or `any values`.
 pub fn combination(suite: &Description, cells: &[(usize, usize)]) -> String {

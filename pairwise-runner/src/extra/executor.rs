@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use pairwise_core::Row;
 use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::executor::{self, Allowance, Executor, Run, Sharing};
-use pairwise_report::fields::cut;
 use pairwise_report::finding::Doubt;
-use pairwise_report::outcome::{Failure, Outcome};
+use pairwise_report::outcome::{Failure, Outcome, cut};
 use pairwise_report::text::runtime;
 
 use super::batch::Batch;
