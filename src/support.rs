@@ -28,6 +28,18 @@ impl<T> IsStandard<T> for T {}
 /// Can be named only if the two are one type.
 pub fn require_standard<Written: IsStandard<Standard>, Standard>() {}
 
+/// Evaluated while compiling, on the bytes of a limit such as `u8::MAX` and of the standard one.
+pub const fn require_same(written: &[u8], standard: &[u8]) {
+    let mut index = 0;
+    while index < standard.len() {
+        assert!(
+            written.len() == standard.len() && written[index] == standard[index],
+            "pairwise takes this for the standard limit, but it is another: start its path with `self::`"
+        );
+        index += 1;
+    }
+}
+
 /// Stands in for a function that an attribute has removed. The case then fails, as it was not entered.
 pub fn removed() {}
 

@@ -75,7 +75,10 @@ fn type_errors_are_reported_once_at_their_place() {
         "64:58", "68:39", "72:41", "75:5", "82:29", "82:59", "85:44", "89:38",
     ];
     let mut expected = mistakes.map(|place| format!("mistakes.rs:{place}")).to_vec();
-    expected.extend(["24:5", "31:5", "40:23", "45:34"].map(|it| format!("namesake.rs:{it}")));
+    expected.extend(
+        ["24:5", "31:5", "40:23", "41:38", "45:34", "55:27", "65:27", "76:23", "83:30"]
+            .map(|it| format!("namesake.rs:{it}")),
+    );
     assert_eq!(places, expected, "{text}");
     assert!(text.contains("for a fixture `#[values(fixture())]`"), "{text}");
     assert!(text.contains("the macro cannot tell what `Limit::KB` is"), "{text}");

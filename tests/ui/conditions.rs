@@ -70,4 +70,10 @@ fn too_wide(#[range(0..60)] a: u8, #[range(0..60)] b: u8, #[range(0..60)] c: u8,
 #[exclude(!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!a)]
 fn too_deep(a: bool) {}
 
+type Real = f32;
+
+#[pairwise_test]
+#[exclude(ratio + 1.0 == ratio)]
+fn unknown_width(#[values(1.0, 16777216.0)] ratio: Real) {}
+
 fn main() {}

@@ -4,8 +4,8 @@ use pairwise::{Domain, pairwise_test};
 #[values(1)]
 struct Fields {
     unlisted: u8,
-    text: Option<String>,
-    time: std::time::Duration,
+    text: Option<char>,
+    name: &'static str,
     next: Option<Box<Fields>>,
     #[weight(2)]
     marked: bool,

@@ -9,6 +9,7 @@ const HALF: usize = N / 2;
 const LAST: usize = N - 1;
 
 type Size = usize;
+type Real = f32;
 
 #[derive(Debug, PartialEq)]
 struct Wrapper<T>(T);
@@ -44,6 +45,9 @@ keep! {
     pattern: Size = [HALF, LAST, N], |n| (matches!(n, HALF)) => ["1"];
     inner_pattern: Option<Size> = [Some(HALF), Some(LAST), None], |n| (matches!(n, Some(HALF))) => ["None"];
     counted: Size = [HALF, LAST, N], |n| ((n == HALF) as u8 + 1 > 1) => ["1"];
+    rounded: Real = [16777216.0, 16777217.0, 1.0], |n| (n == 16777216.0) => ["1.0"];
+    added: Real = [16777216.0, 1.0], |n| (n + 1.0 == n) => ["1.0"];
+    computed: Real = [16777216.0 + 1.0 + 1.0, 16777218.0], |n| (n < 16777217.5) => ["16777218.0"];
     parsed: Size = ["0", "00", "1"], |n| (n == "0") => ["1"];
     borrowed: &str = ["a", " a".to_owned().trim(), "b"], |n| (n == "a") => ["\"b\""];
     instance: Buffer = [Buffer::Fixed(HALF), Buffer::Fixed(LAST), Buffer::Line], |n| (n == Buffer::Fixed(HALF)) => ["Line"];

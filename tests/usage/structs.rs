@@ -223,11 +223,51 @@ mod namesakes {
     #[derive(Domain)]
     #[exclude(string == Gut)]
     struct Guitar {
-        string: self::String,
+        string: String,
     }
 
     #[pairwise_test]
-    fn a_path_tells_them_from_the_standard_types(guitar: Guitar) {
+    fn they_need_no_path(guitar: Guitar) {
         assert!(matches!(guitar.string, String::Steel));
+    }
+}
+
+/// Types and variants that hide those of the prelude.
+mod hidden_prelude {
+    use pairwise::{Domain, pairwise_test};
+
+    use Hash::*;
+
+    #[derive(Domain, Debug)]
+    enum Hash {
+        None,
+        Ok,
+    }
+
+    #[derive(Domain, Debug)]
+    struct String(bool);
+
+    #[derive(Domain, Debug)]
+    struct Box {
+        text: String,
+    }
+
+    #[pairwise_test]
+    #[exclude(hash == None || matches!(listed, Ok) || matches!(size, Some(2..)) || it.text.0)]
+    fn suite(
+        it: Box,
+        hash: Hash,
+        #[values(None, Ok)] listed: Hash,
+        #[values(Option::None, Some(2))] size: Option<u8>,
+    ) {
+        saw!(it.text.0, hash, listed, size);
+    }
+
+    #[test]
+    fn they_are_the_users_own() {
+        assert_eq!(
+            crate::observe::distinct("structs::hidden_prelude::suite"),
+            ["false Ok None None"]
+        );
     }
 }

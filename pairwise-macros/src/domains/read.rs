@@ -48,17 +48,13 @@ impl Domains {
                     && !tokens::is_continuation(trees, index)
                     && !tokens::is_separator(trees, index + 1)
             });
-            let standard = standard_name(&field.ty).filter(|_| !is_own);
             let reason = match is_own {
                 true => "a type that contains itself has no end of values",
-                false if standard.is_none() && domains.need(&field.ty) => continue,
+                false if domains.need(&field.ty) => continue,
                 false => "this field has no values",
             };
             let remedy = if is_own { "" } else { " or `#[range(0..4)]`" };
-            let mut message = format!("{reason}: put `#[values(a, b)]`{remedy} before the field");
-            if let Some(name) = standard.filter(|name| *name != "std") {
-                message += &format!("\nif this `{name}` is your own, and not the standard one, write `self::{name}`");
-            }
+            let message = format!("{reason}: put `#[values(a, b)]`{remedy} before the field");
             errors.push(error(&field.ty, &message));
         }
         errors.check().map(|()| domains)
@@ -254,25 +250,6 @@ impl Domains {
             fields.push(Field { name, shape });
         }
         errors.check().map(|()| fields)
-    }
-}
-
-/// A name in `ty` that is most likely the standard library's. To ask such a type would bury the
-/// refusal under the compiler's own errors, so a namesake has to be written with a path.
-fn standard_name(ty: &Type) -> Option<&Ident> {
-    match (types::ungrouped(ty), types::inside_option(ty)) {
-        (_, Some(inner)) => standard_name(inner),
-        (Type::Array(it), _) => standard_name(&it.elem),
-        (Type::Tuple(it), _) => it.elems.iter().find_map(standard_name),
-        (Type::Path(it), _) => {
-            let first = &it.path.segments[0].ident;
-            let is_standard = match it.path.segments.len() {
-                1 => matches!(&*first.to_string(), "String" | "Vec" | "Box"),
-                _ => first == "std",
-            };
-            is_standard.then_some(first)
-        }
-        _ => None,
     }
 }
 

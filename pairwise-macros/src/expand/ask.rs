@@ -35,14 +35,20 @@ fn ask(paths: &[Path], private: &TokenStream, of_fields: bool, rest: &TokenStrea
     // one by one, from either end, so a copy stands on each side and one of them is reached. The call
     // has a block of its own, or the import beside it would wait for it.
     let mut checks = TokenStream::new();
-    // To import a type that hides one of these would be ambiguous, so it goes without.
-    const PRELUDE: &str = "Clone Copy Default Drop Eq Extend From Into Ord Send Sized Sync";
-    for path in paths.iter().filter(|path| !PRELUDE.split(' ').any(|name| path.is_ident(name))) {
+    // To import a macro that hides one of these would be ambiguous, so it goes without.
+    const DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
+    for path in paths.iter().filter(|path| !DERIVES.split(' ').any(|name| path.is_ident(name))) {
+        // The same goes for a type that hides one of the prelude, unless a third hides both.
+        let name = path.get_ident().map(|name| {
+            let mut name = name.clone();
+            name.set_span(generated_at(name.span()));
+            quote!(enum #name {})
+        });
         checks.extend(quote_spanned! {generated_at(path.span())=>
             #only
             const _: () = {
                 use #private::no_domain as Asked;
-                { use #path as Asked; { Asked! { #what #path }; } }
+                { #name use #path as Asked; { Asked! { #what #path }; } }
             };
         });
     }

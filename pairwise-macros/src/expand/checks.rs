@@ -20,13 +20,37 @@ pub(crate) fn standard_types(code: &TokenStream, private: &TokenStream) -> Token
     tokens::any(code, &mut |trees, index| {
         let TokenTree::Ident(word) = &trees[index] else { return false };
         let name = word.to_string();
-        let is_meant = Number::named(&name, Some(64)).is_some() && is_type(trees, index);
-        if is_meant && !tokens::is_continuation(trees, index) && !checked.contains(&name) {
-            let standard = Ident::new(&name, generated_at(word.span()));
-            statements.extend(quote_spanned! {standard.span()=>
-                let _ = #private::require_standard::<#word, ::core::primitive::#standard>;
-            });
-            checked.push(name);
+        let is_meant = Number::named(&name, Some(64)).filter(|_| is_type(trees, index));
+        let Some(number) = is_meant.filter(|_| !tokens::is_continuation(trees, index)) else {
+            return false;
+        };
+        let item = trees.get(index + 3).filter(|_| tokens::is_separator(trees, index + 1));
+        let item = item.filter(|it| number.constant(&it.to_string()).is_some());
+        let standard = Ident::new(&name, generated_at(word.span()));
+        let mut require = |key: String, statement: TokenStream| {
+            if !checked.contains(&key) {
+                statements.extend(statement);
+                checked.push(key);
+            }
+        };
+        // A module of the type's name hides only its items.
+        if let Some(item) = item {
+            require(
+                format!("{name}::{item}"),
+                quote_spanned! {standard.span()=>
+                    const _: () = #private::require_same(
+                        &#word::#item.to_ne_bytes(),
+                        &::core::primitive::#standard::#item.to_ne_bytes(),
+                    );
+                },
+            );
+        } else {
+            require(
+                name,
+                quote_spanned! {standard.span()=>
+                    let _ = #private::require_standard::<#word, ::core::primitive::#standard>;
+                },
+            );
         }
         false
     });
@@ -57,8 +81,20 @@ pub(crate) fn check(suite: &Suite, assumptions: &[Assumption]) -> TokenStream {
 }
 
 fn check_one(suite: &Suite, assumption: &Assumption) -> TokenStream {
-    let Assumption { value, other, ty } = assumption;
-    let ty = ty.as_ref().and_then(|ty| suite.spelled(ty)).unwrap_or_else(|| quote!(_));
+    let (value, other, ty) = match assumption {
+        Assumption::Variant { value, other, ty } => (value, other, ty),
+        Assumption::Variable(name) => {
+            return quote!(#[cfg(test)] const _: () = { let #name @ () = (); #name };)
+        }
+    };
+    // Nothing else would tell the compiler what an `Option` or a `Result` holds.
+    let prelude_type = value.prelude_type().and(other.as_ref().unwrap_or(value).prelude_type());
+    let ty = match (ty.as_ref().and_then(|ty| suite.spelled(ty)), prelude_type) {
+        (Some(ty), _) => ty,
+        (_, Some("Option")) => quote!(::core::option::Option<()>),
+        (_, Some(_)) => quote!(::core::result::Result<(), ()>),
+        _ => quote!(_),
+    };
     let is_unit = |named: &Named| matches!(named.fields, Fields::None);
     let statements = match other {
         None if is_unit(value) => return TokenStream::new(),

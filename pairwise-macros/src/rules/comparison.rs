@@ -11,12 +11,50 @@ use syn::{BinOp, ExprBinary};
 use crate::error::{error, Result};
 use crate::values::Term;
 
-/// The rows in which `comparison` is true, and those in which it has no answer.
+/// The rows in which a comparison is true, and those in which it has no answer.
+type Table = (Condition, Option<Condition>);
+
+/// Refuses a comparison whose result depends on a width of floats that the source does not show.
 pub(super) fn tabulate(
     model: &Model,
     comparison: &ExprBinary,
-    [left, right]: [&Term; 2],
-) -> Result<(Condition, Option<Condition>)> {
+    mut sides: [Term; 2],
+) -> Result<Table> {
+    let mut parameters = Vec::new();
+    for side in &mut sides {
+        side.for_each_leaf(&mut |leaf| match leaf {
+            Term::Argument(parameter, _) => parameters.push(*parameter),
+            Term::Truth(condition) => find_parameters(condition, &mut parameters),
+            _ => {}
+        });
+    }
+    let parameters = distinct(parameters);
+    let (table, mut is_narrowed) = (table_of(model, comparison, &sides, &parameters)?, false);
+    for side in &mut sides {
+        side.for_each_leaf(&mut |leaf| {
+            let Term::Argument(_, values) = leaf else { return };
+            for value in values {
+                if let Some(narrow) = value.as_f32() {
+                    (*value, is_narrowed) = (narrow, true);
+                }
+            }
+        });
+    }
+    if is_narrowed && table != table_of(model, comparison, &sides, &parameters)? {
+        let message =
+            "this has one result for `f32` and another for `f64`, and the type's name does \
+                       not show which it is: write the values with a suffix, as in `0.1f32`";
+        return Err(error(comparison, message));
+    }
+    Ok(table)
+}
+
+fn table_of(
+    model: &Model,
+    comparison: &ExprBinary,
+    [left, right]: &[Term; 2],
+    parameters: &[usize],
+) -> Result<Table> {
     let refusal = match (left.sample(), right.sample()) {
         (Some(a), Some(b)) if a.is_comparable_with(&b) => None,
         (Some(_), Some(_)) => Some("the two sides are of different types: compare like with like"),
@@ -25,18 +63,13 @@ pub(super) fn tabulate(
     if let Some(message) = refusal {
         return Err(error(comparison, message));
     }
-    let mut parameters = Vec::new();
-    find_parameters(left, &mut parameters);
-    find_parameters(right, &mut parameters);
-    let parameters = distinct(parameters);
-
     let mut model = Cow::Borrowed(model);
     if let Some(&question) = parameters.last().filter(|&&last| last >= model.parameters.len()) {
         model.to_mut().parameters.resize(question + 1, vec![Value::default(); ANSWERS]);
     }
     let mut row = vec![0; model.parameters.len()];
     let mut table = |test: &mut dyn FnMut(Option<Option<Ordering>>) -> bool| {
-        let condition = Condition::from_fn(&model, &parameters, |values| {
+        let condition = Condition::from_fn(&model, parameters, |values| {
             parameters.iter().zip(values).for_each(|(&parameter, &value)| row[parameter] = value);
             test(left.exact_value(&row).zip(right.exact_value(&row)).map(|(a, b)| a.compare(&b)))
         });
@@ -64,26 +97,11 @@ fn accepts(operator: &BinOp, order: Option<Ordering>) -> bool {
     }
 }
 
-fn find_parameters(term: &Term, found: &mut Vec<usize>) {
-    match term {
-        Term::Constant(_) => {}
-        Term::Argument(parameter, _) => found.push(*parameter),
-        Term::Truth(condition) => find_in_condition(condition, found),
-        Term::Negated(term) | Term::Inverted(term) | Term::Cast(term, _) => {
-            find_parameters(term, found)
-        }
-        Term::Binary(left, _, right) => {
-            find_parameters(left, found);
-            find_parameters(right, found);
-        }
-    }
-}
-
-fn find_in_condition(condition: &Condition, found: &mut Vec<usize>) {
+fn find_parameters(condition: &Condition, found: &mut Vec<usize>) {
     match condition.shape() {
         Shape::OneOf { parameter, .. } => found.push(parameter),
         Shape::All(parts) | Shape::Any(parts) => {
-            parts.iter().for_each(|it| find_in_condition(it, found))
+            parts.iter().for_each(|it| find_parameters(it, found))
         }
     }
 }

@@ -9,7 +9,7 @@ use syn::parse::ParseStream;
 use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Pat, Stmt, Token, UnOp};
 
 use super::comparison;
-use super::matching::Matcher;
+use super::matching::{Assumption, Matcher};
 use super::names::{is_path, Place};
 use super::parse::{self, Alternative};
 use super::patterns::{both, cannot_tell, united, Match};
@@ -58,7 +58,8 @@ impl<'a> Reader<'a, '_> {
         self.may_ask = false;
         let read = (!names_items || !is_rust).then(|| self.read(expr));
         self.may_ask = true;
-        let has_guessed = question.is_about_lists && self.matcher.assumptions.len() > before.1;
+        let assumed = &self.matcher.assumptions[before.1..];
+        let has_guessed = question.is_about_lists && !assumed.iter().all(Assumption::is_of_prelude);
         let read = match read {
             Some(read) if !is_rust || read.is_ok() && !has_guessed => return read,
             read => read.and_then(Result::ok),
@@ -249,7 +250,7 @@ impl<'a> Reader<'a, '_> {
         }
         let left = self.term(&comparison.left, &comparison.right)?;
         let right = self.term(&comparison.right, &comparison.left)?;
-        let (truth, undefined) = comparison::tabulate(self.model, comparison, [&left, &right])?;
+        let (truth, undefined) = comparison::tabulate(self.model, comparison, [left, right])?;
         self.undefined
             .push_all(undefined.map(|rows| Undefined { at: comparison.to_token_stream(), rows }));
         Ok(truth)

@@ -6,22 +6,34 @@
 use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::Answer;
 use pairwise_core::Condition;
-use syn::Type;
+use syn::{Ident, Type};
 
 use super::names::Subjects;
 use super::questions::{Equality, Question};
 use super::subject::Subject;
-use crate::suite::Suite;
+use crate::suite::{Origin, Suite};
 use crate::syntax::{name_of, pair_up, types};
 use crate::values::{may_repeat, Constant, Fields, Form, Named};
 
-/// That `value` is a variant or a struct, or a constant that is not made as `other` is.
-pub(crate) struct Assumption {
-    pub(crate) value: Named,
-    /// `None` when the two have one path.
-    pub(crate) other: Option<Named>,
-    /// Their type, if the argument's type shows it.
-    pub(crate) ty: Option<Type>,
+/// What a rule was read by, and the compiler must confirm.
+pub(crate) enum Assumption {
+    /// That `value` is a variant or a struct, or a constant that is not made as `other` is.
+    Variant {
+        value: Named,
+        /// `None` when the two have one path.
+        other: Option<Named>,
+        /// Their type, if the argument's type shows it.
+        ty: Option<Box<Type>>,
+    },
+    /// That this name in a pattern is a variable, and no constant.
+    Variable(Ident),
+}
+
+impl Assumption {
+    /// Whether only a name that hides one of the prelude could make it wrong.
+    pub(super) fn is_of_prelude(&self) -> bool {
+        matches!(self, Assumption::Variant { value, .. } if value.prelude_type().is_some())
+    }
 }
 
 pub(super) struct Matcher<'a> {
@@ -142,7 +154,9 @@ impl Matcher<'_> {
         ty: Option<&Type>,
     ) -> Option<bool> {
         let is_same = subject.is_same_path(pattern, value);
-        if !subject.is_variant(value) || !subject.is_variant(pattern) {
+        // Any `None` may be the user's own. But a field's is written where the suite cannot check it.
+        let is_listed = matches!(subject.origin, None | Some(Origin::Listed)) && !subject.is_field;
+        if is_listed || !subject.is_variant(value) || !subject.is_variant(pattern) {
             // Two paths with one end may lead to one variant, and a bare call is no variant at all.
             let is_bare_call = matches!(&value.fields, Fields::Positional(it) if it.is_empty());
             let is_namesake = !is_same && pattern.name() == value.name();
@@ -185,13 +199,13 @@ impl Matcher<'_> {
 
     fn assume(&mut self, value: &Named, other: Option<&Named>, ty: Option<&Type>) {
         let is_known = |known: &Assumption| {
-            known.value.segments == value.segments
-                && known.other.as_ref().map(|it| &it.segments) == other.map(|it| &it.segments)
+            matches!(known, Assumption::Variant { value: a, other: b, .. } if a.segments == value.segments
+                && b.as_ref().map(|it| &it.segments) == other.map(|it| &it.segments))
         };
         if !self.assumptions.iter().any(is_known) {
             let ty = ty.filter(|ty| !self.suite.is_generic(ty) && types::referent(ty).is_none());
-            let (value, other, ty) = (value.clone(), other.cloned(), ty.cloned());
-            self.assumptions.push(Assumption { value, other, ty });
+            let (value, other, ty) = (value.clone(), other.cloned(), ty.cloned().map(Box::new));
+            self.assumptions.push(Assumption::Variant { value, other, ty });
         }
     }
 }

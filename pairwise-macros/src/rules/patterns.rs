@@ -5,7 +5,7 @@ use pairwise_core::{Combination, Condition};
 use quote::ToTokens;
 use syn::{Expr, Pat};
 
-use super::matching::Matcher;
+use super::matching::{Assumption, Matcher};
 use super::names::{no_field, Place};
 use super::parse::written;
 use super::subject::Subject;
@@ -57,7 +57,10 @@ impl<'a> Matcher<'a> {
             {
                 let mut ways = match &it.subpat {
                     Some((_, inner)) => self.ways(place, Piece::Pattern(inner), used)?,
-                    None => only(Condition::constant(true))?,
+                    None => {
+                        self.assumptions.push(Assumption::Variable(it.ident.clone()));
+                        only(Condition::constant(true))?
+                    }
                 };
                 ways.iter_mut().for_each(|way| way.variables.push((it.ident.to_string(), place)));
                 return Ok(ways);
@@ -175,7 +178,7 @@ impl<'a> Matcher<'a> {
         if let Some(values) = subject.lookup_form(&form).or_else(spelled) {
             // A variant needs no `PartialEq` to match a constant of its enum.
             for value in subject.values {
-                if matches!((&form, &value.form), (Form::Named(a), Form::Named(b)) if b.is_item_beside(a))
+                if matches!((&form, &value.form), (Form::Named(a), Form::Named(b)) if b.is_beside(a))
                 {
                     self.matches(subject, &form, &value.form, subject.ty);
                 }

@@ -93,17 +93,14 @@ impl Subject<'_> {
         }
     }
 
-    /// Whether `path` is certain to be a variant: one of its derived enum, or of the prelude.
+    /// Whether `path` is spelled as a variant: one of its derived enum, or of the prelude.
     pub(super) fn is_variant(&self, path: &Named) -> bool {
         let owner = path.segments.iter().nth_back(1);
-        match path.name() {
-            "None" | "Some" if owner.is_none_or(|owner| owner == "Option") => true,
-            "Ok" | "Err" if owner.is_none_or(|owner| owner == "Result") => true,
-            name => self.derived().is_some_and(|derived| {
-                derived.variants.iter().any(|variant| variant == name)
+        path.prelude_type().is_some()
+            || self.derived().is_some_and(|derived| {
+                derived.variants.iter().any(|variant| variant == path.name())
                     && owner.is_none_or(|owner| derived.names.contains(owner) || owner == "Self")
-            }),
-        }
+            })
     }
 
     pub(super) fn is_same_path(&self, a: &Named, b: &Named) -> bool {

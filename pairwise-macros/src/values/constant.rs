@@ -47,7 +47,7 @@ impl Number {
     }
 
     /// Its associated constant of this `name`.
-    pub(super) fn constant(self, name: &str) -> Option<Constant> {
+    pub(crate) fn constant(self, name: &str) -> Option<Constant> {
         let float = |single: f32, double| {
             Constant::Float(if self.bits == 32 { single.into() } else { double }, Some(self))
         };
@@ -124,6 +124,11 @@ impl Constant {
             Constant::Float(number, _) => Some(number),
             _ => None,
         }
+    }
+
+    /// What a float of no known type is worth if that type is `f32`.
+    pub(crate) fn as_f32(&self) -> Option<Constant> {
+        matches!(self, Constant::Float(_, None)).then(|| self.cast(Number::named("f32", None)?))?
     }
 
     fn ty(&self) -> Option<Number> {
@@ -245,6 +250,9 @@ impl Constant {
     /// As Rust works it out. Only `<<` loses bits without an error, so it alone needs the type.
     pub(super) fn as_compiled(&self, operator: &BinOp, other: &Constant) -> Option<Constant> {
         let exact = self.exactly(operator, other)?;
+        if let Some((narrow, expected)) = self.as_f32().zip(exact.as_f32()) {
+            return narrow.exactly(operator, other)?.is_identical(&expected).then_some(exact);
+        }
         let (BinOp::Shl(_), &Constant::Integer(result, ty)) = (operator, &exact) else {
             return Some(exact);
         };

@@ -165,8 +165,18 @@ impl Named {
         &self.segments[self.segments.len() - 1]
     }
 
+    /// The enum of the prelude that has a variant of this spelling.
+    pub(crate) fn prelude_type(&self) -> Option<&'static str> {
+        let name = match self.name() {
+            "None" | "Some" => "Option",
+            "Ok" | "Err" => "Result",
+            _ => return None,
+        };
+        self.segments.iter().nth_back(1).is_none_or(|owner| owner == name).then_some(name)
+    }
+
     /// Whether it is a bare path in the same type or module as `other`.
-    pub(crate) fn is_item_beside(&self, other: &Named) -> bool {
+    pub(crate) fn is_beside(&self, other: &Named) -> bool {
         let (owner, others) = (self.segments.iter().nth_back(1), other.segments.iter().nth_back(1));
         matches!(self.fields, Fields::None) && owner.is_some() && owner == others
     }

@@ -40,7 +40,7 @@ pub(crate) struct Values {
 impl Value {
     pub(crate) fn new(expr: Expr, context: Context) -> Value {
         let (text, form) = (text(&expr), Form::of_value(&expr, context));
-        let is_distinct = form.constant().is_some();
+        let is_distinct = form.constant().is_some_and(|it| it.as_f32().is_none());
         Value { expr, text, form, label: None, weight: 1.0, invalid: false, is_distinct }
     }
 

@@ -114,6 +114,20 @@ impl Context {
 }
 
 impl Term {
+    /// Calls `visit` on each part that has no parts.
+    pub(crate) fn for_each_leaf(&mut self, visit: &mut dyn FnMut(&mut Term)) {
+        match self {
+            Term::Negated(term) | Term::Inverted(term) | Term::Cast(term, _) => {
+                term.for_each_leaf(visit)
+            }
+            Term::Binary(left, _, right) => {
+                left.for_each_leaf(visit);
+                right.for_each_leaf(visit);
+            }
+            leaf => visit(leaf),
+        }
+    }
+
     /// Its value in `row`, with exact integers. `None` on division by zero or overflow.
     pub(crate) fn exact_value(&self, row: &[usize]) -> Option<Constant> {
         self.value(row, Constant::exactly)
