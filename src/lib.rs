@@ -208,8 +208,6 @@ pub use pairwise_macros::conditions;
 pub mod __private {
     pub use crate::domain::*;
     pub use crate::support::*;
-    pub use pairwise_macros::{
-        configured_domain, no_domain, no_test, resume, resume_domain, take_marks,
-    };
+    pub use pairwise_macros::{configured_domain, no_domain, resume, resume_domain, take_marks};
     pub use pairwise_runner::__private::*;
 }

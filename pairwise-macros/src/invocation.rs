@@ -28,6 +28,14 @@ pub(crate) fn features() -> Features {
 
 /// Whether rust-analyzer asks for the expansion, and no compiler.
 pub(crate) fn is_editor() -> bool {
+    is_program("rust-analyzer")
+}
+
+pub(crate) fn is_clippy() -> bool {
+    is_program("clippy-driver")
+}
+
+fn is_program(start: &str) -> bool {
     let program = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
-    program.file_name().is_some_and(|name| name.to_string_lossy().starts_with("rust-analyzer"))
+    program.file_name().is_some_and(|name| name.to_string_lossy().starts_with(start))
 }

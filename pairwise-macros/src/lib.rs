@@ -86,13 +86,6 @@ pub fn take_marks(_: TokenStream, item: TokenStream) -> TokenStream {
     expand::take_marks(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-/// Stands in for `#[test]` on a function that is no test.
-#[doc(hidden)]
-#[proc_macro_attribute]
-pub fn no_test(_: TokenStream, item: TokenStream) -> TokenStream {
-    item
-}
-
 /// Stands in for the macro of a type that does not derive `Domain`, and says what to do.
 #[doc(hidden)]
 #[proc_macro]

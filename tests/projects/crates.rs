@@ -28,7 +28,6 @@ fn cargo(name: &str, edition: &str, command: &str) -> (bool, String) {
     }
     fs::create_dir_all(&package).unwrap();
     fs::write(package.join("Cargo.toml"), manifest).unwrap();
-    fs::write(package.join("clippy.toml"), "too-many-arguments-threshold = 8\n").unwrap();
     fs::copy(Path::new(CHECKOUT).join("Cargo.lock"), package.join("Cargo.lock")).unwrap();
     let shell = Shell::new();
     let output = shell.command(&format!("cargo {command}")).current_dir(package).output().unwrap();

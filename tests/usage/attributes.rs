@@ -173,3 +173,18 @@ mod replaced_test {
 fn an_import_may_replace_the_test_attribute() {
     assert_eq!(distinct("attributes::replaced_test::logs"), ["false", "true"]);
 }
+
+#[pairwise_test]
+#[tokio::test]
+async fn wide_enough_for_clippy(
+    _a: bool,
+    _b: bool,
+    _c: bool,
+    _d: bool,
+    _e: bool,
+    _f: bool,
+    _g: bool,
+    #[values("h")] h: &str,
+) {
+    assert_eq!(async { h }.await, "h");
+}

@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{quote, ToTokens};
 use syn::{Attribute, Meta, PatIdent, PatType, Type};
 
+use crate::invocation;
 use crate::suite::Attributes;
 use crate::syntax::tokens::{self, is_punct};
 use crate::syntax::{bound_names, AttributeExt, Function};
@@ -16,15 +17,28 @@ pub(super) fn generated_at(place: Span) -> Span {
     Span::call_site().located_at(place)
 }
 
+/// How many of `count` arguments stand alone. Clippy gets the others as one tuple, because its
+/// `too_many_arguments` looks into macros.
+pub(super) fn separate_arguments(count: usize) -> usize {
+    if count > CLIPPY_ARGUMENTS && invocation::is_clippy() {
+        CLIPPY_ARGUMENTS - 1
+    } else {
+        count
+    }
+}
+
 pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream {
     let signature = &function.signature;
     let generics = function.generics.iter().map(|generic| {
         let (attributes, declaration) = (for_compiler(&generic.attributes), &generic.declaration);
         quote!(#(#attributes)* #declaration)
     });
-    let mut arguments = Vec::new();
+    let separate = separate_arguments(function.arguments.len());
+    let (mut arguments, mut tuple) = (Vec::new(), Vec::new());
     let (mut used_later, mut uses) = (Vec::new(), TokenStream::new());
-    for PatType { attrs, pat, colon_token, ty } in function.arguments.iter().rev() {
+    for (index, PatType { attrs, pat, colon_token, ty }) in
+        function.arguments.iter().enumerate().rev()
+    {
         // An argument may be there only for the values that are made from it.
         for name in bound_names(pat) {
             if tokens::is_among(&name.ident, &used_later) {
@@ -36,7 +50,16 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
         if let Type::Reference(reference) = &mut *ty {
             reference.and_token.span = generated_at(reference.and_token.span);
         }
-        arguments.insert(0, quote!(#(#attrs)* #pat #colon_token #ty));
+        if index < separate {
+            arguments.insert(0, quote!(#(#attrs)* #pat #colon_token #ty));
+        } else {
+            tuple.insert(0, [quote!(#(#attrs)*), quote!(#pat,), quote!(#ty,)]);
+        }
+    }
+    if !tuple.is_empty() {
+        let all = |part: usize| tokens::joined(tuple.iter().map_to_vec(|it| it[part].clone()));
+        let (attributes, patterns, types) = (all(0), all(1), all(2));
+        arguments.push(quote!(#attributes (#patterns): (#types)));
     }
 
     let syn::Signature { constness, asyncness, safety, abi, fn_token, ident, output, .. } =
@@ -49,14 +72,9 @@ pub(crate) fn body(function: &Function, attributes: &Attributes) -> TokenStream 
     let mut head = head.into_iter().collect_vec();
     let start = generated_at(head[0].span());
     head[0].set_span(start);
-    // This lint looks into macros. A function that it lets pass gets no `allow`, which a `forbid` would refuse.
-    let is_wide =
-        function.arguments.len() > CLIPPY_ARGUMENTS && !attributes.sets_level("too_many_arguments");
-    let wide = is_wide.then(|| quote!(#[allow(clippy::too_many_arguments)]));
     let block = starting_with(&function.body, uses);
     quote! {
         #[cfg(test)]
-        #wide
         #(#lints)*
         #(#on_body)*
         #(#head)* #ident<#(#generics),*>(#(#arguments),*) #output #where_clause #block

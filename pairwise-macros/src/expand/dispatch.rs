@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 
 use super::binding::{Binding, Scope};
-use super::body::generated_at;
+use super::body::{generated_at, separate_arguments};
 use super::equality::Comparison;
 use crate::suite::{Origin, Parameter, Suite};
 use crate::syntax::{tokens, types};
@@ -135,7 +135,11 @@ fn call_body(
     let turbofish =
         suite.parameters.iter().any(Parameter::is_generic).then(|| quote!(::<#(#generics),*>));
     let name = &suite.function.signature.ident;
-    let arguments = bindings.iter().map(|it| it.argument(choices(it, instance), scope));
+    let mut arguments = bindings.iter().map_to_vec(|it| it.argument(choices(it, instance), scope));
+    let others = arguments.split_off(separate_arguments(bindings.len()));
+    if !others.is_empty() {
+        arguments.push(quote!((#(#others),*)));
+    }
     let called = quote!(#name #turbofish(#(#arguments),*));
 
     // The type of `None` or `Vec::new()` may be open until the call, and to ask before then whether

@@ -8,7 +8,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::binding::{bindings, Scope};
 use super::body::{expectation_allowed, generated_at};
-use super::wrapped::{moved_inwards, Wrapped, UNNAMEABLE};
+use super::wrapped::{moved_inwards, Wrapped};
 use super::{checks, dispatch, runtime};
 use crate::invocation;
 use crate::plan::{reason_to_ignore, track_the_lock, Plan};
@@ -111,11 +111,7 @@ fn allowed_lints(suite: &Suite) -> TokenStream {
     let lints = suite.attributes.lints.iter();
     let lints =
         lints.filter(|lint| matches!(&*lint.name(), "allow" | "expect")).map(expectation_allowed);
-    // No span escapes this lint, and another crate's `#[test]` may be out of our reach.
-    let unnameable =
-        suite.attributes.foreign.may_register_a_test() && !suite.attributes.sets_level(UNNAMEABLE);
-    let unnameable = unnameable.then(|| quote!(#[allow(unnameable_test_items)]));
-    quote!(#(#lints)* #unnameable)
+    quote!(#(#lints)*)
 }
 
 fn shared_dispatcher(scope: &Scope) -> TokenStream {
@@ -125,8 +121,8 @@ fn shared_dispatcher(scope: &Scope) -> TokenStream {
         return tokens::joined([expect_panic, dispatch::checking(scope, &bindings)]);
     }
     let wrapped = Wrapped::new(scope, &bindings, quote!(#private::Call::enter()));
-    let run = wrapped.run_as(&suite.function.signature.ident, private, call);
-    quote!(#expect_panic #call.await_entry(); #run)
+    let run = wrapped.runner(&suite.function.signature.ident, &expect_panic, private, call);
+    quote!(#call.await_entry(); (#run)(#call);)
 }
 
 fn shared_tests(suite: &Suite, plan: &Plan) -> TokenStream {
@@ -169,22 +165,19 @@ fn wrapped_tests(
     };
     let expect_panic = dispatch::expect_panic(scope);
     if plan.runtime.is_some() {
-        let run = wrapped.run_as(&Ident::new("cases", Span::call_site()), private, call);
+        let run =
+            wrapped.runner(&Ident::new("cases", Span::call_site()), &expect_panic, private, call);
         let items = quote!(#in_test const __PAIRWISE_CASE: usize = 0;);
-        inside.extend(cases_test(
-            suite,
-            &items,
-            &quote!(::core::option::Option::Some(|#call| { #expect_panic #run })),
-        ));
+        inside.extend(cases_test(suite, &items, &quote!(::core::option::Option::Some(#run))));
     }
     for (index, head) in test_heads(suite, plan).iter().enumerate() {
         let name = Ident::new(&plan.description.case_names[index], Span::call_site());
-        let (head, run) = (lex(head), wrapped.run_as(&name, private, call));
+        let (head, run) = (lex(head), wrapped.runner(&name, &expect_panic, private, call));
         inside.extend(quote! {
             #head {
                 #in_test
                 const __PAIRWISE_CASE: usize = #index;
-                __PAIRWISE_SUITE.run_with(__PAIRWISE_CASE, |#call| { #expect_panic #run })
+                __PAIRWISE_SUITE.run_with(__PAIRWISE_CASE, #run)
             }
         });
     }

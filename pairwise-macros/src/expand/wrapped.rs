@@ -2,10 +2,11 @@
 //!
 //! ```text
 //! #[test] fn case_01() {
-//!     SUITE.run_with(0, |call| {
+//!     fn run(call: &Call) {
 //!         #[foreign] fn case_01() { let entered = SUITE.enter(0); /* the body, and its values */ }
 //!         Returned::new(case_01()).check(call)
-//!     })
+//!     }
+//!     SUITE.run_with(0, run)
 //! }
 //! ```
 //!
@@ -25,9 +26,6 @@ use crate::error::Result;
 use crate::suite::{Expectation, Source};
 use crate::syntax::tokens::{self, is_continuation, is_punct, is_separator, is_word};
 use crate::syntax::{types, AttributeExt};
-
-/// The lint against a `#[test]` inside a function.
-pub(super) const UNNAMEABLE: &str = "unnameable_test_items";
 
 /// The standard macros that other crates replace. A glob import does not hide them as a `use` does.
 const REPLACEABLE: [&str; 20] = [
@@ -76,12 +74,8 @@ impl Wrapped {
         let supplied = supplied.map(|Binding { variable, ty, .. }| quote!(#variable: #ty));
         let (wrappers, asyncness) = (&foreign.wrappers, function.signature.asyncness);
         let body = body(function, suite.attributes);
-        // Where that lint is not allowed, a plain `#[test]` that an attribute adds is made ours.
-        let is_test = |wrapper: &Attribute| wrapper.path().is_ident("test");
-        let hides_test = suite.attributes.sets_level(UNNAMEABLE) && !wrappers.iter().any(is_test);
-        let hidden = hides_test.then(|| quote!(use #private::no_test as test;));
         Wrapped {
-            head: quote!(#hidden #(#wrappers)* #[#private::take_marks] #asyncness fn),
+            head: quote!(#(#wrappers)* #[#private::take_marks] #asyncness fn),
             rest: quote! {
                 (#(#supplied),*) #output {
                     #body
@@ -113,19 +107,31 @@ impl Wrapped {
         names.iter().map_to_vec(|name| Ident::new(name, Span::call_site()))
     }
 
-    /// Statements that define the function as `name`, and call it.
-    pub(super) fn run_as(&self, name: &Ident, private: &TokenStream, call: &Ident) -> TokenStream {
+    /// A function that takes the call, runs the statements `first`, defines this one as `name` and
+    /// calls it. An attribute may leave a `#[test]` on that, which `unnameable_test_items` reports
+    /// in an item, but not in an item inside another.
+    pub(super) fn runner(
+        &self,
+        name: &Ident,
+        first: &TokenStream,
+        private: &TokenStream,
+        call: &Ident,
+    ) -> TokenStream {
         let Wrapped { head, rest } = self;
         // The outer names stand in where an attribute has removed the function, or our attribute.
-        quote! {
-            use #private::{removed as #name, unmarked as __pairwise_marks};
-            {
-                #head #name #rest
-                if __pairwise_marks(&|| #call.ignored_by_attribute(), &|text| #call.should_panic(text)) {
-                    (#private::Returned::new(#name())).check(#call);
+        quote!({
+            fn __pairwise_run(#call: &#private::Call) {
+                use #private::{removed as #name, unmarked as __pairwise_marks};
+                #first
+                {
+                    #head #name #rest
+                    if __pairwise_marks(&|| #call.ignored_by_attribute(), &|text| #call.should_panic(text)) {
+                        (#private::Returned::new(#name())).check(#call);
+                    }
                 }
             }
-        }
+            __pairwise_run
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use syn::{Attribute, Expr, LitStr, Meta, Safety, Token};
 
 use super::foreign::Foreign;
 use crate::error::{error, Errors, Result};
-use crate::syntax::{list, tokens, AttributeExt, Function};
+use crate::syntax::{list, AttributeExt, Function};
 use crate::values::Value;
 
 pub(super) const RULES: [&str; 5] = ["exclude", "require", "include", "strength", "known_failure"];
@@ -44,12 +44,6 @@ pub(crate) struct TableRow {
 }
 
 impl Attributes {
-    /// Whether the function sets the level of this lint itself. Generated code then leaves it so,
-    /// which is the way to build under a `forbid` of one that would get an `allow`.
-    pub(crate) fn sets_level(&self, lint: &str) -> bool {
-        self.lints.iter().any(|attribute| tokens::has_word(attribute, lint))
-    }
-
     pub(crate) fn sort(function: &Function, errors: &mut Errors) -> Attributes {
         let mut sorted = Attributes::default();
         // As in rstest, what stands before a `#[case]` belongs to that row.

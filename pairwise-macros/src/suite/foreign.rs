@@ -11,8 +11,6 @@ use crate::syntax::{text, AttributeExt};
 
 /// These take nothing from the function's name, and run it on the calling thread.
 const RUNTIMES: [&str; 4] = ["tokio::test", "pollster::test", "async_std::test", "test_log::test"];
-/// These add no `#[test]`, or add it by its full path after the other attributes.
-const NO_TEST_FIRST: [&str; 3] = ["tokio::test", "ntest::timeout", "tracing_test::traced_test"];
 const LOCKS: [&str; 4] = ["serial", "parallel", "file_serial", "file_parallel"];
 
 #[derive(Default)]
@@ -66,11 +64,6 @@ impl Foreign {
         !self.wrappers.iter().chain(&self.on_tests).all(is_runtime)
     }
 
-    /// Whether a `#[test]` may be expanded before an attribute that stands last can remove it.
-    pub(crate) fn may_register_a_test(&self) -> bool {
-        !self.wrappers.iter().all(|wrapper| is_lock(wrapper) || registers_no_test_first(wrapper))
-    }
-
     /// serial_test's, whose lock the tests `explore` and `cases` hold for their child processes.
     pub(crate) fn locks(&self) -> impl Iterator<Item = &Attribute> {
         self.wrappers.iter().filter(|it| matches!(&*it.last_segment(), "serial" | "parallel"))
@@ -79,10 +72,6 @@ impl Foreign {
 
 fn is_runtime(attribute: &Attribute) -> bool {
     RUNTIMES.contains(&applied(attribute).as_str())
-}
-
-fn registers_no_test_first(attribute: &Attribute) -> bool {
-    NO_TEST_FIRST.contains(&applied(attribute).as_str())
 }
 
 /// The attribute's name or, since test-log applies whatever attribute it is given, that one's.

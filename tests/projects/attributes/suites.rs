@@ -1,6 +1,7 @@
 //! Suites under other crates' attributes. Those in `failing` must fail.
 
 #![deny(warnings)]
+#![forbid(unnameable_test_items)]
 
 use std::sync::Mutex;
 
@@ -82,21 +83,19 @@ mod failing {
     }
 }
 
-#[forbid(unnameable_test_items)]
-mod strict {
+mod stacked {
     use super::*;
 
     #[pairwise_test]
     #[ntest::timeout(600_000)]
     #[tracing_test::traced_test]
-    fn known_attributes() {
+    fn timed_and_traced() {
         assert!(!logs_contain("anything"));
     }
 
     #[pairwise_test]
-    #[forbid(unnameable_test_items)]
     #[sealed_test(env = [("SEALED", "yes")])]
-    #[marks::put(test)]
+    #[marks::put(::core::prelude::v1::test)]
     fn others() {
         assert_eq!(std::env::var("SEALED").as_deref(), Ok("yes"));
     }

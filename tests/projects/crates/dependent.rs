@@ -1,7 +1,7 @@
 //! Suites over an enum and a struct of another crate.
 
 #![forbid(tail_expr_drop_order, clippy::pub_use, clippy::too_many_arguments)]
-
+#![forbid(unnameable_test_items)]
 #![deny(warnings, clippy::pedantic)]
 
 use library::Level as Imported;
@@ -29,12 +29,26 @@ pub enum Side {
     Right,
 }
 
-/// The package's `clippy.toml` allows eight arguments.
 #[renamed::pairwise_test(crate = renamed)]
-#[forbid(clippy::too_many_arguments)]
 fn eight(_a: Side, _b: Side, _c: Side, _d: Side, _e: Side, _f: Side, _g: Side, _h: Side) {}
 
 #[renamed::pairwise_test(crate = renamed)]
 fn locked(#[values(std::sync::Mutex::new("held").lock().unwrap().trim())] text: &str) {
     assert_eq!(text, "held");
+}
+
+#[renamed::pairwise_test(crate = renamed)]
+#[test]
+fn past_the_threshold<#[types(u8)] T>(
+    #[values(1)] _a: T,
+    #[values("b")] b: &str,
+    #[values("c")] c: String,
+    #[values((1, 2))] (_e, _): (u8, u8),
+    _f: bool,
+    _g: Option<bool>,
+    _h: Side,
+    #[values(|x| x.len())] d: impl Fn(&str) -> usize,
+    #[values(&[1], &[1, 2])] bytes: &[u8],
+) -> Result<(), String> {
+    if d(b) <= bytes.len() { Ok(()) } else { Err(c) }
 }
