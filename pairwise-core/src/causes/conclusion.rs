@@ -5,7 +5,7 @@ use super::evidence::{Region, own_combinations};
 use super::finding::{Case, Doubt, Finding, Question, Standing};
 use super::formula::Formula;
 use super::search::Search;
-use super::table::{RowSet, Table};
+use super::table::{OutcomeTable, RowSet};
 use super::trials::failure_of;
 use crate::collect::{IteratorExt, VecExt};
 use crate::executor::Outcome;
@@ -161,7 +161,7 @@ fn finding(
 }
 
 /// How many combinations of the parameters of the formula's branches `rows` have.
-fn combinations(table: &Table<'_>, rows: &RowSet, formula: &Formula) -> usize {
+fn combinations(table: &OutcomeTable<'_>, rows: &RowSet, formula: &Formula) -> usize {
     let mut count = 0;
     table.for_each_group(rows.list(), &formula.branch_parameters(), &mut |_| count += 1);
     count

@@ -2,7 +2,7 @@
 
 use super::formula::{Clause, Formula};
 use super::space::Space;
-use super::table::{RowSet, Table};
+use super::table::{OutcomeTable, RowSet};
 use crate::collect::{IteratorExt, VecExt};
 use crate::model::FREE;
 use crate::subsets::advance;
@@ -26,7 +26,7 @@ pub(super) struct OwnCombinations {
 /// `None` when there are too many to go through. It stops early once more than `limit` are missing
 /// and the formula has one of those.
 pub(super) fn own_combinations(
-    table: &Table<'_>,
+    table: &OutcomeTable<'_>,
     space: &mut Space<'_>,
     formula: &Formula,
     limit: usize,
@@ -41,7 +41,7 @@ pub(super) fn own_combinations(
     sets.keep_where(|clause| matches!(clause, Clause::In(..)));
     let mut decided = table.failed();
     decided.add(&table.passed());
-    let mut seen = Table::new(table.model);
+    let mut seen = OutcomeTable::new(table.model);
     let key = |row: &[usize]| {
         let mut key = vec![0; row.len()];
         parameters.iter().for_each(|&p| key[p] = row[p]);
@@ -83,7 +83,7 @@ pub(super) struct Region {
 impl Region {
     /// `None` if the rules are too hard. `rows` are some of the region's.
     pub(super) fn new(
-        table: &Table<'_>,
+        table: &OutcomeTable<'_>,
         space: &Space<'_>,
         formula: &Formula,
         rows: &RowSet,
@@ -131,13 +131,13 @@ impl Region {
     /// `limit` of them and a few more.
     pub(super) fn missing(
         &mut self,
-        table: &Table<'_>,
+        table: &OutcomeTable<'_>,
         rows: &RowSet,
         strength: usize,
         limit: usize,
     ) -> Vec<Combination> {
         // A table of these rows alone has dense columns, in which a combination is soon found.
-        let mut dense = Table::new(table.model);
+        let mut dense = OutcomeTable::new(table.model);
         rows.list().iter().for_each(|&row| _ = dense.index_of(table.rows[row].clone()));
         let mut missing = Vec::new();
         let rows = dense.by_outcome(&|_| true);
@@ -156,7 +156,7 @@ impl Region {
     /// Goes through the ways to add `count` values to `cells`, of other parameters from `start` on.
     fn extend(
         &mut self,
-        table: &Table<'_>,
+        table: &OutcomeTable<'_>,
         rows: &RowSet,
         cells: &mut Combination,
         (start, count): (usize, usize),

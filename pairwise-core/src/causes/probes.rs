@@ -3,7 +3,7 @@
 use super::describe::Claim;
 use super::formula::Formula;
 use super::space::Space;
-use super::table::{RowSet, Table};
+use super::table::{OutcomeTable, RowSet};
 use super::trials::Trials;
 use crate::Row;
 use crate::collect::{IteratorExt, VecExt};
@@ -66,7 +66,7 @@ pub(super) fn narrow(trials: &mut Trials<'_>, space: &mut Space<'_>, seed: usize
 }
 
 /// Another valid value, if there is one: that which has failed least.
-fn other_value(table: &Table<'_>, space: &Space<'_>, p: usize, value: usize) -> usize {
+fn other_value(table: &OutcomeTable<'_>, space: &Space<'_>, p: usize, value: usize) -> usize {
     let (passed, failed) = (table.passed(), table.failed());
     let risk = |v: usize| {
         let (bad, good) =
@@ -78,7 +78,7 @@ fn other_value(table: &Table<'_>, space: &Space<'_>, p: usize, value: usize) -> 
 }
 
 /// The passed rows that a formula only just leaves out, by the part of it that does so.
-fn near_misses(table: &Table<'_>, formula: &Formula) -> Vec<RowSet> {
+fn near_misses(table: &OutcomeTable<'_>, formula: &Formula) -> Vec<RowSet> {
     let passed = table.with_invalid(&table.passed(), formula.invalid_parameter(table.model));
     let inside = table.satisfying(&passed, &formula.all);
     let mut misses = formula.unless.iter().map_to_vec(|clauses| table.satisfying(&inside, clauses));
@@ -98,7 +98,7 @@ fn near_misses(table: &Table<'_>, formula: &Formula) -> Vec<RowSet> {
 /// About `count` random rows: inside each claim to refute it, at its edges to widen it, and
 /// anywhere to find what no claim has yet.
 pub(super) fn explore(
-    table: &Table<'_>,
+    table: &OutcomeTable<'_>,
     space: &mut Space<'_>,
     claims: &[Claim],
     count: usize,
@@ -147,7 +147,11 @@ pub(super) fn explore(
 }
 
 /// Rows that differ from a passed row in one value, or in as few more as the rules demand.
-pub(super) fn neighbours(table: &Table<'_>, space: &mut Space<'_>, limit: usize) -> Vec<Row> {
+pub(super) fn neighbours(
+    table: &OutcomeTable<'_>,
+    space: &mut Space<'_>,
+    limit: usize,
+) -> Vec<Row> {
     let (passed, mut rows) = (table.passed().first(limit), Vec::new());
     for turn in 0..if passed.is_empty() || table.parameters.is_empty() { 0 } else { limit } {
         let (near, p) = (&table.rows[passed[turn % passed.len()]], turn % table.parameters.len());
@@ -160,7 +164,7 @@ pub(super) fn neighbours(table: &Table<'_>, space: &mut Space<'_>, limit: usize)
 /// Passed and failed rows to run again, from the parts of a claim that the fewest rows speak for.
 /// There are up to `cheap` in all, or up to `most` if chance could well have made the claim.
 pub(super) fn witnesses(
-    table: &Table<'_>,
+    table: &OutcomeTable<'_>,
     space: &mut Space<'_>,
     claim: &Claim,
     cheap: usize,

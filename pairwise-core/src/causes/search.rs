@@ -4,6 +4,7 @@
 use super::describe::{Claim, Describer};
 use super::evidence::{Region, own_combinations};
 use super::finding::{Doubt, Evidence, Question};
+use super::formula::Formula;
 use super::probes::{explore, narrow, neighbours, witnesses};
 use super::space::Space;
 use super::trials::{Trials, failure_of};
@@ -281,80 +282,99 @@ impl<'a> Search<'a> {
 
     /// Gathers the best evidence for a claim that the budget allows. False if the claims change.
     fn prove(&mut self, claim: &Claim) -> bool {
-        if self.proofs.iter().any(|proof| proof.claim == *claim && proof.strength.is_none()) {
-            return true;
-        }
+        let is_proven = |proof: &Proof| proof.claim == *claim && proof.strength.is_none();
+        self.proofs.iter().any(is_proven)
+            || (self.gather_evidence(claim).is_some() && self.update())
+    }
+
+    /// `None` if the claims change on the way.
+    fn gather_evidence(&mut self, claim: &Claim) -> Option<()> {
         let formula = &claim.formula;
         // Each claim that is still to be proven gets a like share of the budget.
         let waiting = self.claims.iter().rev().position(|other| other == claim).unwrap_or(0) + 1;
+        let (rows, are_all) = self.run_covered_rows(formula, waiting)?;
+        let is_complete = are_all
+            && rows.iter().all(|&row| failure_of(self.trials.table.outcomes[row]).is_some());
+        let is_sound = (is_complete && self.is_whole())
+            || self.run_own_combinations(formula, rows.len(), self.spare() / waiting)?;
+        if is_complete {
+            self.add_proof(claim, None);
+            return Some(());
+        }
+        let strength =
+            if is_sound { self.raise_strength(claim, self.spare() / waiting)? } else { 0 };
+
+        let table = &self.trials.table;
+        let failed = table.covered(&table.failed(), formula).count();
+        let has_run_all = are_all && rows.iter().all(|&row| table.outcomes[row].is_some());
+        let pairs_suffice = failed >= MIN_ROWS_FOR_PAIRS[formula.parameters().len().min(2)];
+        if strength > 2 || (strength == 2 && (has_run_all || pairs_suffice)) {
+            self.add_proof(claim, Some(strength));
+        } else if strength < 2 && self.spare() > 0 {
+            // Rows that say nothing can keep a claim from its evidence. One without them may have it.
+            let silent = table.by_outcome(&|outcome| outcome == Some(Outcome::Inconclusive));
+            if !table.covered(&silent, formula).is_empty() {
+                (self.describer.bars_inconclusive, self.updated_at) = (true, None);
+            }
+        }
+        Some(())
+    }
+
+    /// Runs every row that the formula covers, if they fit its share of the budget. Gives the rows
+    /// that it is known to cover and whether those are all, or `None` if the claims change.
+    fn run_covered_rows(
+        &mut self,
+        formula: &Formula,
+        waiting: usize,
+    ) -> Option<(Vec<usize>, bool)> {
         let table = &self.trials.table;
         let mut rows =
             table.covered(&table.by_outcome(&|outcome| outcome.is_some()), formula).list();
-        let mut is_listed = self.is_whole();
-        if !is_listed && formula.either.len() < MAX_BRANCHES {
+        let mut are_all = self.is_whole();
+        if !are_all && formula.either.len() < MAX_BRANCHES {
             let share = self.spare() * 2 / (waiting + 1);
             let limit = MAX_WHOLE_CLAIM.min(rows.len() + share.min(1_000 + share * 2 / 3));
             if let Some(all) = self.space.rows_of(formula, limit) {
-                (rows, is_listed) = (self.shuffled(all), true);
+                (rows, are_all) = (self.shuffled(all), true);
                 let mut unrun = rows.clone();
                 unrun.keep_where(|&row| self.trials.table.outcomes[row].is_none());
                 self.run_all(&unrun);
             }
-            if !self.update() {
-                return false;
-            }
+            self.update().then_some(())?;
         }
-        let is_complete = is_listed
-            && rows.iter().all(|&row| failure_of(self.trials.table.outcomes[row]).is_some());
-        let mut is_sound = formula.either.is_empty();
-        if !self.is_whole() || !is_complete {
-            let limit = self.spare() / waiting;
-            for is_second_look in [false, true] {
-                let Some(own) =
-                    own_combinations(&self.trials.table, &mut self.space, formula, limit)
-                else {
-                    break;
-                };
-                let is_excused = formula.either.is_empty()
-                    && rows.len() >= MANY_ROWS
-                    && own.missing.len() > limit;
-                is_sound = !own.claims_unseen || is_excused;
-                if is_second_look || own.missing.is_empty() || own.missing.len() > limit {
-                    break;
-                }
-                if !self.run(own.missing) {
-                    return false;
-                }
-            }
-        }
-        let mut strength = 0;
-        if !is_complete && is_sound {
-            let Some(reached) = self.raise_strength(claim, self.spare() / waiting) else {
-                return false;
+        Some((rows, are_all))
+    }
+
+    /// Runs the combinations of the formula's own parameters that no row has had, if there are at
+    /// most `limit`. Gives whether it then claims only what was seen, or `None` if the claims change.
+    fn run_own_combinations(
+        &mut self,
+        formula: &Formula,
+        rows: usize,
+        limit: usize,
+    ) -> Option<bool> {
+        let is_short = formula.either.is_empty();
+        let mut is_sound = is_short;
+        for is_second_look in [false, true] {
+            let Some(own) = own_combinations(&self.trials.table, &mut self.space, formula, limit)
+            else {
+                break;
             };
-            strength = reached;
-        }
-        let table = &self.trials.table;
-        let failed = table.covered(&table.failed(), formula).count();
-        let has_run_all = is_listed && rows.iter().all(|&row| table.outcomes[row].is_some());
-        let pairs_suffice = failed >= MIN_ROWS_FOR_PAIRS[formula.parameters().len().min(2)];
-        let has_enough = strength > 2 || has_run_all || pairs_suffice;
-        if is_complete || (strength >= 2 && has_enough) {
-            let strength = (!is_complete).then_some(strength);
-            match self.proofs.iter_mut().find(|proof| proof.claim == *claim) {
-                Some(proof) => proof.strength = strength,
-                None => {
-                    self.proofs.push(Proof { claim: claim.clone(), strength, is_confirmed: false })
-                }
+            let is_too_many = own.missing.len() > limit;
+            is_sound = !own.claims_unseen || (is_short && rows >= MANY_ROWS && is_too_many);
+            if is_second_look || own.missing.is_empty() || is_too_many {
+                break;
             }
-        } else if self.spare() > 0 {
-            // Rows that say nothing can keep a claim from its evidence. One without them may have it.
-            let silent = table.by_outcome(&|outcome| outcome == Some(Outcome::Inconclusive));
-            if strength < 2 && !table.covered(&silent, formula).is_empty() {
-                (self.describer.bars_inconclusive, self.updated_at) = (true, None);
-            }
+            self.run(own.missing).then_some(())?;
         }
-        self.update()
+        Some(is_sound)
+    }
+
+    fn add_proof(&mut self, claim: &Claim, strength: Option<usize>) {
+        match self.proofs.iter_mut().find(|proof| proof.claim == *claim) {
+            Some(proof) => proof.strength = strength,
+            None => self.proofs.push(Proof { claim: claim.clone(), strength, is_confirmed: false }),
+        }
     }
 
     /// Runs up to `budget` rows, until the claim's failed rows hold every pair of the other values,

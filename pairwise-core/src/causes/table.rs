@@ -95,7 +95,7 @@ impl RowSet {
     }
 }
 
-pub(super) struct Table<'a> {
+pub(super) struct OutcomeTable<'a> {
     pub(super) model: &'a Model,
     pub(super) rows: Vec<Row>,
     /// What each row is believed to do, if it has run.
@@ -107,7 +107,7 @@ pub(super) struct Table<'a> {
     slots: Box<[usize]>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> OutcomeTable<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
         let column = |size: usize| vec![RowSet(Box::new([0])); size].into();
         let columns = model.sizes().into_iter().map_to_vec(column).into();

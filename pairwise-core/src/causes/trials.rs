@@ -5,7 +5,7 @@
 //! from then on, and where that does not help, each failure has to repeat itself.
 
 use super::finding::{Case, Doubt};
-use super::table::Table;
+use super::table::OutcomeTable;
 use crate::collect::{IteratorExt, VecExt};
 use crate::executor::{Executor, Outcome, Sharing};
 use crate::{Model, Row};
@@ -38,7 +38,7 @@ struct Conflict {
 }
 
 pub(super) struct Trials<'a> {
-    pub(super) table: Table<'a>,
+    pub(super) table: OutcomeTable<'a>,
     pub(super) histories: Vec<History>,
     /// The table's first rows are the plan's. These are their outcomes as cases.
     pub(super) plan: Vec<Option<Outcome>>,
@@ -65,7 +65,7 @@ pub(super) struct Trials<'a> {
 
 impl<'a> Trials<'a> {
     pub(super) fn new(model: &'a Model, cases: &[Case], executor: &'a mut dyn Executor) -> Self {
-        let mut table = Table::new(model);
+        let mut table = OutcomeTable::new(model);
         for case in cases {
             let row = table.index_of(case.row.clone());
             if case.outcome == Some(Outcome::Passed)

@@ -9,7 +9,7 @@ use crate::{Combination, Group, Model};
 /// The numbers in a record before its members.
 pub(crate) const HEADER: usize = 2;
 
-pub(crate) struct Table {
+pub(crate) struct SlotTable {
     /// For each set: its first slot, its number of slots, then a parameter and a stride for each
     /// member. A set of fewer than `width` members is padded with strides of 0.
     pub(crate) records: Box<[u32]>,
@@ -18,7 +18,7 @@ pub(crate) struct Table {
     pub(crate) slots: usize,
 }
 
-impl Table {
+impl SlotTable {
     /// The caller has checked the [`Extent`](super::Extent) of `demands`.
     pub(crate) fn new(sizes: &[usize], demands: &[Group]) -> Self {
         Self::of_some(sizes, demands, &mut |_| true)

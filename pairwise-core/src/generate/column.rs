@@ -7,14 +7,14 @@ use super::draft::Draft;
 use super::part::Part;
 use super::vacancies::Vacancies;
 use crate::collect::IteratorExt;
-use crate::coverage::table::Table;
+use crate::coverage::table::SlotTable;
 use crate::model::FREE;
 use crate::{Combination, Error, Group};
 
 pub(crate) struct Column {
     pub(crate) parameter: usize,
     /// The combinations of earlier parameters that must meet each value of this one.
-    pub(crate) prefixes: Table,
+    pub(crate) prefixes: SlotTable,
     /// For each prefix, `words` words with a bit for each value that it has not met. The prefix
     /// past the last, which stands for free cells, has none.
     unmet: Box<[u64]>,
@@ -35,7 +35,7 @@ impl Column {
             let parameters = demand.parameters.iter().copied().filter_to_vec(|&p| is_done[p]);
             demands.push(Group { strength: parameters.len().min(demand.strength - 1), parameters });
         }
-        let prefixes = Table::new(&part.sizes, &demands);
+        let prefixes = SlotTable::new(&part.sizes, &demands);
         let size = part.sizes[parameter];
         let words = size.div_ceil(64);
         let mut all = vec![u64::MAX; words];

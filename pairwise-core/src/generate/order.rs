@@ -3,7 +3,7 @@
 use crate::collect::{IteratorExt, VecExt};
 use crate::coverage::Extent;
 use crate::coverage::row_sets::{RowSets, pop_row};
-use crate::coverage::table::Table;
+use crate::coverage::table::SlotTable;
 use crate::model::condition::contains;
 use crate::sorting::{distinct, sorted_by_key};
 use crate::{Combination, Group, Model, Row};
@@ -26,12 +26,12 @@ pub(super) fn by_value(model: &Model, rows: &mut Vec<Row>, mut fixed: usize) {
     };
     let pairs = demands.iter().map_to_vec(lowered);
     if Extent::of(&sizes, &pairs).combinations <= MAX_PAIRS {
-        fixed = order(model, &Table::new(&sizes, &pairs), rows, fixed);
+        fixed = order(model, &SlotTable::new(&sizes, &pairs), rows, fixed);
     }
     let extent = Extent::of(&sizes, &demands);
     let work = extent.sets.saturating_mul(rows.len() as u128).max(extent.combinations);
     if pairs != demands && work <= MAX_WORK_BEYOND_PAIRS {
-        order(model, &Table::new(&sizes, &demands), rows, fixed);
+        order(model, &SlotTable::new(&sizes, &demands), rows, fixed);
     }
 }
 
@@ -49,7 +49,7 @@ fn sample(model: &Model, parameters: &[usize]) -> Vec<usize> {
 }
 
 /// Returns the number of rows after which the table is covered.
-fn order(model: &Model, table: &Table, rows: &mut Vec<Row>, fixed: usize) -> usize {
+fn order(model: &Model, table: &SlotTable, rows: &mut Vec<Row>, fixed: usize) -> usize {
     let invalid: Box<[_]> = rows.iter().map(|row| model.invalid_parameter(row)).collect();
     let views = if invalid.iter().any(Option::is_some) {
         table.by_parameter(model.parameters.len())
@@ -86,7 +86,7 @@ struct Gains<'a> {
     model: &'a Model,
     is_weighted: bool,
     /// For each row, the sets that it counts in.
-    sets: &'a [&'a Table],
+    sets: &'a [&'a SlotTable],
     rows: &'a [Row],
     row_sets: RowSets,
     /// For each slot not yet covered, whether 1 row covers it or 2 and more. Else 0.
@@ -102,8 +102,8 @@ struct Gains<'a> {
 impl<'a> Gains<'a> {
     fn new(
         model: &'a Model,
-        table: &Table,
-        sets: &'a [&'a Table],
+        table: &SlotTable,
+        sets: &'a [&'a SlotTable],
         rows: &'a [Row],
         invalid: &[Option<usize>],
     ) -> Self {

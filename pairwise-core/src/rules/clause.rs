@@ -7,7 +7,7 @@ use crate::model::condition::Node;
 use crate::sorting::distinct;
 
 /// Every value of the model has one bit, in words that each belong to one parameter.
-pub(super) struct Clause {
+pub(super) struct BitClause {
     /// For each parameter its first word, and then the number of words.
     pub(super) first_word: Box<[usize]>,
     /// For each word, its parameter.
@@ -17,7 +17,7 @@ pub(super) struct Clause {
     pub(super) used: Vec<usize>,
 }
 
-impl Clause {
+impl BitClause {
     pub(super) fn new(sizes: &[usize]) -> Self {
         let (mut first_word, mut owner) = (vec![0], Vec::new());
         for (parameter, size) in sizes.iter().enumerate() {

@@ -6,7 +6,7 @@
 //! as in a SAT solver. A general SAT crate would assign every variable for each question, and would
 //! add to every user's cold build.
 
-use super::clause::Clause;
+use super::clause::BitClause;
 use super::rule::{Rule, Threat};
 use crate::collect::{IteratorExt, VecExt};
 use crate::model::FREE;
@@ -52,7 +52,7 @@ pub(crate) struct Solver {
     domain: Box<[u64]>,
     /// When each parameter was last in a dead end. Guesses go to the latest.
     activity: Box<[u64]>,
-    clause: Clause,
+    clause: BitClause,
     /// Rules that may be broken, and those that were found to have several ways out. All others
     /// are obeyed.
     suspects: Vec<usize>,
@@ -73,7 +73,7 @@ pub(crate) struct Solver {
 impl Solver {
     pub(crate) fn new(model: &Model, rules: &[Condition]) -> Result<Self, Error> {
         let sizes = model.sizes();
-        let clause = Clause::new(&sizes);
+        let clause = BitClause::new(&sizes);
         let mut domain: Box<[u64]> = clause.bits.clone();
         for (parameter, values) in model.parameters.iter().enumerate() {
             for (index, value) in values.iter().enumerate() {

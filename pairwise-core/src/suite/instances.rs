@@ -20,12 +20,12 @@ pub(super) fn instances(
     let SuiteRequest { model, axes, .. } = request;
     let is_ruled = !axes.is_empty() && !model.rules.is_empty();
     let checker = if is_ruled { Some(Checker::new(&all_valid(model))?) } else { None };
-    let mut search = Search { axes, checker, found: Vec::new() };
-    search.extend(&mut Vec::new());
+    let mut finder = InstanceFinder { axes, checker, found: Vec::new() };
+    finder.extend(&mut Vec::new());
 
     let mut rule = None;
-    if search.found.len() > MAX_INSTANCES {
-        search.found.clear();
+    if finder.found.len() > MAX_INSTANCES {
+        finder.found.clear();
         let mut compiled = Vec::new();
         for case in cases {
             let (mut classes, mut parts) = (Vec::new(), Vec::new());
@@ -34,8 +34,8 @@ pub(super) fn instances(
                 classes.push(class.unwrap_or(0));
                 parts.push(Condition::one_of(*parameter, all[class.unwrap_or(0)].clone()));
             }
-            if !search.found.contains(&classes) {
-                search.found.push(classes);
+            if !finder.found.contains(&classes) {
+                finder.found.push(classes);
                 compiled.push(Condition::all(parts));
             }
         }
@@ -43,10 +43,10 @@ pub(super) fn instances(
     }
 
     let mut instances = Vec::new();
-    for classes in std::mem::take(&mut search.found) {
+    for classes in std::mem::take(&mut finder.found) {
         let mut instance = Instance::new();
         for (parameter, values) in model.parameters.iter().enumerate() {
-            let allowed = (0..values.len()).filter(|&v| search.allows(&classes, parameter, v));
+            let allowed = (0..values.len()).filter(|&v| finder.allows(&classes, parameter, v));
             instance.push(allowed.collect_vec());
         }
         if instance.iter().all(|values| !values.is_empty()) {
@@ -56,7 +56,7 @@ pub(super) fn instances(
     Ok((instances, rule))
 }
 
-struct Search<'a> {
+struct InstanceFinder<'a> {
     axes: &'a [Axis],
     /// `None` when every row is allowed.
     checker: Option<Checker>,
@@ -64,7 +64,7 @@ struct Search<'a> {
     found: Vec<Vec<usize>>,
 }
 
-impl Search<'_> {
+impl InstanceFinder<'_> {
     fn extend(&mut self, classes: &mut Vec<usize>) {
         let Some(axis) = self.axes.get(classes.len()) else {
             return self.found.push(classes.clone());

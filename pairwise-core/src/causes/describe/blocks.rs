@@ -4,14 +4,14 @@ use super::length;
 use crate::Scale;
 use crate::causes::form::Form;
 use crate::causes::formula::{Clause, Formula};
-use crate::causes::table::{RowSet, Table};
+use crate::causes::table::{OutcomeTable, RowSet};
 use crate::collect::{IteratorExt, VecExt};
 use crate::sorting::{distinct, sorted_by};
 
 /// Rows to tell apart. A formula may have or lack any row that is neither wanted nor barred.
 #[derive(Clone)]
 pub(super) struct Split<'a> {
-    pub(super) table: &'a Table<'a>,
+    pub(super) table: &'a OutcomeTable<'a>,
     pub(super) scales: &'a [Scale],
     /// What `scales` make of each parameter's values.
     pub(super) numbers: &'a [Vec<i128>],

@@ -8,7 +8,7 @@ mod lines;
 use super::finding::Question;
 use super::formula::Formula;
 use super::relation::numbers_of;
-use super::table::{RowSet, Table};
+use super::table::{OutcomeTable, RowSet};
 use crate::collect::{IteratorExt, VecExt};
 use crate::executor::Outcome;
 use crate::sorting::{distinct, sorted_by_key};
@@ -34,12 +34,17 @@ impl<'a> Describer<'a> {
         Self { question, numbers, bars_inconclusive: false }
     }
 
-    fn split<'b>(&'b self, table: &'b Table<'b>, wanted: RowSet, barred: RowSet) -> Split<'b> {
+    fn split<'b>(
+        &'b self,
+        table: &'b OutcomeTable<'b>,
+        wanted: RowSet,
+        barred: RowSet,
+    ) -> Split<'b> {
         Split { table, scales: self.question.scales, numbers: &self.numbers, wanted, barred }
     }
 
     /// The failed rows that no known cause explains, and the rows that no claim may cover.
-    fn open_and_barred(&self, table: &Table<'_>) -> (RowSet, RowSet) {
+    fn open_and_barred(&self, table: &OutcomeTable<'_>) -> (RowSet, RowSet) {
         let (mut open, mut barred) = (table.failed(), table.passed());
         for known in self.question.known {
             if let Some(formula) = &known.formula {
@@ -53,7 +58,7 @@ impl<'a> Describer<'a> {
     }
 
     /// Whether claims that [`Self::claims`] once made still tell the whole table.
-    pub(super) fn still_true(&self, table: &Table<'_>, claims: &[Claim]) -> bool {
+    pub(super) fn still_true(&self, table: &OutcomeTable<'_>, claims: &[Claim]) -> bool {
         let (mut open, barred) = self.open_and_barred(table);
         for Claim { formula, failure } in claims {
             let alike = table.failed_with(*failure);
@@ -73,7 +78,7 @@ impl<'a> Describer<'a> {
 
     /// Claims that explain every failed row. One fault can hide another, so a claim may also cover
     /// rows that an earlier claim explains.
-    pub(super) fn claims(&self, table: &Table<'_>) -> Vec<Claim> {
+    pub(super) fn claims(&self, table: &OutcomeTable<'_>) -> Vec<Claim> {
         let (mut open, barred) = self.open_and_barred(table);
         let mut claims = Vec::new();
         // Rows with an invalid value take the error path, so each parameter's are a table apart.
@@ -101,7 +106,12 @@ impl<'a> Describer<'a> {
         claims
     }
 
-    fn claims_among(&self, table: &Table<'_>, mut failed: RowSet, barred: &RowSet) -> Vec<Claim> {
+    fn claims_among(
+        &self,
+        table: &OutcomeTable<'_>,
+        mut failed: RowSet,
+        barred: &RowSet,
+    ) -> Vec<Claim> {
         let (mut failures, mut unsorted) = (Vec::new(), failed.clone());
         while let [row] = unsorted.first(1)[..]
             && let Some(Outcome::Failed(failure)) = table.outcomes[row]
@@ -133,7 +143,7 @@ impl<'a> Describer<'a> {
     }
 
     /// Other combinations that would explain the same rows as a plain claim, and are no longer.
-    pub(super) fn alternatives(&self, table: &Table<'_>, claim: &Claim) -> Vec<Formula> {
+    pub(super) fn alternatives(&self, table: &OutcomeTable<'_>, claim: &Claim) -> Vec<Formula> {
         let wanted = table.covered(&table.failed_with(claim.failure), &claim.formula);
         let split = self.split(table, wanted, table.with_invalid(&table.passed(), None));
         let mut alternatives = Vec::new();

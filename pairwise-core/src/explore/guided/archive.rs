@@ -17,7 +17,7 @@ pub(super) struct Entry {
 }
 
 /// What the runs have shown of one branch.
-pub(super) struct Tally {
+pub(super) struct BranchState {
     unit: usize,
     /// How many of its sides have not been seen.
     pub(super) missing: usize,
@@ -29,7 +29,7 @@ pub(super) struct Archive<'a> {
     paths: HashMap<Vec<usize>, usize>,
     /// For each path, the first entry that took it and how many did.
     path_counts: Vec<(usize, usize)>,
-    pub(super) branches: Vec<Tally>,
+    pub(super) branches: Vec<BranchState>,
     /// For each side, its branch.
     pub(super) branch_of: Vec<usize>,
     /// For each side, the entries that reached it.
@@ -51,7 +51,7 @@ impl<'a> Archive<'a> {
         let (mut branches, mut branch_of, mut unentered) = (Vec::new(), Vec::new(), HashMap::new());
         for branch in search.branches {
             branch_of.resize(branch_of.len() + branch.sides, branches.len());
-            branches.push(Tally { unit: branch.unit, missing: branch.sides });
+            branches.push(BranchState { unit: branch.unit, missing: branch.sides });
             *unentered.entry(branch.unit).or_default() += branch.sides;
         }
         Archive {

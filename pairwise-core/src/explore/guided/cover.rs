@@ -20,7 +20,7 @@ pub(super) fn fewest_sets(sets: &[Vec<usize>], elements: usize) -> Vec<usize> {
     order.sort_by_key(|&element| sets_with[element].len());
     let times_chosen = vec![0; elements];
     let mut search =
-        Cover { sets, sets_with, order, times_chosen, chosen: Vec::new(), best: None, work: 0 };
+        SetCover { sets, sets_with, order, times_chosen, chosen: Vec::new(), best: None, work: 0 };
     search.extend(0);
     let mut best = search.best.unwrap_or_default();
     best.sort_unstable();
@@ -28,7 +28,7 @@ pub(super) fn fewest_sets(sets: &[Vec<usize>], elements: usize) -> Vec<usize> {
 }
 
 /// Branch and bound, whose first descent is the greedy answer.
-struct Cover<'a> {
+struct SetCover<'a> {
     sets: &'a [Vec<usize>],
     /// For each element, the distinct sets that have it.
     sets_with: Vec<Vec<usize>>,
@@ -41,7 +41,7 @@ struct Cover<'a> {
     work: usize,
 }
 
-impl Cover<'_> {
+impl SetCover<'_> {
     /// The first `done` elements of `order` are in a chosen set.
     fn extend(&mut self, done: usize) {
         let Some(next) =

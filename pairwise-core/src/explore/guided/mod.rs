@@ -3,15 +3,15 @@
 //! The method is BH-AllStar, the black hole search of Ulutaş and Tosun. Its stars are here the
 //! entries of the `archive`, one for each row that has run, and its black hole is the *leader*. A
 //! `population` of entries `moves` towards leaders, to new `rows`. We add `steering`: each side has
-//! leaders of its own, and `evidence` of which values a row must keep to get that far. At the end,
+//! leaders of its own, and its own `risks`: which values a row must keep to get that far. At the end,
 //! `keep` picks the rows to add to the plan, by the set `cover`.
 
 mod archive;
 mod cover;
-mod evidence;
 mod keep;
 mod moves;
 mod population;
+mod risks;
 mod rows;
 mod steering;
 mod step;

@@ -1,6 +1,6 @@
 //! The ways in which an entry moves towards a leader, between discrete values.
 
-use super::evidence::Evidence;
+use super::risks::ValueRisks;
 use super::rows::Rows;
 use super::step::Step;
 use crate::Row;
@@ -34,7 +34,7 @@ impl Move {
         self,
         entry: &[usize],
         leader: &[usize],
-        evidence: &[Evidence],
+        risks: &[ValueRisks],
         rows: &mut Rows,
     ) -> Step<Option<Row>> {
         let mut order = (0..leader.len()).collect_vec();
@@ -44,8 +44,8 @@ impl Move {
         }
         let (mut row, mut first_change, mut arrives) = (leader.to_vec(), None, 1.0);
         for p in order {
-            let value = self.offer(entry[p], leader[p], &evidence[p], rows.sizes[p], rows);
-            let safety = evidence[p].safety(value);
+            let value = self.offer(entry[p], leader[p], &risks[p], rows.sizes[p], rows);
+            let safety = risks[p].safety(value);
             let is_bearable = first_change.is_none() || arrives * safety >= LEAST_CHANCE;
             // The root errs on the side of change: a move that teaches nothing is wasted too.
             if value != leader[p] && is_bearable && rows.chance(safety.sqrt()) {
@@ -61,7 +61,7 @@ impl Move {
         self,
         own: usize,
         leader: usize,
-        evidence: &Evidence,
+        risks: &ValueRisks,
         size: usize,
         rows: &mut Rows,
     ) -> usize {
@@ -70,7 +70,7 @@ impl Move {
             Move::Between => own.min(leader) + rows.random.below(own.abs_diff(leader) + 1),
             Move::Untried => (0..DRAWS).fold(own, |least, _| {
                 let other = rows.random.below(size);
-                if evidence.trials(other) < evidence.trials(least) { other } else { least }
+                if risks.trials(other) < risks.trials(least) { other } else { least }
             }),
         }
     }

@@ -2,11 +2,11 @@
 //!
 //! A row that has seen a condition false, where none has seen it true, got as far as any towards
 //! what that condition guards. Such rows are the leaders for that aim. An entry that moves towards
-//! one should take the values that lead there and differ in the rest, and the `evidence` tells which.
+//! one should take the values that lead there and differ in the rest, and the `risks` tell which.
 
 use super::archive::Archive;
-use super::evidence::Evidence;
 use super::moves::Move;
+use super::risks::ValueRisks;
 use super::rows::Rows;
 use super::step::Step;
 use crate::collect::IteratorExt;
@@ -26,7 +26,7 @@ struct Aim {
     /// How many of the entries that reach the side have been learnt from.
     read: usize,
     /// One for each parameter, once the side has been aimed at.
-    evidence: Vec<Evidence>,
+    risks: Vec<ValueRisks>,
     /// The aim of the move that first reached this side.
     parent: Option<usize>,
     /// For each kind of move, how many arrived with a new row, and how many were made.
@@ -58,7 +58,7 @@ impl Steering {
             };
             let (aim, leader) = (&mut self.aims[side], leader(side, archive, rows));
             let kind = aim.choose_move(rows);
-            let row = kind.make(&from, &archive.entries[leader].row, &aim.evidence, rows)?;
+            let row = kind.make(&from, &archive.entries[leader].row, &aim.risks, rows)?;
             let Some(row) = row.filter(|row| !archive.has_run(row)) else { continue };
             let moved = archive.run(row)?;
             if archive.reached_by[side].last() == Some(&moved) {
@@ -97,15 +97,15 @@ impl Steering {
     /// Learns from the rows that have reached `side` since its last turn.
     fn take_turn(&mut self, side: usize, archive: &Archive<'_>, rows: &Rows) {
         if self.aims[side].turns == 0 {
-            self.aims[side].evidence = match self.aims[side].parent {
-                Some(parent) => self.aims[parent].evidence.iter().map_to_vec(Evidence::handed_on),
-                None => rows.sizes.iter().map_to_vec(|&size| Evidence::new(size)),
+            self.aims[side].risks = match self.aims[side].parent {
+                Some(parent) => self.aims[parent].risks.iter().map_to_vec(ValueRisks::handed_on),
+                None => rows.sizes.iter().map_to_vec(|&size| ValueRisks::new(size)),
             };
         }
         let (aim, entries) = (&mut self.aims[side], &archive.reached_by[side]);
         for &entry in &entries[aim.read..] {
-            for (evidence, &value) in aim.evidence.iter_mut().zip(&archive.entries[entry].row) {
-                evidence.arrive(value);
+            for (risks, &value) in aim.risks.iter_mut().zip(&archive.entries[entry].row) {
+                risks.arrive(value);
             }
         }
         (aim.read, aim.turns) = (entries.len(), aim.turns + 1);
@@ -140,10 +140,10 @@ impl Aim {
     /// the chance that it is.
     fn share_blame(&mut self, row: &[usize], leader: &[usize]) {
         let changed = || (0..row.len()).filter(|&p| row[p] != leader[p]);
-        let all_harmless: f64 = changed().map(|p| self.evidence[p].safety(row[p])).product();
+        let all_harmless: f64 = changed().map(|p| self.risks[p].safety(row[p])).product();
         for p in changed() {
-            let share = (1.0 - self.evidence[p].safety(row[p])) / (1.0 - all_harmless);
-            self.evidence[p].accuse(row[p], share);
+            let share = (1.0 - self.risks[p].safety(row[p])) / (1.0 - all_harmless);
+            self.risks[p].accuse(row[p], share);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Unlike PICT it never lists what the rules forbid: it asks the checker as each cell is set.
 
 use crate::collect::IteratorExt;
-use crate::coverage::table::{HEADER, Table};
+use crate::coverage::table::{HEADER, SlotTable};
 use crate::generate::draft::{Draft, cells_of};
 use crate::generate::job::Job;
 use crate::generate::part::Part;
@@ -28,8 +28,8 @@ pub(super) fn plan(part: &mut Part, job: &mut Job<'_>) -> Result<Vec<Row>, Error
 }
 
 struct Slots {
-    table: Table,
-    by_parameter: Vec<Table>,
+    table: SlotTable,
+    by_parameter: Vec<SlotTable>,
     /// Whether each slot is feasible and not yet covered. The one past the last never is.
     is_open: Box<[bool]>,
     open_in_set: Box<[usize]>,
@@ -43,7 +43,7 @@ struct Slots {
 
 impl Slots {
     fn new(part: &mut Part) -> Result<Self, Error> {
-        let table = Table::new(&part.sizes, &part.demands);
+        let table = SlotTable::new(&part.sizes, &part.demands);
         let gains: Box<[Box<[usize]>]> =
             part.sizes.iter().map(|&size| vec![0; size].into()).collect();
         let mut slots = Self {

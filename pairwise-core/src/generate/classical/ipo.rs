@@ -4,7 +4,7 @@
 //! those terms combine, the ties, the free cells and the final reduction are ours.
 
 use crate::collect::{IteratorExt, VecExt};
-use crate::coverage::table::Table;
+use crate::coverage::table::SlotTable;
 use crate::generate::column::Column;
 use crate::generate::draft::Draft;
 use crate::generate::job::Job;
@@ -84,7 +84,7 @@ fn by_requirement(model: &Model, rows: &[Row], is_done: &[bool]) -> Vec<usize> {
 
 /// Drops, lightest first, each row whose pairs are all in other rows that remain.
 fn reduce(part: &Part, mut rows: Vec<Row>) -> Vec<Row> {
-    let table = Table::new(&part.sizes, &part.demands);
+    let table = SlotTable::new(&part.sizes, &part.demands);
     let (mut found, mut counts) = (table.buffer(), vec![0u32; table.slots]);
     let (slot_weights, mut row_weights) = (table.weights(&part.model), vec![0.0; rows.len()]);
     for (row, weight) in rows.iter().zip(&mut row_weights) {

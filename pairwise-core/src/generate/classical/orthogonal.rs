@@ -17,7 +17,7 @@ type Basis = Vec<usize>;
 
 /// A balanced array if the `sizes`, which do not rise, are powers of one prime. Else the smallest.
 pub(super) fn array(sizes: &[usize], max_rows: usize) -> Result<Vec<Row>, Error> {
-    let mut best: Option<(Space, Vec<Basis>)> = None;
+    let mut best: Option<(VectorSpace, Vec<Basis>)> = None;
     let mut at_least = u128::MAX;
     for prime in (2usize..).filter(|&number| (2..number).all(|divisor| number % divisor != 0)) {
         let digits = sizes.iter().map_to_vec(|size| (size - 1).ilog(prime) + 1);
@@ -32,7 +32,7 @@ pub(super) fn array(sizes: &[usize], max_rows: usize) -> Result<Vec<Row>, Error>
         }
         let mut dimension = digits[0] + digits[1];
         while (prime as u128).pow(dimension) <= limit as u128 {
-            let space = Space::new(prime, dimension);
+            let space = VectorSpace::new(prime, dimension);
             if let Some(bases) = space.allot(&digits) {
                 if fits_exactly {
                     return Ok(space.rows(&bases));
@@ -52,13 +52,13 @@ pub(super) fn array(sizes: &[usize], max_rows: usize) -> Result<Vec<Row>, Error>
 }
 
 /// The columns of one array. The field of that order adds and scales them.
-struct Space {
+struct VectorSpace {
     prime: usize,
     dimension: u32,
     field: Field,
 }
 
-impl Space {
+impl VectorSpace {
     fn new(prime: usize, dimension: u32) -> Self {
         Self { prime, dimension, field: Field::at_least(prime.pow(dimension)) }
     }
@@ -156,7 +156,7 @@ mod tests {
     use super::*;
 
     fn columns(dimension: u32, digits: &[u32]) -> Vec<Vec<usize>> {
-        let space = Space::new(2, dimension);
+        let space = VectorSpace::new(2, dimension);
         let mut groups: Vec<_> =
             space.allot(digits).unwrap().iter().map(|basis| space.span(basis)).collect();
         groups.iter_mut().for_each(|group| group.sort_unstable());
@@ -172,7 +172,7 @@ mod tests {
     #[test]
     fn two_level_arrays_have_the_parity_of_row_and_column() {
         for dimension in 2..=5 {
-            let (space, count) = (Space::new(2, dimension), (1 << dimension) - 1);
+            let (space, count) = (VectorSpace::new(2, dimension), (1 << dimension) - 1);
             let bases = space.allot(&vec![1; count]).unwrap();
             for (index, row) in space.rows(&bases).iter().enumerate() {
                 let parity = |basis: &Basis| (index & basis[0]).count_ones() as usize % 2;

@@ -19,12 +19,12 @@ const MAX_GAINED: i32 = 50_000;
 
 /// A pair that the plan has lost. A lost value is its own partner.
 #[derive(Clone, Copy)]
-pub(super) struct Gap {
+pub(super) struct LostPair {
     pub(super) pair: [usize; 2],
     pub(super) weight: i32,
 }
 
-pub(super) struct Cover<'a> {
+pub(super) struct PairCoverage<'a> {
     values: &'a Values,
     needs: &'a Needs,
     /// A dropped row stays here, so that rows keep their numbers.
@@ -39,14 +39,14 @@ pub(super) struct Cover<'a> {
     loss: Vec<i32>,
     /// What each pair, and then each value, has gained in weight.
     gained: Vec<u16>,
-    pub(super) gaps: Vec<Gap>,
+    pub(super) gaps: Vec<LostPair>,
     /// Partners that have at most one other row, with that row.
     scarce: Vec<(usize, Option<usize>)>,
     /// The work done on this plan so far.
     pub(super) work: u64,
 }
 
-impl<'a> Cover<'a> {
+impl<'a> PairCoverage<'a> {
     /// `rows` have all that is needed.
     pub(super) fn new(values: &'a Values, needs: &'a Needs, rows: Vec<Row>) -> Self {
         let (count, paired) = (values.cells.len(), values.paired);
@@ -185,7 +185,7 @@ impl<'a> Cover<'a> {
                 Some(other) => self.charge(other, pair, weight),
                 None => {
                     self.charge(row, pair, -weight);
-                    self.gaps.push(Gap { pair, weight });
+                    self.gaps.push(LostPair { pair, weight });
                 }
             }
         }
@@ -241,7 +241,7 @@ impl<'a> Cover<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn is_in(&self, gap: &Gap, row: usize) -> bool {
+    pub(super) fn is_in(&self, gap: &LostPair, row: usize) -> bool {
         let row = &self.rows[row];
         gap.pair.iter().all(|&value| row[self.values.cells[value].0] == self.values.cells[value].1)
     }

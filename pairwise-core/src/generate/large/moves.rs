@@ -4,7 +4,7 @@
 //! exclude gives a good guess of each row's loss, and the solver is asked about the best few.
 
 use super::bits::{insert_all, members, members_in};
-use super::cover::{Cover, Gap};
+use super::cover::{LostPair, PairCoverage};
 use super::values::Values;
 use crate::generate::part::Part;
 use crate::model::FREE;
@@ -18,7 +18,7 @@ const MAX_CANDIDATES: usize = 8;
 const MAX_RELEASES: usize = 8;
 
 /// New values for some cells of a row.
-pub(super) struct Move {
+pub(super) struct RowChange {
     /// The weight that it gains, less the weight that it loses.
     score: i64,
     pub(super) row: usize,
@@ -48,10 +48,10 @@ impl<'a> Chooser<'a> {
     pub(super) fn choose(
         &mut self,
         part: &mut Part,
-        cover: &mut Cover<'_>,
+        cover: &mut PairCoverage<'_>,
         alive: &[usize],
         dice: u64,
-    ) -> Option<Move> {
+    ) -> Option<RowChange> {
         self.step += 1;
         let gap = cover.gaps[(dice >> 32) as usize % cover.gaps.len()];
         self.barred.fill(0);
@@ -60,7 +60,7 @@ impl<'a> Chooser<'a> {
         }
         self.guess_gains(cover, &gap);
 
-        let (mut best, solver_work): (Option<Move>, _) = (None, part.checker.solver.work);
+        let (mut best, solver_work): (Option<RowChange>, _) = (None, part.checker.solver.work);
         // A changed row rests for one or two moves.
         for (hope, row) in self.promising_rows(part, cover, alive, 1 + (dice & 1)) {
             if best.as_ref().is_some_and(|best| best.score >= hope) {
@@ -78,12 +78,12 @@ impl<'a> Chooser<'a> {
 
     /// Whether every row with `gap` has `value`, as far as is easily seen.
     #[inline(always)]
-    fn is_implied(&self, gap: &Gap, value: usize) -> bool {
+    fn is_implied(&self, gap: &LostPair, value: usize) -> bool {
         gap.pair.contains(&value)
             || self.values.of_same_parameter(value).all(|v| v == value || contains(&self.barred, v))
     }
 
-    fn guess_gains(&mut self, cover: &mut Cover<'_>, gap: &Gap) {
+    fn guess_gains(&mut self, cover: &mut PairCoverage<'_>, gap: &LostPair) {
         let (mut everywhere, mut work) = (0, 2 * cover.gaps.len());
         self.gains.fill(0);
         for other in &cover.gaps {
@@ -111,7 +111,7 @@ impl<'a> Chooser<'a> {
     fn promising_rows(
         &self,
         part: &Part,
-        cover: &mut Cover<'_>,
+        cover: &mut PairCoverage<'_>,
         alive: &[usize],
         rest: u64,
     ) -> Vec<(i64, usize)> {
@@ -157,7 +157,13 @@ impl<'a> Chooser<'a> {
     }
 
     /// The changes that give `row` the gap and lose little.
-    fn weigh(&self, part: &mut Part, cover: &mut Cover<'_>, gap: &Gap, row: usize) -> Option<Move> {
+    fn weigh(
+        &self,
+        part: &mut Part,
+        cover: &mut PairCoverage<'_>,
+        gap: &LostPair,
+        row: usize,
+    ) -> Option<RowChange> {
         let cells = gap.pair.map(|value| self.values.cells[value]);
         let include = part.includes.get(row).map_or(&[][..], |include| include);
         let is_included = |parameter: usize| include.get(parameter).is_some_and(|&v| v != FREE);
@@ -203,7 +209,7 @@ impl<'a> Chooser<'a> {
 }
 
 /// Undoes what the solver has just done to `row`, and returns it as a move.
-fn take_back(solver: &mut Solver, cover: &mut Cover<'_>, row: usize) -> Move {
+fn take_back(solver: &mut Solver, cover: &mut PairCoverage<'_>, row: usize) -> RowChange {
     let closed = cover.gaps.iter().filter(|gap| cover.is_in(gap, row));
     let gain: i64 = closed.map(|gap| i64::from(gap.weight)).sum();
     let mut cells: Combination =
@@ -214,5 +220,5 @@ fn take_back(solver: &mut Solver, cover: &mut Cover<'_>, row: usize) -> Move {
     cells.dedup();
     cells.retain(|&(parameter, value)| cover.rows[row][parameter] != value);
     let loss: i64 = cells.iter().map(|cell| i64::from(cover.loss(row, cell.0))).sum();
-    Move { score: gain - loss, row, cells }
+    RowChange { score: gain - loss, row, cells }
 }

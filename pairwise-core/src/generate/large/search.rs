@@ -2,7 +2,7 @@
 //!
 //! Pairs gain weight while they are missing, so the search does not circle round the hard ones.
 
-use super::cover::Cover;
+use super::cover::PairCoverage;
 use super::moves::Chooser;
 use super::needs::Needs;
 use super::values::Values;
@@ -36,11 +36,11 @@ pub(crate) fn shorten(
     let size = rows.len() as u64 * (values.paired as u64).pow(2);
     let most = if Class::of(part) == Class::Tangled { MAX_WORK } else { MAX_WIDE_WORK };
     let work = (BASE_WORK + WORK_A_PAIR * size).min(most);
-    let mut search = Search {
+    let mut search = LargeShrinker {
         alive: (0..rows.len()).collect(),
         kept: (0..rows.len()).collect(),
         kept_at: (0, 0),
-        cover: Cover::new(&values, &needs, rows.clone()),
+        cover: PairCoverage::new(&values, &needs, rows.clone()),
         chooser: Chooser::new(&values, &rows),
         rows,
         enough,
@@ -56,8 +56,8 @@ pub(crate) fn shorten(
     search.kept.iter().map(|&row| std::mem::take(&mut search.rows[row])).collect()
 }
 
-struct Search<'a> {
-    cover: Cover<'a>,
+struct LargeShrinker<'a> {
+    cover: PairCoverage<'a>,
     chooser: Chooser<'a>,
     /// The rows that are not dropped.
     alive: Vec<usize>,
@@ -69,7 +69,7 @@ struct Search<'a> {
     enough: usize,
 }
 
-impl Search<'_> {
+impl LargeShrinker<'_> {
     /// Searches until the work reaches `limit`, or the plan has stood for `patience` more work
     /// than it took to find.
     fn run(&mut self, part: &mut Part, job: &mut Job<'_>, limit: u64, patience: u64) {

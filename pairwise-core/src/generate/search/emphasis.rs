@@ -1,9 +1,9 @@
 //! Brings heavy values to the first rows of a plan, without adding a row.
 
-use super::shrink::Search;
+use super::shrink::Shrinker;
 use super::tally::{Tables, Tally, can_tally, has_room_for};
 use crate::Row;
-use crate::coverage::table::Table;
+use crate::coverage::table::SlotTable;
 use crate::generate::order;
 use crate::generate::part::Part;
 use crate::model::FREE;
@@ -18,7 +18,7 @@ const MOVES: u64 = 30;
 /// Improves `rows`, with a search too if `work` allows one.
 pub(crate) fn emphasise(part: &mut Part, rows: &mut Vec<Row>, work: u64) {
     let tables = (can_tally(part, rows.len()) && has_room_for(&part.extent))
-        .then(|| Tables::new(part, Table::new(&part.sizes, &part.demands)));
+        .then(|| Tables::new(part, SlotTable::new(&part.sizes, &part.demands)));
     // Drawing on the job's numbers would change the plans of later parts, and perhaps their length.
     let mut random = Random::new(0);
     for _ in 0..ROUNDS {
@@ -49,7 +49,7 @@ fn trade_cells(
     work: u64,
 ) {
     let (count, width) = (first_quarter(rows), part.sizes.len());
-    let mut search = Search::new(part, tables, std::mem::take(rows), 0, 0);
+    let mut search = Shrinker::new(part, tables, std::mem::take(rows), 0, 0);
     search.freeze(count);
     let mut weighing = 0;
     for cell in part.includes.len() * width..count * width {

@@ -4,10 +4,10 @@
 //! so many rows cover the small ones many times over. The search ignores those. What it loses there
 //! all the same is found afterwards, and put back.
 
-use super::shrink::Search;
+use super::shrink::Shrinker;
 use super::tally::{MAX_SLOTS, Tables, can_tally, has_room_for};
 use crate::coverage::row_sets::{RowSets, pop_row};
-use crate::coverage::table::Table;
+use crate::coverage::table::SlotTable;
 use crate::generate::budget::Budget;
 use crate::generate::job::Job;
 use crate::generate::part::Part;
@@ -48,7 +48,7 @@ pub(super) fn shorten(
     let work = all - pass.min(all / 2);
     for (round, share) in SHARES.into_iter().enumerate() {
         let tables = Tables::new(part, table);
-        let mut search = Search::new(part, &tables, rows.clone(), budget.patience, enough);
+        let mut search = Shrinker::new(part, &tables, rows.clone(), budget.patience, enough);
         search.run(part, job, search.work() + work / 32 * share);
         let (before, length) = (rows, search.best.len());
         rows = search.best;
@@ -73,11 +73,11 @@ fn tight_sets(
     always_tight: usize,
     before: &[Row],
     rows: &mut Vec<Row>,
-) -> Option<Table> {
+) -> Option<SlotTable> {
     let (earlier, mut row_sets) =
         (RowSets::new(&part.sizes, before), RowSets::new(&part.sizes, rows));
     let (mut cells, mut slots) = (Combination::new(), 0);
-    let table = Table::of_some(&part.sizes, &part.demands, &mut |set| {
+    let table = SlotTable::of_some(&part.sizes, &part.demands, &mut |set| {
         let mut combinations = 1;
         cells.clear();
         for &parameter in set {

@@ -3,11 +3,11 @@
 //! Those are the smallest, so the greedy adds them again at the cost of few rows. The more of them
 //! there are, the nearer the result comes to the greedy's own.
 
-use super::shrink::Search;
+use super::shrink::Shrinker;
 use super::tally::{Tables, has_room_for};
 use crate::collect::VecExt;
 use crate::coverage::Extent;
-use crate::coverage::table::Table;
+use crate::coverage::table::SlotTable;
 use crate::generate::budget::Budget;
 use crate::generate::growth::{Ties, grow};
 use crate::generate::job::Job;
@@ -32,9 +32,9 @@ pub(super) fn shorten(
     if demands.is_empty() {
         return Ok(start);
     }
-    let tables = Tables::new(part, Table::new(&part.sizes, &demands));
+    let tables = Tables::new(part, SlotTable::new(&part.sizes, &demands));
     let (patience, enough) = (Budget::of(part, job).patience, part.includes.len().max(1));
-    let mut search = Search::new(part, &tables, start.clone(), patience, enough);
+    let mut search = Shrinker::new(part, &tables, start.clone(), patience, enough);
     search.run(part, job, search.work() + work / 2);
     search.best.iter_mut().for_each(|row| row.truncate(width));
     let grown = grow(part, job, &search.best, Ties::MostUsed)?;

@@ -1,10 +1,10 @@
 //! Shares a search's work among several starts.
 
-use super::shrink::Search;
+use super::shrink::Shrinker;
 use super::tally::{Tables, can_tally, has_room_for};
 use super::{focus, front};
 use crate::collect::VecExt;
-use crate::coverage::table::Table;
+use crate::coverage::table::SlotTable;
 use crate::generate::budget::Budget;
 use crate::generate::job::Job;
 use crate::generate::part::Part;
@@ -41,14 +41,14 @@ pub(crate) fn shorten(
     // However long the set-up takes, half the work is left for moves.
     let work = work.max(pass + work / 2);
 
-    let tables = Tables::new(part, Table::new(&part.sizes, &part.demands));
+    let tables = Tables::new(part, SlotTable::new(&part.sizes, &part.demands));
     let share = work / 2 / plans.len() as u64;
-    let (mut leader, mut spent): (Option<Search<'_>>, u64) = (None, 0);
+    let (mut leader, mut spent): (Option<Shrinker<'_>>, u64) = (None, 0);
     for rows in plans {
         if leader.as_ref().is_some_and(|leader| leader.best.len() == enough) {
             break;
         }
-        let mut search = Search::new(part, &tables, rows, budget.patience, enough);
+        let mut search = Shrinker::new(part, &tables, rows, budget.patience, enough);
         search.run(part, job, share);
         spent += search.work();
         if leader.as_ref().is_none_or(|leader| search.best.len() < leader.best.len()) {

@@ -18,7 +18,7 @@ const STEP_WORK: u64 = 50;
 /// So many moves take under a millisecond, so even the smallest plan gets them.
 const LEAST_PATIENCE: u64 = 1_000;
 
-pub(crate) struct Search<'a> {
+pub(crate) struct Shrinker<'a> {
     tally: Tally<'a>,
     /// The rows that are not dropped.
     alive: Vec<usize>,
@@ -52,7 +52,7 @@ impl Choice {
     const NONE: Self = Self { score: i64::MIN, row: FREE, cell: None, age: 0 };
 }
 
-impl<'a> Search<'a> {
+impl<'a> Shrinker<'a> {
     /// A search from a complete plan. `patience` is in moves for each of its cells.
     pub(crate) fn new(
         part: &Part,

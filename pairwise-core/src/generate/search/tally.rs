@@ -4,7 +4,7 @@ use crate::Row;
 use crate::collect::IteratorExt;
 use crate::coverage::Extent;
 use crate::coverage::row_sets::RowSets;
-use crate::coverage::table::{HEADER, Table};
+use crate::coverage::table::{HEADER, SlotTable};
 use crate::generate::part::Part;
 
 /// The highest strength that the search handles.
@@ -36,13 +36,13 @@ pub(super) fn has_room_for(extent: &Extent) -> bool {
 
 /// The tables that the tallies of one part share.
 pub(crate) struct Tables {
-    all: Table,
-    by_parameter: Vec<Table>,
+    all: SlotTable,
+    by_parameter: Vec<SlotTable>,
     absent: Vec<usize>,
 }
 
 impl Tables {
-    pub(crate) fn new(part: &Part, all: Table) -> Self {
+    pub(crate) fn new(part: &Part, all: SlotTable) -> Self {
         let absent = all.absent_slots(&part.model);
         Self { by_parameter: all.by_parameter(part.sizes.len()), absent, all }
     }
@@ -81,9 +81,9 @@ impl Gap {
 }
 
 pub(super) struct Tally<'a> {
-    table: &'a Table,
+    table: &'a SlotTable,
     /// For each parameter, the sets that contain it.
-    views: &'a [Table],
+    views: &'a [SlotTable],
     slots: Box<[Slot]>,
     /// A dropped row stays here, so that rows keep their numbers.
     pub(super) rows: Box<[Box<[usize]>]>,
@@ -141,7 +141,7 @@ impl<'a> Tally<'a> {
 
     /// Adds `weight` to the loss of the row's cells in `set`.
     #[inline(always)]
-    fn charge(&mut self, table: &Table, set: usize, row: u16, weight: i64) {
+    fn charge(&mut self, table: &SlotTable, set: usize, row: u16, weight: i64) {
         let (records, first_cell) = (&*table.records, row as usize * self.views.len());
         let end = (set + 1) * table.record_len();
         let mut at = end - 2 * table.width;
@@ -152,7 +152,7 @@ impl<'a> Tally<'a> {
     }
 
     #[inline(always)]
-    fn leave(&mut self, table: &Table, set: usize, index: usize, row: usize) {
+    fn leave(&mut self, table: &SlotTable, set: usize, index: usize, row: usize) {
         let slot = &mut self.slots[index];
         slot.count -= 1;
         slot.rows ^= row as u16;
@@ -166,7 +166,7 @@ impl<'a> Tally<'a> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, table: &Table, set: usize, index: usize, row: usize) {
+    fn enter(&mut self, table: &SlotTable, set: usize, index: usize, row: usize) {
         let slot = &mut self.slots[index];
         let Slot { count, rows, weight } = *slot;
         slot.count += 1;

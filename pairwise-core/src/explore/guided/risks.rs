@@ -1,7 +1,7 @@
 //! Learns which values a row may take and still arrive at a side.
 
 /// What is known of one parameter on the way to one side.
-pub(super) struct Evidence {
+pub(super) struct ValueRisks {
     /// For each value, the rows that had it and arrived.
     arrivals: Vec<f64>,
     /// For each value, its share of the blame for the moves that did not arrive.
@@ -12,9 +12,9 @@ pub(super) struct Evidence {
     harmful: f64,
 }
 
-impl Evidence {
+impl ValueRisks {
     pub(super) fn new(values: usize) -> Self {
-        Evidence {
+        ValueRisks {
             arrivals: vec![0.0; values],
             blame: vec![0.0; values],
             harmless: 0.0,
@@ -24,11 +24,11 @@ impl Evidence {
 
     /// The start for a side that lies behind this one: what blocks the way here does there too.
     pub(super) fn handed_on(&self) -> Self {
-        let mut evidence = Evidence::new(self.blame.len());
+        let mut risks = ValueRisks::new(self.blame.len());
         for value in (0..self.blame.len()).filter(|&value| self.arrivals[value] == 0.0) {
-            evidence.accuse(value, self.blame[value]);
+            risks.accuse(value, self.blame[value]);
         }
-        evidence
+        risks
     }
 
     /// The chance that a row still arrives once it takes `value`: above 0 and below 1. An untried
