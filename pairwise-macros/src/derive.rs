@@ -11,7 +11,7 @@ use syn::{Expr, Pat, Variant, Visibility};
 use crate::configuration::Configuration;
 use crate::domains::{Definition, Domains, Shape};
 use crate::error::{Errors, Result};
-use crate::expand::{self, convert_text, Maker};
+use crate::expand::{self, convert_text, local, Maker};
 use crate::plan;
 use crate::suite::{self, crate_option, Attributes, Options};
 use crate::syntax::{tokens, AttributeExt, Function};
@@ -94,8 +94,7 @@ fn advance(item: &TokenStream, definition: &Definition, stage: Stage) -> Result<
 }
 
 fn methods(definition: &Definition, shape: &Shape, private: &TokenStream) -> Result<TokenStream> {
-    let local = |name| Ident::new(name, Span::mixed_site());
-    let (call, first) = (local("__pairwise_call"), local("__pairwise_first"));
+    let (call, first) = (local("call"), local("first"));
     let next = usize::from(definition.is_enum);
     let mut maker = Maker { private, call: &call, first: Some(&first), next };
     let (mut records, mut values) = (shape.records.iter(), Vec::new());
@@ -124,7 +123,7 @@ fn methods(definition: &Definition, shape: &Shape, private: &TokenStream) -> Res
     }
     let mut body =
         if definition.is_enum { choice(quote!(#call.value(#first))) } else { values[0].clone() };
-    if shape.column.as_ref().is_some_and(|it| may_repeat(&it.values.present, &it.ty)) {
+    if shape.own.as_ref().is_some_and(|it| may_repeat(&it.values.present, &it.ty)) {
         let is_listed = |it: &(usize, _)| shape.records.iter().all(|open| open.value != Some(it.0));
         let entries = values.into_iter().enumerate().filter_to_vec(is_listed);
         body = maker.compared(body, &quote!(Self), &first, entries);

@@ -14,6 +14,35 @@ pub(crate) fn given_twice(tokens: &dyn ToTokens, what: &str) -> syn::Error {
     error(tokens, &format!("`{what}` is given twice: keep one"))
 }
 
+/// Why a rule's condition cannot be read.
+pub(crate) enum RuleError {
+    Mistake(syn::Error),
+    /// The macro cannot work it out, though it may be good Rust.
+    Unknown(syn::Error),
+}
+
+pub(crate) type RuleResult<T> = std::result::Result<T, RuleError>;
+
+pub(crate) fn mistake(tokens: &dyn ToTokens, message: &str) -> RuleError {
+    RuleError::Mistake(error(tokens, message))
+}
+
+pub(crate) fn unknown(tokens: &dyn ToTokens, message: &str) -> RuleError {
+    RuleError::Unknown(error(tokens, message))
+}
+
+impl From<syn::Error> for RuleError {
+    fn from(error: syn::Error) -> Self {
+        RuleError::Mistake(error)
+    }
+}
+
+impl From<RuleError> for syn::Error {
+    fn from((RuleError::Mistake(error) | RuleError::Unknown(error)): RuleError) -> Self {
+        error
+    }
+}
+
 /// Independent mistakes, so that one build shows them all.
 #[derive(Default)]
 pub(crate) struct Errors(Option<syn::Error>);

@@ -13,4 +13,4 @@ mod shape;
 
 pub(crate) use definition::Definition;
 pub(crate) use read::Domains;
-pub(crate) use shape::{Column, Derived, Field, Record, Shape};
+pub(crate) use shape::{Derived, Field, OwnParameter, Record, Shape};

@@ -7,7 +7,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Fields, Path, PathArguments, Type, Variant};
 
 use super::definition::{rules, Definition};
-use super::shape::{Column, Derived, Field, Record, Shape};
+use super::shape::{Derived, Field, OwnParameter, Record, Shape};
 use crate::error::{error, Errors, Result};
 use crate::syntax::{text, tokens, types, AttributeExt, Function};
 use crate::values::{Constant, Context, Number, Value, Values};
@@ -113,12 +113,12 @@ impl Domains {
             let fields = shapes.into_iter().enumerate().map_to_vec(field);
             Record { value: None, path: String::new(), delimiter, fields, rules: Vec::new() }
         };
-        let column = |sources: [TokenStream; 2]| -> Result<Option<Column>> {
+        let own = |sources: [TokenStream; 2]| -> Result<Option<OwnParameter>> {
             let mut values = Values::default();
             for source in sources {
                 values.present.push(variant(source)?);
             }
-            Ok(Some(Column { values, ty: ty.clone(), is_listed: false }))
+            Ok(Some(OwnParameter { values, ty: ty.clone(), is_listed: false }))
         };
         let mut shape = Shape::default();
         match (types::ungrouped(ty), types::inside_option(ty)) {
@@ -128,7 +128,7 @@ impl Domains {
                     return optional(inner, ty, *context);
                 }
                 let some = record(Delimiter::Parenthesis, vec![inner]);
-                shape.column = column([quote!(None), quote!(Some(..))])?;
+                shape.own = own([quote!(None), quote!(Some(..))])?;
                 shape.records.push(Record { value: Some(1), path: "Some".to_owned(), ..some });
             }
             (Type::Array(it), _) => {
@@ -157,9 +157,9 @@ impl Domains {
                 return (|input: ParseStream<'_>| described(input, ty, &path, context))
                     .parse2(answer);
             }
-            _ => shape.column = column([quote!(false), quote!(true)])?,
+            _ => shape.own = own([quote!(false), quote!(true)])?,
         }
-        shape.width = usize::from(shape.column.is_some());
+        shape.width = usize::from(shape.own.is_some());
         for Field { shape: field, .. } in shape.records.iter().flat_map_to_vec(|it| &it.fields) {
             shape.width += field.width;
             shape.kind += &format!("({})", field.kind);
@@ -219,7 +219,7 @@ impl Domains {
         }
         errors.check()?;
         if definition.is_enum {
-            shape.column = Some(Column { values, ty: ty.clone(), is_listed: false });
+            shape.own = Some(OwnParameter { values, ty: ty.clone(), is_listed: false });
             shape.rules = rules(&definition.attributes);
         }
         let names = [definition.name.to_string(), used_name];
@@ -261,8 +261,8 @@ fn listed(
 ) -> Result<Shape> {
     let values = Values::of(list, context.of_type(Some(ty)), &definition.configuration)?;
     values.check_usable(list)?;
-    let column = Column { values, ty: ty.clone(), is_listed: true };
-    Ok(Shape { column: Some(column), width: 1, ..Shape::default() })
+    let own = OwnParameter { values, ty: ty.clone(), is_listed: true };
+    Ok(Shape { own: Some(own), width: 1, ..Shape::default() })
 }
 
 /// Reads a [description](Domains::description) of the type at `path`.
@@ -283,14 +283,14 @@ fn described(
 
 /// An `Option` of one parameter is one parameter, in the order of `Domain::value`.
 fn optional(mut inner: Shape, ty: &Type, context: Context) -> Result<Shape> {
-    let (context, column) = (context.of_type(None), inner.column.as_mut().expect("it is flat"));
-    for value in column.values.present.iter_mut().chain(&mut column.values.removed) {
+    let (context, own) = (context.of_type(None), inner.own.as_mut().expect("it is flat"));
+    for value in own.values.present.iter_mut().chain(&mut own.values.removed) {
         let (expr, text) = (&value.expr, format!("Some({})", value.text));
         let some: Expr = syn::parse2(quote!(Some(#expr)))?;
         *value = Value { text, ..value.replaced_by(some, context) };
     }
-    column.values.present.insert(0, variant(quote!(None))?);
-    column.ty = ty.clone();
+    own.values.present.insert(0, variant(quote!(None))?);
+    own.ty = ty.clone();
     Ok(Shape { kind: format!("{}?", inner.kind), ..inner })
 }
 

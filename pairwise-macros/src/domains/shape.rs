@@ -10,7 +10,7 @@ use crate::values::Values;
 pub(crate) struct Shape {
     /// Its own parameter, which comes before those of its fields. A struct, a tuple and an array
     /// have none.
-    pub(crate) column: Option<Column>,
+    pub(crate) own: Option<OwnParameter>,
     /// Its fields, or those of each variant whose fields are parameters.
     pub(crate) records: Vec<Record>,
     /// The rules on its type, unless they are its one record's.
@@ -26,8 +26,9 @@ pub(crate) struct Shape {
     pub(crate) first: usize,
 }
 
+/// The parameter of a [`Shape`] itself, as opposed to those of its fields.
 #[derive(Clone)]
-pub(crate) struct Column {
+pub(crate) struct OwnParameter {
     pub(crate) values: Values,
     pub(crate) ty: Type,
     /// Whether a list gives the values, and not the type.
@@ -70,7 +71,7 @@ impl Shape {
 
     /// The record of a struct, a tuple or an array.
     pub(crate) fn only_record(&self) -> Option<&Record> {
-        self.records.first().filter(|_| self.column.is_none())
+        self.records.first().filter(|_| self.own.is_none())
     }
 }
 

@@ -11,7 +11,7 @@ use crate::rules::Assumption;
 use crate::suite::Suite;
 use crate::syntax::tokens::{self, is_word};
 use crate::syntax::{text, types};
-use crate::values::{Fields, Named, Number};
+use crate::values::{Contents, Named, Number};
 
 /// Statements that compile only if the numeric types that `code` names are the standard ones. The
 /// macro computes with them as if they were.
@@ -95,7 +95,7 @@ fn check_one(suite: &Suite, assumption: &Assumption) -> TokenStream {
         (_, Some(_)) => quote!(::core::result::Result<(), ()>),
         _ => quote!(_),
     };
-    let is_unit = |named: &Named| matches!(named.fields, Fields::None);
+    let is_unit = |named: &Named| matches!(named.contents, Contents::None);
     let statements = match other {
         None if is_unit(value) => return TokenStream::new(),
         Some(other) if is_unit(value) || is_unit(other) => {
@@ -131,9 +131,9 @@ fn check_one(suite: &Suite, assumption: &Assumption) -> TokenStream {
 
 fn any_instance(named: &Named) -> TokenStream {
     let path = &named.path;
-    match named.fields {
-        Fields::None => quote!(#path),
-        Fields::Positional(_) => quote_spanned!(named.span()=> #path(..)),
-        Fields::ByName(..) => quote_spanned!(named.span()=> #path { .. }),
+    match named.contents {
+        Contents::None => quote!(#path),
+        Contents::Positional(_) => quote_spanned!(named.span()=> #path(..)),
+        Contents::ByName(..) => quote_spanned!(named.span()=> #path { .. }),
     }
 }

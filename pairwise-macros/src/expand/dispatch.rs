@@ -7,9 +7,10 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 
-use super::binding::{Binding, Scope};
+use super::binding::Binding;
 use super::body::{generated_at, separate_arguments};
 use super::equality::Comparison;
+use super::scope::Scope;
 use crate::suite::{Origin, Parameter, Suite};
 use crate::syntax::{tokens, types};
 use crate::values::Value;

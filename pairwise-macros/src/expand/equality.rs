@@ -1,7 +1,9 @@
 //! The code that tells the runner whether a row's value equals other entries of its list.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
+
+use super::scope::local;
 
 /// A value that has just been made, and some entries of its list.
 pub(super) struct Comparison<'a> {
@@ -22,7 +24,7 @@ impl Comparison<'_> {
         call: &Ident,
     ) -> TokenStream {
         let Comparison { list, ty, .. } = self;
-        let entry = Ident::new("__pairwise_entry", Span::mixed_site());
+        let entry = local("entry");
         let mut arms = TokenStream::new();
         for (index, code) in &self.entries {
             let other = quote!(::core::convert::identity::<#ty>(#code));

@@ -8,8 +8,9 @@ use syn::spanned::Spanned;
 use super::body::generated_at;
 use super::checks::fingerprint;
 use super::equality::Comparison;
+use super::scope::local;
 use super::value::{expression, is_worth_showing};
-use crate::domains::{Column, Record, Shape};
+use crate::domains::{OwnParameter, Record, Shape};
 use crate::syntax::tokens;
 use crate::values::{may_repeat, Value};
 
@@ -38,7 +39,7 @@ impl Maker<'_> {
         for (index, (field, member)) in fields.iter().zip(fields.members()).enumerate() {
             let variable = match &field.ident {
                 Some(name) if tokens::is_among(name, &used) => name.clone(),
-                _ => Ident::new(&format!("__pairwise_{index}"), Span::mixed_site()),
+                _ => local(&index.to_string()),
             };
             let (ty, value) = (&field.ty, self.value(&record.fields[index].shape, field.ty.span()));
             statements.extend(quote!(let #variable: #ty = #value;));
@@ -53,10 +54,10 @@ impl Maker<'_> {
             (&*self, Literal::usize_unsuffixed(self.next));
         let index = first.map_or(quote!(#number), |first| quote!(#first + #number));
         let chosen = quote!(#call.value(#index));
-        let value = match (&shape.column, &shape.derived, shape.records.first()) {
-            (Some(column @ Column { is_listed: true, .. }), ..) => self.listed(column, &chosen),
+        let value = match (&shape.own, &shape.derived, shape.records.first()) {
+            (Some(own @ OwnParameter { is_listed: true, .. }), ..) => self.listed(own, &chosen),
             (_, None, Some(record)) => {
-                self.next += usize::from(shape.column.is_some());
+                self.next += usize::from(shape.own.is_some());
                 let parts = record.fields.iter().map_to_vec(|it| self.value(&it.shape, place));
                 let parts = Group::new(record.delimiter, quote!(#(#parts,)*));
                 return match record.value {
@@ -67,15 +68,15 @@ impl Maker<'_> {
                     None => quote!(#parts),
                 };
             }
-            (Some(column), None, _) if column.values.present.len() == 2 => quote!(#chosen == 1),
-            (column, derived, _) => {
-                let fingerprint = fingerprint(column.as_ref().map(|it| &it.ty), derived.as_ref());
+            (Some(own), None, _) if own.values.present.len() == 2 => quote!(#chosen == 1),
+            (own, derived, _) => {
+                let fingerprint = fingerprint(own.as_ref().map(|it| &it.ty), derived.as_ref());
                 quote_spanned!(generated_at(place)=> #private::from_row::<_, #fingerprint>(#call, #index))
             }
         };
-        let column = shape.column.as_ref().filter(|_| shape.records.is_empty());
-        let value = match column {
-            Some(column) => self.observed(value, column, &index),
+        let own = shape.own.as_ref().filter(|_| shape.records.is_empty());
+        let value = match own {
+            Some(own) => self.observed(value, own, &index),
             None => value,
         };
         self.next += shape.width;
@@ -83,8 +84,8 @@ impl Maker<'_> {
     }
 
     /// `value`, which is noted for a failure's message and compared for the rules where need be.
-    fn observed(&self, value: TokenStream, column: &Column, index: &TokenStream) -> TokenStream {
-        let (Maker { private, call, .. }, Column { values, ty, is_listed }) = (self, column);
+    fn observed(&self, value: TokenStream, own: &OwnParameter, index: &TokenStream) -> TokenStream {
+        let (Maker { private, call, .. }, OwnParameter { values, ty, is_listed }) = (self, own);
         let code = |(entry, value): (usize, _)| match is_listed {
             true => (entry, expression(value, ty, Some(ty), private)),
             false => (entry, quote!(#private::Domain::value(#entry))),
@@ -97,7 +98,7 @@ impl Maker<'_> {
         if !values.present.iter().any(|value| is_worth_showing(value, ty)) {
             return value;
         }
-        let made = Ident::new("__pairwise_made", Span::mixed_site());
+        let made = local("made");
         quote!({ let #made: #ty = #value; #private::Shown(&#made).note(#call, #index, ""); #made })
     }
 
@@ -109,13 +110,17 @@ impl Maker<'_> {
         list: &dyn ToTokens,
         entries: Vec<(usize, TokenStream)>,
     ) -> TokenStream {
-        let made = Ident::new("__pairwise_made", Span::mixed_site());
+        let made = local("made");
         let comparison = Comparison { list, ty, entries, may_leave: false };
         let comparison = comparison.with(&made, self.private, self.call);
         quote!({ let #made: #ty = #value; #comparison #made })
     }
 
-    fn listed(&self, Column { values, ty, .. }: &Column, chosen: &TokenStream) -> TokenStream {
+    fn listed(
+        &self,
+        OwnParameter { values, ty, .. }: &OwnParameter,
+        chosen: &TokenStream,
+    ) -> TokenStream {
         let (last, others) = values.present.split_last().expect("a list has a value");
         let code = |value: &Value| expression(value, ty, Some(ty), self.private);
         let (numbers, others, last) = (0..others.len(), others.iter().map(code), code(last));

@@ -23,6 +23,8 @@ mod equality;
 mod fields;
 mod module;
 mod runtime;
+mod scope;
+mod statements;
 mod value;
 mod wrapped;
 
@@ -31,5 +33,6 @@ pub(crate) use body::body;
 pub(crate) use checks::{check, standard_types};
 pub(crate) use fields::Maker;
 pub(crate) use module::suite;
+pub(crate) use scope::local;
 pub(crate) use value::convert_text;
 pub(crate) use wrapped::take_marks;

@@ -6,8 +6,9 @@ use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::binding::{bindings, Scope};
+use super::binding::bindings;
 use super::body::{expectation_allowed, generated_at};
+use super::scope::{local, Scope};
 use super::wrapped::{moved_inwards, Wrapped};
 use super::{checks, dispatch, runtime};
 use crate::invocation;
@@ -25,7 +26,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
     let (name, foreign) = (&suite.function.signature.ident, &suite.attributes.foreign);
     let dispatcher = format_ident!("__pairwise_{}", name, span = Span::call_site());
     let crate_path = suite.options.crate_path();
-    let call = Ident::new("__pairwise_call", Span::mixed_site());
+    let call = local("call");
     let scope = Scope { suite, plan, private: quote!(#crate_path::__private), call };
     let (private, lints) = (&scope.private, allowed_lints(suite));
 
@@ -39,9 +40,9 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
         }}
     };
     let (found, mut additions) = (find(&dispatcher), TokenStream::new());
-    if let Some(runtime) = &plan.runtime {
+    if plan.outline.is_some() {
         let ask = format_ident!("{dispatcher}_questions");
-        let function = runtime::asking(&scope, runtime, &ask);
+        let function = runtime::asking(&scope, &ask);
         beside.extend(quote!(#[cfg(test)] #lints #function));
         let found = find(&ask);
         additions.extend(quote!(.asking(#found)));
@@ -72,8 +73,7 @@ pub(crate) fn suite(suite: &Suite, plan: &Plan) -> TokenStream {
         inside.extend(explore_test(suite));
     }
     let lock = track_the_lock();
-    let description =
-        plan.runtime.as_ref().map_or_else(|| plan.description.encode(), |it| it.outline.clone());
+    let description = plan.outline.clone().unwrap_or_else(|| plan.description.encode());
     let register = quote_spanned!(name.span()=> #private_inside::suite!);
     let standard = standard_type_checks(&scope);
     let (call, mut variables) = (&scope.call, vec![STRENGTH_VARIABLE, SEED_VARIABLE]);
@@ -126,7 +126,7 @@ fn shared_dispatcher(scope: &Scope) -> TokenStream {
 }
 
 fn shared_tests(suite: &Suite, plan: &Plan) -> TokenStream {
-    if plan.runtime.is_some() {
+    if plan.outline.is_some() {
         return cases_test(suite, &TokenStream::new(), &quote!(::core::option::Option::None));
     }
     let mut source = String::new();
@@ -145,7 +145,7 @@ fn wrapped_tests(
     let Scope { suite, plan, call, .. } = scope;
     let mut enter = quote!(__PAIRWISE_SUITE.enter(__PAIRWISE_CASE));
     let Function { head, body, .. } = suite.function;
-    if plan.runtime.is_some()
+    if plan.outline.is_some()
         && (tokens::has_word(head, "cases") || tokens::has_word(body, "cases"))
     {
         // The test, and the function under the attributes, would hide the user's own `cases`.
@@ -164,7 +164,7 @@ fn wrapped_tests(
         None => (imports, TokenStream::new()),
     };
     let expect_panic = dispatch::expect_panic(scope);
-    if plan.runtime.is_some() {
+    if plan.outline.is_some() {
         let run =
             wrapped.runner(&Ident::new("cases", Span::call_site()), &expect_panic, private, call);
         let items = quote!(#in_test const __PAIRWISE_CASE: usize = 0;);

@@ -1,20 +1,20 @@
 //! What a suite that is planned at run time needs besides its dispatcher: the function that gives its
 //! lists and answers the questions in its rules.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::binding::{bindings, Binding, Scope};
+use super::binding::{bindings, Binding};
 use super::body::mention;
 use super::dispatch::{bind_row, choices};
-use crate::plan::Runtime;
+use super::scope::{local, Scope};
 use crate::rules::{Equality, Question};
 use crate::suite::Source;
 use crate::syntax::{bound_names, name_of, tokens};
 use crate::values::{Constant, Form, Value};
 
 /// The function `name`, as `Suite::asking` takes it.
-pub(super) fn asking(scope: &Scope, runtime: &Runtime, name: &Ident) -> TokenStream {
+pub(super) fn asking(scope: &Scope, name: &Ident) -> TokenStream {
     let Scope { suite, plan, private, call } = scope;
     let mut lists = TokenStream::new();
     for binding in bindings(suite) {
@@ -28,7 +28,7 @@ pub(super) fn asking(scope: &Scope, runtime: &Runtime, name: &Ident) -> TokenStr
         };
         lists.extend(quote!(#call.list(#parameter, #list, #typed);));
     }
-    for (parameter, item) in &runtime.included {
+    for (parameter, item) in &plan.included {
         let is_own =
             |it: &Binding| matches!(it.input.source, Source::Items(own) if own == *parameter);
         // A string may stand for a `String`, or for an item's `Debug` text.
@@ -38,7 +38,7 @@ pub(super) fn asking(scope: &Scope, runtime: &Runtime, name: &Ident) -> TokenStr
         let ty = ty.filter(|_| !is_text).unwrap_or(quote!(_));
         lists.extend(quote!(#call.include(&::core::convert::identity::<#ty>(#item));));
     }
-    let question = Ident::new("__pairwise_question", Span::mixed_site());
+    let question = local("question");
     let (numbers, answers) = (0..plan.questions.len(), plan.questions.iter());
     let answers = answers.map(|question| answer(scope, question));
     quote! {

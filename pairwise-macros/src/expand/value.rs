@@ -6,7 +6,6 @@ use syn::spanned::Spanned;
 use syn::{Expr, Type};
 
 use super::body::generated_at;
-use crate::plan::is_self_evident;
 use crate::syntax::{tokens, types};
 use crate::values::{Form, Value};
 
@@ -27,7 +26,7 @@ pub(super) fn expression(
 
 /// Whether its source text hides what it is, and its `Debug` text may tell.
 pub(super) fn is_worth_showing(value: &Value, ty: &Type) -> bool {
-    !is_self_evident(value) && can_be_shown(value, ty)
+    !value.is_self_evident() && can_be_shown(value, ty)
 }
 
 /// The `Debug` text of a function is its address.

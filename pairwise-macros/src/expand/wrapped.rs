@@ -19,9 +19,10 @@ use quote::{quote, ToTokens};
 use syn::parse::{ParseStream, Parser};
 use syn::Attribute;
 
-use super::binding::{Binding, Scope};
+use super::binding::Binding;
 use super::body::body;
 use super::dispatch;
+use super::scope::Scope;
 use crate::error::Result;
 use crate::suite::{Expectation, Source};
 use crate::syntax::tokens::{self, is_continuation, is_punct, is_separator, is_word};

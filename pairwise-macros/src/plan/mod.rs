@@ -20,7 +20,6 @@ use crate::suite::{Options, Source, Suite};
 use crate::syntax::text;
 pub(crate) use locked::track_the_lock;
 use locked::Locked;
-pub(crate) use names::is_self_evident;
 
 const UNCOMPILED: &str = "only the combinations of types that the plan uses are compiled";
 
@@ -34,14 +33,9 @@ pub(crate) struct Plan {
     pub(crate) questions: Vec<Question>,
     /// The rules that each case checks against its values, encoded.
     pub(crate) checks: Option<String>,
-    /// Set if the cases are left to the run. The description then has none.
-    pub(crate) runtime: Option<Runtime>,
-}
-
-/// What a suite that is planned when it runs has in place of cases.
-pub(crate) struct Runtime {
-    /// The encoded [`Outline`].
-    pub(crate) outline: String,
+    /// The encoded [`Outline`], if the cases are left to the run. The description then has none.
+    pub(crate) outline: Option<String>,
+    /// What the includes ask of each `#[values_from]`.
     pub(crate) included: Vec<(usize, syn::Expr)>,
 }
 
@@ -83,7 +77,8 @@ pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
         assumptions: rules.assumptions,
         questions: rules.questions,
         checks,
-        runtime: None,
+        outline: None,
+        included: rules.included,
     })
 }
 
@@ -136,7 +131,8 @@ fn outline(suite: &Suite, model: Model, mut rules: Rules, checks: Option<String>
         assumptions,
         questions,
         checks,
-        runtime: Some(Runtime { outline, included }),
+        outline: Some(outline),
+        included,
     })
 }
 

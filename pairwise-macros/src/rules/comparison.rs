@@ -8,7 +8,7 @@ use pairwise_core::suite::ANSWERS;
 use pairwise_core::{Condition, Model, Shape, Value};
 use syn::{BinOp, ExprBinary};
 
-use crate::error::{error, Result};
+use crate::error::{mistake, RuleResult};
 use crate::values::Term;
 
 /// The rows in which a comparison is true, and those in which it has no answer.
@@ -19,7 +19,7 @@ pub(super) fn tabulate(
     model: &Model,
     comparison: &ExprBinary,
     mut sides: [Term; 2],
-) -> Result<Table> {
+) -> RuleResult<Table> {
     let mut parameters = Vec::new();
     for side in &mut sides {
         side.for_each_leaf(&mut |leaf| match leaf {
@@ -44,7 +44,7 @@ pub(super) fn tabulate(
         let message =
             "this has one result for `f32` and another for `f64`, and the type's name does \
                        not show which it is: write the values with a suffix, as in `0.1f32`";
-        return Err(error(comparison, message));
+        return Err(mistake(comparison, message));
     }
     Ok(table)
 }
@@ -54,14 +54,14 @@ fn table_of(
     comparison: &ExprBinary,
     [left, right]: &[Term; 2],
     parameters: &[usize],
-) -> Result<Table> {
+) -> RuleResult<Table> {
     let refusal = match (left.sample(), right.sample()) {
         (Some(a), Some(b)) if a.is_comparable_with(&b) => None,
         (Some(_), Some(_)) => Some("the two sides are of different types: compare like with like"),
         _ => Some("arithmetic needs numbers of one kind: convert with `as`, as in `size as f64`"),
     };
     if let Some(message) = refusal {
-        return Err(error(comparison, message));
+        return Err(mistake(comparison, message));
     }
     let mut model = Cow::Borrowed(model);
     if let Some(&question) = parameters.last().filter(|&&last| last >= model.parameters.len()) {
@@ -75,7 +75,7 @@ fn table_of(
         });
         let message =
             "this comparison spans too many combinations of values: split it into several";
-        condition.map_err(|_| error(comparison, message))
+        condition.map_err(|_| mistake(comparison, message))
     };
     let mut is_partial = false;
     let truth = table(&mut |answer| {

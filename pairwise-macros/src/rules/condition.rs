@@ -15,7 +15,7 @@ use super::parse::{self, Alternative};
 use super::patterns::{both, cannot_tell, united, Match};
 use super::questions::{is_connective, Question};
 use super::subject::Subject;
-use crate::error::{error, Result};
+use crate::error::{error, mistake, unknown, RuleError, RuleResult};
 use crate::suite::Origin;
 use crate::syntax::tokens::{self, ungrouped};
 use crate::syntax::{pair_up, text, Piece};
@@ -40,12 +40,12 @@ const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run 
                           use `==`, `!=`, `<`, `&&`, `||`, `!` and `matches!` on the listed values";
 
 impl<'a> Reader<'a, '_> {
-    pub(super) fn condition(&mut self, expr: &Expr) -> Result<Condition> {
+    pub(super) fn condition(&mut self, expr: &Expr) -> RuleResult<Condition> {
         if !self.may_ask || is_connective(expr) {
             return self.read(expr);
         }
         let Matcher { suite, subjects, assumptions, questions, .. } = &*self.matcher;
-        let mut question = Question::new(suite, subjects, expr);
+        let question = Question::new(suite, subjects, expr);
         let before = (self.undefined.len(), assumptions.len(), questions.len());
         let names = |test: fn(&Subject) -> bool| {
             question.parameters.iter().any(|&it| test(&subjects.all[it]))
@@ -67,14 +67,20 @@ impl<'a> Reader<'a, '_> {
         self.undefined.truncate(before.0);
         self.matcher.assumptions.truncate(before.1);
         self.matcher.questions.truncate(before.2);
-        let rows = self.matcher.answers(before.2, Answer::Undefined);
+        Ok(self.ask(question, expr, read))
+    }
+
+    /// Leaves `expr` to the run. `read` is what the macro made of it, on assumptions.
+    fn ask(&mut self, mut question: Question, expr: &Expr, read: Option<Condition>) -> Condition {
+        let index = self.matcher.questions.len();
+        let rows = self.matcher.answers(index, Answer::Undefined);
         self.undefined.push(Undefined { at: question.code.clone(), rows });
-        let mut condition = self.matcher.answers(before.2, Answer::Yes);
-        // Two arguments without `PartialEq` are equal where they spell one value.
-        if let (Some(read), Expr::Binary(ExprBinary { left, op, right, .. })) =
-            (read, ungrouped(expr))
-        {
-            if is_path(left) && is_path(right) {
+        let mut condition = self.matcher.answers(index, Answer::Yes);
+        match (read, ungrouped(expr)) {
+            // Two arguments without `PartialEq` are equal where they spell one value.
+            (Some(read), Expr::Binary(ExprBinary { left, op, right, .. }))
+                if is_path(left) && is_path(right) =>
+            {
                 let path = self.matcher.suite.options.crate_path();
                 question.code = quote!(#path::__private::Compared(&#left, &#right).are_equal());
                 condition = match op {
@@ -82,19 +88,20 @@ impl<'a> Reader<'a, '_> {
                     _ => Condition::all([read, !condition]),
                 };
             }
+            _ => {}
         }
         self.matcher.questions.push(question);
-        Ok(condition)
+        condition
     }
 
-    fn read(&mut self, expr: &Expr) -> Result<Condition> {
+    fn read(&mut self, expr: &Expr) -> RuleResult<Condition> {
         use BinOp::{And, BitAnd, BitOr, BitXor, Eq, Ge, Gt, Le, Lt, Ne, Or};
         match ungrouped(expr) {
             Expr::Binary(it) => match it.op {
                 And(_) | Or(_) | BitAnd(_) | BitOr(_) => self.chain(it),
                 BitXor(_) => Ok(!self.equivalence(it)?),
                 Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_) => self.comparison(it),
-                _ => Err(error(it, "this is a number: compare it with something")),
+                _ => Err(mistake(it, "this is a number: compare it with something")),
             },
             Expr::Unary(it) if matches!(it.op, UnOp::Not(_)) => Ok(!self.condition(&it.expr)?),
             Expr::If(it) => self.branches(it),
@@ -103,9 +110,9 @@ impl<'a> Reader<'a, '_> {
             Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(it), .. }) => {
                 Ok(Condition::constant(it.value))
             }
-            Expr::Assign(it) => Err(error(&it.eq_token, "compare with `==`")),
+            Expr::Assign(it) => Err(mistake(&it.eq_token, "compare with `==`")),
             other if is_path(other) => truth(self.matcher.subjects.get(other)?, other),
-            other => Err(error(other, CANNOT_RUN)),
+            other => Err(unknown(other, CANNOT_RUN)),
         }
     }
 
@@ -113,8 +120,8 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn guarded(
         &mut self,
         guard: &dyn Fn() -> Condition,
-        read: &dyn Fn(&mut Self) -> Result<Condition>,
-    ) -> Result<Condition> {
+        read: &dyn Fn(&mut Self) -> RuleResult<Condition>,
+    ) -> RuleResult<Condition> {
         let known = self.undefined.len();
         let condition = read(self)?;
         for undefined in &mut self.undefined[known..] {
@@ -124,7 +131,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// `a && b && c`, whose tree is as deep as it is long, in a loop.
-    fn chain(&mut self, last: &ExprBinary) -> Result<Condition> {
+    fn chain(&mut self, last: &ExprBinary) -> RuleResult<Condition> {
         let mut operands = vec![&*last.right];
         let mut first = &*last.left;
         while let Expr::Binary(it) = first {
@@ -147,16 +154,16 @@ impl<'a> Reader<'a, '_> {
         Ok(if is_all { Condition::all(parts) } else { Condition::any(parts) })
     }
 
-    fn block(&mut self, block: &Block) -> Result<Condition> {
+    fn block(&mut self, block: &Block) -> RuleResult<Condition> {
         match &block.stmts[..] {
             [Stmt::Expr(expr, None)] => self.condition(expr),
             [Stmt::Macro(it)] if it.semi_token.is_none() => self.matches(&it.mac),
-            _ => Err(error(block, "a block in a rule holds one condition, such as `a == 1`")),
+            _ => Err(mistake(block, "a block in a rule holds one condition, such as `a == 1`")),
         }
     }
 
     /// `if a { b }`, `if a { b } else { c }`, or a chain of them.
-    fn branches(&mut self, choice: &ExprIf) -> Result<Condition> {
+    fn branches(&mut self, choice: &ExprIf) -> RuleResult<Condition> {
         let test = self.condition(&choice.cond)?;
         let then = self.guarded(&|| test.clone(), &|this| this.block(&choice.then_branch))?;
         let then = test.clone().implies(then);
@@ -165,9 +172,9 @@ impl<'a> Reader<'a, '_> {
         Ok(Condition::all([then, Condition::any([test, otherwise])]))
     }
 
-    fn matches(&mut self, call: &Macro) -> Result<Condition> {
+    fn matches(&mut self, call: &Macro) -> RuleResult<Condition> {
         if !is_matches(call) {
-            return Err(error(call, CANNOT_RUN));
+            return Err(unknown(call, CANNOT_RUN));
         }
         let (scrutinee, (alternatives, guard)) =
             call.parse_body_with(|input: ParseStream<'_>| {
@@ -185,7 +192,7 @@ impl<'a> Reader<'a, '_> {
                     let place = self.matcher.subjects.place(&scrutinee, false)?;
                     self.matcher.ways(place, Piece::Value(value), &[])?
                 }
-                Alternative::Value(value) => return Err(error(value, "this is not a pattern")),
+                Alternative::Value(value) => return Err(mistake(value, "this is not a pattern")),
             });
         }
         let (mut conditions, outside) = (Vec::new(), self.matcher.subjects.names.len());
@@ -205,7 +212,7 @@ impl<'a> Reader<'a, '_> {
         scrutinee: &Expr,
         pattern: &Pat,
         used: &[String],
-    ) -> Result<Vec<Match<'a>>> {
+    ) -> RuleResult<Vec<Match<'a>>> {
         let mut ways = vec![Match { condition: Condition::constant(true), variables: Vec::new() }];
         match (ungrouped(scrutinee), pattern) {
             (Expr::Reference(it), _) => return self.pattern(&it.expr, pattern, used),
@@ -224,14 +231,14 @@ impl<'a> Reader<'a, '_> {
             (Expr::Tuple(names), Pat::Tuple(it)) => {
                 let rest = it.elems.iter().position(|pattern| matches!(pattern, Pat::Rest(_)));
                 let pairs = pair_up(it.elems.len(), rest, names.elems.len())
-                    .ok_or_else(|| error(pattern, "give one pattern for each argument"))?;
+                    .ok_or_else(|| mistake(pattern, "give one pattern for each argument"))?;
                 for (part, name) in pairs {
                     let part = self.pattern(&names.elems[name], &it.elems[part], used)?;
                     ways = both(&ways, &part, pattern)?;
                 }
             }
             _ => {
-                return Err(error(
+                return Err(mistake(
                     scrutinee,
                     "match an argument, or a tuple of arguments against tuples",
                 ))
@@ -240,7 +247,7 @@ impl<'a> Reader<'a, '_> {
         Ok(united(ways))
     }
 
-    fn comparison(&mut self, comparison: &ExprBinary) -> Result<Condition> {
+    fn comparison(&mut self, comparison: &ExprBinary) -> RuleResult<Condition> {
         let equal = match comparison.op {
             BinOp::Eq(_) | BinOp::Ne(_) => self.equality(comparison)?,
             _ => None,
@@ -257,7 +264,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Equality that needs no arithmetic: with a listed value, between conditions, or between variants.
-    fn equality(&mut self, it: &ExprBinary) -> Result<Option<Condition>> {
+    fn equality(&mut self, it: &ExprBinary) -> RuleResult<Option<Condition>> {
         if let Some(equal) = self.equal_fields(it)? {
             return Ok(Some(equal));
         }
@@ -288,7 +295,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Equality where a side has several parameters.
-    fn equal_fields(&mut self, it: &ExprBinary) -> Result<Option<Condition>> {
+    fn equal_fields(&mut self, it: &ExprBinary) -> RuleResult<Option<Condition>> {
         let place =
             |side: &Expr| is_path(side).then(|| self.matcher.subjects.place(side, false).ok())?;
         let (shape, other) = match (place(&it.left), place(&it.right)) {
@@ -305,12 +312,12 @@ impl<'a> Reader<'a, '_> {
         Ok(self.matcher.ways(shape, Piece::Value(other), &[])?.pop().map(|way| way.condition))
     }
 
-    fn equivalence(&mut self, it: &ExprBinary) -> Result<Condition> {
+    fn equivalence(&mut self, it: &ExprBinary) -> RuleResult<Condition> {
         let (left, right) = (self.condition(&it.left)?, self.condition(&it.right)?);
         Ok(Condition::all([left.clone().implies(right.clone()), right.implies(left)]))
     }
 
-    fn same_variant(&mut self, a: &Subject, b: &Subject, at: &ExprBinary) -> Result<Condition> {
+    fn same_variant(&mut self, a: &Subject, b: &Subject, at: &ExprBinary) -> RuleResult<Condition> {
         let domains = a.domain().zip(b.domain());
         if domains.as_ref().is_some_and(|(a, b)| a != b) {
             return Err(of_two_types(at, a.name, b.name));
@@ -339,7 +346,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// One side of a comparison. A value of the argument `opposite` is worth what it is in the list.
-    fn term(&mut self, expr: &Expr, opposite: &Expr) -> Result<Term> {
+    fn term(&mut self, expr: &Expr, opposite: &Expr) -> RuleResult<Term> {
         let (subjects, context) = (&self.matcher.subjects, self.matcher.suite.context);
         if let Some(subject) = subjects.find(opposite) {
             let is_listed =
@@ -361,18 +368,18 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-fn of_two_types(at: &ExprBinary, a: &str, b: &str) -> syn::Error {
-    error(at, &format!("`{a}` and `{b}` are not of one type: compare each with a value"))
+fn of_two_types(at: &ExprBinary, a: &str, b: &str) -> RuleError {
+    mistake(at, &format!("`{a}` and `{b}` are not of one type: compare each with a value"))
 }
 
 /// A bare argument, which must be a `bool`.
-fn truth(subject: &Subject, at: &Expr) -> Result<Condition> {
+fn truth(subject: &Subject, at: &Expr) -> RuleResult<Condition> {
     let mut true_values = Vec::new();
     for (index, value) in subject.values.iter().enumerate() {
         let Form::Constant(Constant::Bool(truth)) = value.form else {
             let (name, example) = (subject.name, &value.text);
             let remedy = format!("compare it, as in `{name} == {example}`");
-            return Err(error(at, &format!("`{name}` is not just `true` or `false`: {remedy}")));
+            return Err(mistake(at, &format!("`{name}` is not just `true` or `false`: {remedy}")));
         };
         true_values.push_all(truth.then_some(index));
     }

@@ -13,7 +13,7 @@ use super::questions::{Equality, Question};
 use super::subject::Subject;
 use crate::suite::{Origin, Suite};
 use crate::syntax::{name_of, pair_up, types};
-use crate::values::{may_repeat, Constant, Fields, Form, Named};
+use crate::values::{may_repeat, Constant, Contents, Form, Named};
 
 /// What a rule was read by, and the compiler must confirm.
 pub(crate) enum Assumption {
@@ -158,7 +158,7 @@ impl Matcher<'_> {
         let is_listed = matches!(subject.origin, None | Some(Origin::Listed)) && !subject.is_field;
         if is_listed || !subject.is_variant(value) || !subject.is_variant(pattern) {
             // Two paths with one end may lead to one variant, and a bare call is no variant at all.
-            let is_bare_call = matches!(&value.fields, Fields::Positional(it) if it.is_empty());
+            let is_bare_call = matches!(&value.contents, Contents::Positional(it) if it.is_empty());
             let is_namesake = !is_same && pattern.name() == value.name();
             if is_bare_call || is_namesake || self.is_local(value) || self.is_local(pattern) {
                 return None;
@@ -166,17 +166,17 @@ impl Matcher<'_> {
             // The type of a field may not be in scope here.
             self.assume(value, (!is_same).then_some(pattern), ty.filter(|_| !subject.is_field));
         }
-        match (&pattern.fields, &value.fields) {
+        match (&pattern.contents, &value.contents) {
             _ if !is_same => Some(false),
-            (Fields::None, Fields::None) => Some(true),
-            (Fields::ByName(patterns, true), _) if patterns.is_empty() => Some(true),
-            (Fields::Positional(patterns), Fields::Positional(values)) => self.all_match(
+            (Contents::None, Contents::None) => Some(true),
+            (Contents::ByName(patterns, true), _) if patterns.is_empty() => Some(true),
+            (Contents::Positional(patterns), Contents::Positional(values)) => self.all_match(
                 subject,
                 patterns,
                 values,
                 ty.and_then(types::inside_option).as_slice(),
             ),
-            (Fields::ByName(patterns, _), Fields::ByName(values, _)) => {
+            (Contents::ByName(patterns, _), Contents::ByName(values, _)) => {
                 for (name, pattern) in patterns {
                     let (_, value) = values.iter().find(|(other, _)| other == name)?;
                     if !self.matches(subject, pattern, value, None)? {

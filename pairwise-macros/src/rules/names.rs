@@ -1,5 +1,7 @@
 //! The names that a rule may use, and the paths that lead from them to fields.
 
+use std::ops::Range;
+
 use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Delimiter, Ident};
 use syn::ext::IdentExt;
@@ -7,7 +9,7 @@ use syn::{Expr, UnOp};
 
 use super::subject::Subject;
 use crate::domains::{Field, Record, Shape};
-use crate::error::{error, suggest, Result};
+use crate::error::{mistake, suggest, unknown, RuleResult};
 use crate::suite::{Source, Suite};
 use crate::syntax::{text, tokens};
 
@@ -17,6 +19,15 @@ pub(super) enum Place<'a> {
     One(&'a Subject<'a>),
     /// A value with parameters in its fields.
     Several(&'a Shape),
+}
+
+impl Place<'_> {
+    pub(super) fn parameters(self) -> Range<usize> {
+        match self {
+            Place::One(subject) => subject.parameter..subject.parameter + 1,
+            Place::Several(shape) => shape.first..shape.first + shape.width,
+        }
+    }
 }
 
 /// The subjects, under the names that are in scope.
@@ -35,7 +46,7 @@ impl<'a> Subjects<'a> {
             subjects.names.push((subject.name.to_owned(), Place::One(subject)));
         }
         for input in &suite.inputs {
-            if let Source::Fields(shape) = &input.source {
+            if let Source::Shape(shape) = &input.source {
                 subjects.add_variables(shape);
             }
         }
@@ -76,7 +87,7 @@ impl<'a> Subjects<'a> {
     }
 
     /// What `path` leads to. It may enter variants only where nothing would need a value to compare.
-    pub(super) fn place(&self, path: &Expr, enters_variants: bool) -> Result<Place<'a>> {
+    pub(super) fn place(&self, path: &Expr, enters_variants: bool) -> RuleResult<Place<'a>> {
         let (base, name, is_index) = match tokens::ungrouped(path) {
             Expr::Field(it) => (&it.base, text(&it.member), false),
             Expr::Index(it) => (&it.expr, text(&it.index), true),
@@ -89,7 +100,7 @@ impl<'a> Subjects<'a> {
                         if names.first() == Some(&"self") { "a field" } else { "an argument" },
                     );
                     let remedy = suggest(&name, &names);
-                    error(path, &format!("`{name}` is not {what} with values: {remedy}"))
+                    unknown(path, &format!("`{name}` is not {what} with values: {remedy}"))
                 });
             }
         };
@@ -103,7 +114,7 @@ impl<'a> Subjects<'a> {
             },
             (outer, _) => (None, outer?),
         };
-        let refuse = |message: String| error(path, &format!("`{}` {message}", text(base)));
+        let refuse = |message: String| mistake(path, &format!("`{}` {message}", text(base)));
         let Place::Several(mut shape) = outer else {
             let remedy = "compare it whole, or match it with `matches!`";
             return Err(refuse(format!("is one parameter, and not one for each field: {remedy}")));
@@ -116,8 +127,8 @@ impl<'a> Subjects<'a> {
         }
         let in_variant = shape.records.iter().find(|it| Some(it.name()) == variant.as_deref());
         let Some(record) = in_variant.or(shape.only_record()) else {
-            let example = shape.column.as_ref().zip(shape.records.first().and_then(|it| it.value));
-            let example = example.map_or("_", |(column, value)| &column.values.present[value].text);
+            let example = shape.own.as_ref().zip(shape.records.first().and_then(|it| it.value));
+            let example = example.map_or("_", |(own, value)| &own.values.present[value].text);
             return Err(refuse(format!(
                 "has its fields only in some rows: reach them with a pattern, as in `matches!({}, {example})`",
                 text(base)
@@ -136,19 +147,22 @@ impl<'a> Subjects<'a> {
         Some(subject)
     }
 
-    pub(super) fn get(&self, path: &Expr) -> Result<&'a Subject<'a>> {
+    pub(super) fn get(&self, path: &Expr) -> RuleResult<&'a Subject<'a>> {
         let Place::One(subject) = self.place(path, false)? else {
             let remedy = "name one of its fields, or match it with `matches!`";
-            return Err(error(path, &format!("`{}` has several parameters: {remedy}", text(path))));
+            return Err(mistake(
+                path,
+                &format!("`{}` has several parameters: {remedy}", text(path)),
+            ));
         };
         Ok(subject)
     }
 
     /// As `place`, for `include` and `strength`, which take no single cell of a row.
-    pub(super) fn parameters(&self, path: &Expr) -> Result<Place<'a>> {
+    pub(super) fn parameters(&self, path: &Expr) -> RuleResult<Place<'a>> {
         let message = "`#[case]` arguments vary together, as the parameter `case`: name that";
         match self.place(path, true)? {
-            Place::One(Subject { origin: None, .. }) => Err(error(path, message)),
+            Place::One(Subject { origin: None, .. }) => Err(mistake(path, message)),
             place => Ok(place),
         }
     }

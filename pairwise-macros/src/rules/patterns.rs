@@ -10,9 +10,9 @@ use super::names::{no_field, Place};
 use super::parse::written;
 use super::subject::Subject;
 use crate::domains::Shape;
-use crate::error::{error, Result};
+use crate::error::{mistake, unknown, RuleError, RuleResult};
 use crate::syntax::{text, tokens, Piece};
-use crate::values::Form;
+use crate::values::{Contents, Form};
 
 /// The most ways in which alternatives may bind a pattern's variables.
 const MAX_MATCHES: usize = 256;
@@ -34,7 +34,7 @@ impl<'a> Matcher<'a> {
         place: Place<'a>,
         piece: Piece,
         used: &[String],
-    ) -> Result<Vec<Match<'a>>> {
+    ) -> RuleResult<Vec<Match<'a>>> {
         let only = |condition| Ok(vec![Match { condition, variables: Vec::new() }]);
         match piece {
             Piece::Pattern(Pat::Wild(_)) | Piece::Value(Expr::Infer(_)) => {
@@ -94,7 +94,7 @@ impl<'a> Matcher<'a> {
         place: Place<'a>,
         value: &Expr,
         cells: &mut Combination,
-    ) -> Result<()> {
+    ) -> RuleResult<()> {
         if let Some((cell, fields)) = self.take_apart(place, Piece::Value(value))? {
             cells.push_all(cell);
             for (field, piece) in fields {
@@ -121,17 +121,21 @@ impl<'a> Matcher<'a> {
     }
 
     fn is_value(&self, place: Place<'a>, name: &syn::Ident) -> bool {
-        let is_struct = matches!(place, Place::Several(shape) if shape.column.is_none());
+        let is_struct = matches!(place, Place::Several(shape) if shape.own.is_none());
         let name =
             Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: name.clone().into() });
         !is_struct && self.subject(place).lookup(&name).is_some()
     }
 
     /// `None` when `piece` is for the place's own parameter alone.
-    fn take_apart<'p>(&self, place: Place<'a>, piece: Piece<'p>) -> Result<Option<Parts<'a, 'p>>> {
+    fn take_apart<'p>(
+        &self,
+        place: Place<'a>,
+        piece: Piece<'p>,
+    ) -> RuleResult<Option<Parts<'a, 'p>>> {
         let Place::Several(shape) = place else { return Ok(None) };
-        let outline = piece.outline();
-        let path = outline.as_ref().and_then(|it| it.path);
+        let compound = piece.compound();
+        let path = compound.as_ref().and_then(|it| it.path);
         let names =
             path.map_or(Vec::new(), |it| it.segments.iter().map_to_vec(|it| it.ident.to_string()));
         let is_own = |name: &String| match &shape.derived {
@@ -147,29 +151,29 @@ impl<'a> Matcher<'a> {
             (Some(_), []) => false,
         });
         let refuse =
-            |message: String| error(piece.tokens(), &format!("`{}` {message}", shape.name));
-        let (Some(record), Some(outline)) = (record, outline) else {
+            |message: String| mistake(piece.tokens(), &format!("`{}` {message}", shape.name));
+        let (Some(record), Some(compound)) = (record, compound) else {
             let remedy = "is made of fields: write them out, and `..` for those that do not matter";
-            return if shape.column.is_some() { Ok(None) } else { Err(refuse(remedy.to_owned())) };
+            return if shape.own.is_some() { Ok(None) } else { Err(refuse(remedy.to_owned())) };
         };
         let count = record.fields.len();
         let miscounted =
             || refuse("needs each of its fields here once, or `..` for the rest".to_owned());
         let mut fields = Vec::new();
-        for (name, piece) in outline.fields(count).ok_or_else(miscounted)? {
+        for (name, piece) in compound.fields(count).ok_or_else(miscounted)? {
             let field = record.field(&name).ok_or_else(|| refuse(no_field(record, &name)))?;
             fields.push((self.subjects.place_of(field), piece));
         }
         Ok(Some((record.value.map(|value| (shape.first, value)), fields)))
     }
 
-    fn matching(&mut self, subject: &Subject, pattern: &Pat) -> Result<Condition> {
+    fn matching(&mut self, subject: &Subject, pattern: &Pat) -> RuleResult<Condition> {
         let form = match subject.is_nominal() {
             true => Form::Opaque(text(pattern)),
             false => Form::of_pattern(pattern, subject.context),
         };
         let matches_many = form.any(&|part| match part {
-            Form::Named(it) => matches!(it.fields, crate::values::Fields::ByName(_, true)),
+            Form::Named(it) => matches!(it.contents, Contents::ByName(_, true)),
             other => {
                 matches!(other, Form::Any | Form::Rest | Form::Alternatives(_) | Form::Range(..))
             }
@@ -213,9 +217,9 @@ impl<'a> Matcher<'a> {
             let fields = a.fields.iter().zip(&b.fields);
             records.push(Condition::all(fields.map(|(a, b)| self.same_value(&a.shape, &b.shape))));
         }
-        let Some(column) = &a.column else { return records.remove(0) };
+        let Some(own) = &a.own else { return records.remove(0) };
         let mut ways = Vec::new();
-        for value in 0..column.values.present.len() {
+        for value in 0..own.values.present.len() {
             let record = a.records.iter().position(|record| record.value == Some(value));
             let fields = record.map_or(Condition::constant(true), |it| records[it].clone());
             let equal = self.equal_to(&self.subjects.all[b.first], vec![value]);
@@ -225,7 +229,7 @@ impl<'a> Matcher<'a> {
     }
 }
 
-fn listed(subject: &Subject, value: &Expr) -> Result<Vec<usize>> {
+fn listed(subject: &Subject, value: &Expr) -> RuleResult<Vec<usize>> {
     subject.lookup(value).ok_or_else(|| subject.not_listed(&written(value)))
 }
 
@@ -243,9 +247,9 @@ pub(super) fn both<'a>(
     first: &[Match<'a>],
     second: &[Match<'a>],
     at: &dyn ToTokens,
-) -> Result<Vec<Match<'a>>> {
+) -> RuleResult<Vec<Match<'a>>> {
     if first.len() * second.len() > MAX_MATCHES {
-        return Err(error(
+        return Err(mistake(
             at,
             "this pattern has too many alternatives with variables: split the rule",
         ));
@@ -262,7 +266,7 @@ pub(super) fn both<'a>(
     Ok(ways)
 }
 
-pub(super) fn cannot_tell(at: &dyn ToTokens, question: &str) -> syn::Error {
+pub(super) fn cannot_tell(at: &dyn ToTokens, question: &str) -> RuleError {
     let remedy = "name the values that you mean, with `==`";
-    error(at, &format!("whether {question} is not known while compiling: {remedy}"))
+    unknown(at, &format!("whether {question} is not known while compiling: {remedy}"))
 }

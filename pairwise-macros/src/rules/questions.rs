@@ -103,17 +103,17 @@ impl Question {
     }
 
     fn add_place(&mut self, suite: &Suite, place: Place) {
-        let (first, width, name) = match place {
-            Place::Several(shape) => (shape.first, shape.width, &*shape.name),
-            Place::One(subject) => (subject.parameter, 1, subject.name),
-        };
+        let first = place.parameters().start;
         self.is_about_lists &= matches!(place, Place::One(it)
             if !it.is_field && matches!(it.origin, None | Some(Origin::Listed | Origin::Const)));
-        self.parameters.push_all(first..first + width);
+        self.parameters.push_all(place.parameters());
         for (is_made, input) in self.inputs.iter_mut().zip(&suite.inputs) {
-            let is_column = matches!(input.source, Source::Column { .. });
-            *is_made |=
-                if is_column { input.name == name } else { parameters_of(input).contains(&first) };
+            let is_cell = matches!(input.source, Source::TableCell { .. });
+            *is_made |= if is_cell {
+                matches!(place, Place::One(it) if it.name == input.name)
+            } else {
+                parameters_of(input).contains(&first)
+            };
         }
     }
 
@@ -161,8 +161,8 @@ fn parameters_of(input: &Input) -> std::ops::Range<usize> {
     match &input.source {
         Source::Parameter(parameter)
         | Source::Items(parameter)
-        | Source::Column { parameter, .. } => *parameter..parameter + 1,
-        Source::Fields(shape) => shape.first..shape.first + shape.width,
+        | Source::TableCell { parameter, .. } => *parameter..parameter + 1,
+        Source::Shape(shape) => shape.first..shape.first + shape.width,
         Source::Context | Source::Supplied => 0..0,
     }
 }

@@ -19,7 +19,7 @@ use super::parse;
 use super::questions::{has_questions, settled, Question};
 use super::subject::subjects;
 use crate::domains::Shape;
-use crate::error::{error, given_twice, Errors, Result};
+use crate::error::{error, given_twice, Errors, Result, RuleError};
 use crate::suite::{strength, Origin, Source, Suite};
 use crate::syntax::{list, text, AttributeExt};
 
@@ -92,7 +92,7 @@ impl Rules {
             (Rules { constraints: ties(suite), ..Rules::default() }, Errors::default());
         let mut collector = Collector { rules, errors, matcher, model };
         for input in &suite.inputs {
-            if let Source::Fields(shape) = &input.source {
+            if let Source::Shape(shape) = &input.source {
                 collector.add_type(shape, None);
             }
         }
@@ -203,12 +203,9 @@ impl<'a> Collector<'a> {
             Reader { matcher: &mut self.matcher, model: self.model, undefined, may_ask };
         let written = reader.guarded(&|| exists.clone(), &|reader| reader.condition(&expr));
         dismantle(expr);
-        let written = written.map_err(|error| {
-            if owner.is_none() && !may_ask {
-                pointing_to_runtime(error)
-            } else {
-                error
-            }
+        let written = written.map_err(|refusal| match refusal {
+            RuleError::Unknown(error) if owner.is_none() && !may_ask => pointing_to_runtime(error),
+            other => other.into(),
         });
         if expected.is_some() && name != "known_failure" {
             return Err(error(
@@ -284,11 +281,7 @@ impl<'a> Collector<'a> {
                 return Ok(());
             }
             let path = path(input)?;
-            let members = match self.matcher.subjects.parameters(&path)? {
-                Place::One(subject) => subject.parameter..subject.parameter + 1,
-                Place::Several(shape) => shape.first..shape.first + shape.width,
-            };
-            for member in members {
+            for member in self.matcher.subjects.parameters(&path)?.parameters() {
                 if parameters.contains(&member) {
                     return Err(given_twice(&path, self.matcher.subjects.all[member].name));
                 }
@@ -311,14 +304,7 @@ impl<'a> Collector<'a> {
 
 /// Adds the way out to an error that a rule would not have as ordinary Rust.
 fn pointing_to_runtime(error: syn::Error) -> syn::Error {
-    let message = error.to_string();
-    if !message.contains("while compiling")
-        && !message.contains("is not an argument with values")
-        && !message.contains("is parsed into")
-    {
-        return error;
-    }
-    let message = format!("{message}\nwith `#[pairwise_test(runtime)]`, rules are ordinary Rust");
+    let message = format!("{error}\nwith `#[pairwise_test(runtime)]`, rules are ordinary Rust");
     // Its tokens start and end where it does.
     crate::error::error(&error.into_compile_error(), &message)
 }

@@ -6,7 +6,7 @@ use syn::{Expr, Type};
 
 use super::parse::written;
 use crate::domains::Derived;
-use crate::error::{error, suggest, Result};
+use crate::error::{mistake, suggest, unknown, RuleError, RuleResult};
 use crate::suite::{Origin, Source, Suite};
 use crate::syntax::{text, tokens, types};
 use crate::values::{Constant, Context, Form, Named, Value};
@@ -58,7 +58,7 @@ pub(super) fn subjects<'a>(suite: &'a Suite) -> Vec<Subject<'a>> {
         );
     }
     for input in &suite.inputs {
-        if let Source::Column { parameter, cells } = &input.source {
+        if let Source::TableCell { parameter, cells } = &input.source {
             add(&input.name, *parameter, cells, &[], Some(&input.argument.ty), None);
         }
     }
@@ -137,11 +137,11 @@ impl Subject<'_> {
         (!found.is_empty() || !among(self.removed, &equal).is_empty()).then_some(found)
     }
 
-    pub(super) fn not_listed(&self, tokens: &dyn ToTokens) -> syn::Error {
+    pub(super) fn not_listed(&self, tokens: &dyn ToTokens) -> RuleError {
         let written = text(tokens);
         let known = self.values.iter().map_to_vec(|value| value.text.as_str());
         let remedy = suggest(&written, &known);
-        error(tokens, &format!("`{written}` is not a value of `{}`: {remedy}", self.name))
+        mistake(tokens, &format!("`{written}` is not a value of `{}`: {remedy}", self.name))
     }
 
     /// What `value` is worth. A string that is parsed into another type is worth something else.
@@ -152,7 +152,7 @@ impl Subject<'_> {
     }
 
     /// What each of its values is worth, or an error at `at`.
-    pub(super) fn constants(&self, at: &dyn ToTokens) -> Result<Vec<Constant>> {
+    pub(super) fn constants(&self, at: &dyn ToTokens) -> RuleResult<Vec<Constant>> {
         let worth = |value: &Value| {
             self.worth(value).cloned().ok_or_else(|| {
                 let reason = match value.form {
@@ -165,7 +165,7 @@ impl Subject<'_> {
                     value.text,
                     name = self.name,
                 );
-                error(at, &message)
+                unknown(at, &message)
             })
         };
         let mut constants = Vec::new();

@@ -24,21 +24,21 @@ pub(super) fn place(
         Some(Pat::Ident(it)) => it.ident.to_string(),
         _ => name,
     };
-    if let Some(column) = &shape.column {
+    if let Some(own) = &shape.own {
         let origin = match shape.records.is_empty() {
-            _ if column.is_listed => Origin::Listed,
+            _ if own.is_listed => Origin::Listed,
             true => Origin::Domain(shape.derived.clone()),
             false => Origin::Variants(shape.derived.clone()),
         };
-        let values = column.values.clone();
-        let parameter = Parameter::new(shape.name.clone(), at, origin, Some(&column.ty), values);
+        let values = own.values.clone();
+        let parameter = Parameter::new(shape.name.clone(), at, origin, Some(&own.ty), values);
         parameters.push(Parameter { within: within.clone(), ..parameter });
     }
-    let outline =
-        pattern.filter(|_| shape.column.is_none()).and_then(|it| Piece::Pattern(it).outline());
+    let compound =
+        pattern.filter(|_| shape.own.is_none()).and_then(|it| Piece::Pattern(it).compound());
     for record in &mut shape.records {
         let count = record.fields.len();
-        let pieces = outline.as_ref().and_then(|it| it.fields(count)).unwrap_or_default();
+        let pieces = compound.as_ref().and_then(|it| it.fields(count)).unwrap_or_default();
         for index in 0..count {
             let field = record.fields[index].name.clone();
             let piece = pieces.iter().find(|(name, _)| *name == field);
@@ -71,7 +71,7 @@ fn path(outer: &str, record: &Record, index: usize, is_derived: bool) -> String 
         None if record.delimiter == Delimiter::Bracket => format!("{outer}[{index}]"),
         None => format!("{outer}.{}", field.name),
         Some(_) if is_derived => format!("{outer}.{}.{}", record.name(), field.name),
-        Some(_) if field.shape.column.is_some() => format!("{outer}.Some"),
+        Some(_) if field.shape.own.is_some() => format!("{outer}.Some"),
         Some(_) => outer.to_owned(),
     }
 }

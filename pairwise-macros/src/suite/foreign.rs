@@ -10,7 +10,8 @@ use crate::error::{error, Result};
 use crate::syntax::{text, AttributeExt};
 
 /// These take nothing from the function's name, and run it on the calling thread.
-const RUNTIMES: [&str; 4] = ["tokio::test", "pollster::test", "async_std::test", "test_log::test"];
+const ASYNC_RUNTIMES: [&str; 4] =
+    ["tokio::test", "pollster::test", "async_std::test", "test_log::test"];
 const LOCKS: [&str; 4] = ["serial", "parallel", "file_serial", "file_parallel"];
 
 #[derive(Default)]
@@ -56,12 +57,12 @@ impl Foreign {
 
     /// Whether all the cases can call one function under the wrappers.
     pub(crate) fn can_be_shared(&self) -> bool {
-        self.wrappers.iter().all(|wrapper| is_runtime(wrapper) || is_lock(wrapper))
+        self.wrappers.iter().all(|wrapper| is_async_runtime(wrapper) || is_lock(wrapper))
     }
 
     /// Whether one of them may be what keeps cases from running at once.
     pub(crate) fn may_be_serial(&self) -> bool {
-        !self.wrappers.iter().chain(&self.on_tests).all(is_runtime)
+        !self.wrappers.iter().chain(&self.on_tests).all(is_async_runtime)
     }
 
     /// serial_test's, whose lock the tests `explore` and `cases` hold for their child processes.
@@ -70,8 +71,8 @@ impl Foreign {
     }
 }
 
-fn is_runtime(attribute: &Attribute) -> bool {
-    RUNTIMES.contains(&applied(attribute).as_str())
+fn is_async_runtime(attribute: &Attribute) -> bool {
+    ASYNC_RUNTIMES.contains(&applied(attribute).as_str())
 }
 
 /// The attribute's name or, since test-log applies whatever attribute it is given, that one's.

@@ -170,7 +170,7 @@ impl<'a> Reader<'a, '_> {
                     (self.domains.shape(&argument.ty, context)?, &*argument.pat);
                 fields::place(&mut shape, name.clone(), Some(pattern), pattern, None, parameters);
                 if !shape.is_flat() {
-                    source = Source::Fields(Box::new(shape));
+                    source = Source::Shape(Box::new(shape));
                 }
             }
         }
@@ -208,7 +208,7 @@ impl<'a> Reader<'a, '_> {
         let cells = rows.iter().filter_map(|row| row.cells.get(self.columns));
         let cells = cells.map_to_vec(|cell| Value::new(cell.clone(), context));
         self.columns += 1;
-        Ok(Source::Column { parameter, cells })
+        Ok(Source::TableCell { parameter, cells })
     }
 
     fn check_table(&self, errors: &mut Errors) {

@@ -25,7 +25,7 @@ pub(crate) struct Suite<'a> {
     pub(crate) files: Vec<Files>,
 }
 
-/// A column of the plan.
+/// One thing that varies.
 pub(crate) struct Parameter {
     /// As rules spell it.
     pub(crate) name: String,
@@ -66,9 +66,9 @@ pub(crate) enum Source {
     /// An item of this parameter's `#[values_from]`.
     Items(usize),
     /// A type that is made from the parameters of its fields, or that has rules.
-    Fields(Box<Shape>),
+    Shape(Box<Shape>),
     /// What each row of the table holds for it.
-    Column {
+    TableCell {
         parameter: usize,
         cells: Vec<Value>,
     },
@@ -104,8 +104,8 @@ impl Suite<'_> {
     pub(crate) fn values_of<'a>(&'a self, input: &'a Input) -> Option<(usize, &'a [Value])> {
         match &input.source {
             Source::Parameter(index) => Some((*index, &self.parameters[*index].values.present)),
-            Source::Column { parameter, cells } => Some((*parameter, cells)),
-            Source::Items(_) | Source::Fields(_) | Source::Context | Source::Supplied => None,
+            Source::TableCell { parameter, cells } => Some((*parameter, cells)),
+            Source::Items(_) | Source::Shape(_) | Source::Context | Source::Supplied => None,
         }
     }
 
@@ -116,7 +116,7 @@ impl Suite<'_> {
             return Some(index);
         }
         let mut columns =
-            self.inputs.iter().filter(|it| matches!(it.source, Source::Column { .. }));
+            self.inputs.iter().filter(|it| matches!(it.source, Source::TableCell { .. }));
         Some(self.parameters.len() + columns.position(|it| std::ptr::eq(it, input))?)
     }
 

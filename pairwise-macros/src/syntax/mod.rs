@@ -2,12 +2,12 @@
 
 mod attribute;
 mod function;
-mod outline;
+mod piece;
 mod text;
 pub(crate) mod tokens;
 pub(crate) mod types;
 
 pub(crate) use attribute::{list, AttributeExt};
 pub(crate) use function::{bound_names, name_of, Function, Generic};
-pub(crate) use outline::{pair_up, Piece};
-pub(crate) use text::text;
+pub(crate) use piece::{pair_up, Piece};
+pub(crate) use text::{is_capitalised, text};

@@ -142,6 +142,12 @@ fn is_closed(chunks: &[Chunk]) -> bool {
     false
 }
 
+/// `Safari` and `V2` are, and `MAX` and `new` are not. This has a say in how a value is worded, and
+/// in nothing that runs.
+pub(crate) fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && (word.len() <= 2 || word.contains(char::is_lowercase))
+}
+
 #[cfg(test)]
 mod tests {
     fn text(source: &str) -> String {

@@ -1,4 +1,4 @@
-//! The outline of a value or a pattern: as much as its syntax tells.
+//! As much of a value or a pattern as its syntax tells.
 
 use pairwise_core::collect::IteratorExt;
 use proc_macro2::Span;
@@ -32,11 +32,12 @@ pub(crate) struct Named {
     pub(crate) path: Path,
     /// The text of each segment.
     pub(crate) segments: Vec<String>,
-    pub(crate) fields: Fields,
+    pub(crate) contents: Contents,
 }
 
+/// What stands in the brackets after a path.
 #[derive(Clone)]
-pub(crate) enum Fields {
+pub(crate) enum Contents {
     None,
     Positional(Vec<Form>),
     /// With whether a `..` stands for others.
@@ -51,16 +52,16 @@ impl Form {
             return Form::Constant(constant);
         }
         match expr {
-            Expr::Path(it) if it.qself.is_none() => named(&it.path, Fields::None),
+            Expr::Path(it) if it.qself.is_none() => named(&it.path, Contents::None),
             Expr::Call(it) => match &*it.func {
                 Expr::Path(function) if function.qself.is_none() => {
-                    named(&function.path, Fields::Positional(it.args.iter().map_to_vec(inner)))
+                    named(&function.path, Contents::Positional(it.args.iter().map_to_vec(inner)))
                 }
                 _ => Form::Opaque(text(expr)),
             },
             Expr::Struct(it) if it.qself.is_none() && it.rest.is_none() => {
                 let fields = it.fields.iter().map(|it| (text(&it.member), inner(&it.expr)));
-                named(&it.path, Fields::ByName(fields.collect_vec(), false))
+                named(&it.path, Contents::ByName(fields.collect_vec(), false))
             }
             Expr::Tuple(it) => Form::Tuple(it.elems.iter().map_to_vec(inner)),
             Expr::Array(it) => Form::Array(it.elems.iter().map_to_vec(inner)),
@@ -81,13 +82,15 @@ impl Form {
             Pat::Or(it) => Form::Alternatives(it.cases.iter().map_to_vec(same)),
             Pat::Lit(it) => Form::of_value(&Expr::Lit(it.clone()), context),
             Pat::Path(it) => Form::of_value(&Expr::Path(it.clone()), context),
-            Pat::Ident(it) if it.subpat.is_none() => named(&it.ident.clone().into(), Fields::None),
+            Pat::Ident(it) if it.subpat.is_none() => {
+                named(&it.ident.clone().into(), Contents::None)
+            }
             Pat::TupleStruct(it) if it.qself.is_none() => {
-                named(&it.path, Fields::Positional(it.elems.iter().map_to_vec(inner)))
+                named(&it.path, Contents::Positional(it.elems.iter().map_to_vec(inner)))
             }
             Pat::Struct(it) if it.qself.is_none() => {
                 let fields = it.fields.iter().map(|it| (text(&it.member), inner(&it.pat)));
-                named(&it.path, Fields::ByName(fields.collect_vec(), it.rest.is_some()))
+                named(&it.path, Contents::ByName(fields.collect_vec(), it.rest.is_some()))
             }
             Pat::Tuple(it) => Form::Tuple(it.elems.iter().map_to_vec(inner)),
             Pat::Slice(it) => Form::Array(it.elems.iter().map_to_vec(inner)),
@@ -104,10 +107,10 @@ impl Form {
 
     pub(crate) fn parts(&self) -> Vec<&Form> {
         match self {
-            Form::Named(Named { fields: Fields::ByName(fields, _), .. }) => {
+            Form::Named(Named { contents: Contents::ByName(fields, _), .. }) => {
                 fields.iter().map_to_vec(|(_, form)| form)
             }
-            Form::Named(Named { fields: Fields::Positional(parts), .. })
+            Form::Named(Named { contents: Contents::Positional(parts), .. })
             | Form::Tuple(parts)
             | Form::Array(parts)
             | Form::Alternatives(parts) => parts.iter().collect_vec(),
@@ -126,12 +129,12 @@ impl Form {
         !self.any(&|form| {
             matches!(
                 form,
-                Form::Opaque(_) | Form::Named(Named { fields: Fields::Positional(_), .. })
+                Form::Opaque(_) | Form::Named(Named { contents: Contents::Positional(_), .. })
             )
         })
     }
 
-    /// Whether the two have one outline, given when two paths and two constants count as the same.
+    /// Whether the two have one form, given when two paths and two constants count as the same.
     pub(crate) fn is_like(
         &self,
         other: &Form,
@@ -146,10 +149,10 @@ impl Form {
             (Form::Opaque(a), Form::Opaque(b)) => a == b,
             (Form::Tuple(a), Form::Tuple(b)) | (Form::Array(a), Form::Array(b)) => all(a, b),
             (Form::Reference(a), Form::Reference(b)) => like(a, b),
-            (Form::Named(a), Form::Named(b)) if paths(a, b) => match (&a.fields, &b.fields) {
-                (Fields::None, Fields::None) => true,
-                (Fields::Positional(a), Fields::Positional(b)) => all(a, b),
-                (Fields::ByName(a, false), Fields::ByName(b, false)) => {
+            (Form::Named(a), Form::Named(b)) if paths(a, b) => match (&a.contents, &b.contents) {
+                (Contents::None, Contents::None) => true,
+                (Contents::Positional(a), Contents::Positional(b)) => all(a, b),
+                (Contents::ByName(a, false), Contents::ByName(b, false)) => {
                     a.len() == b.len()
                         && a.iter().all(|a| b.iter().any(|b| a.0 == b.0 && like(&a.1, &b.1)))
                 }
@@ -178,7 +181,7 @@ impl Named {
     /// Whether it is a bare path in the same type or module as `other`.
     pub(crate) fn is_beside(&self, other: &Named) -> bool {
         let (owner, others) = (self.segments.iter().nth_back(1), other.segments.iter().nth_back(1));
-        matches!(self.fields, Fields::None) && owner.is_some() && owner == others
+        matches!(self.contents, Contents::None) && owner.is_some() && owner == others
     }
 
     pub(crate) fn span(&self) -> Span {
@@ -186,9 +189,9 @@ impl Named {
     }
 }
 
-fn named(path: &Path, fields: Fields) -> Form {
+fn named(path: &Path, contents: Contents) -> Form {
     let segments = path.segments.iter().map_to_vec(|segment| text(segment));
-    Form::Named(Named { path: path.clone(), segments, fields })
+    Form::Named(Named { path: path.clone(), segments, contents })
 }
 
 fn range(range: &ExprRange, context: Context) -> Option<Form> {

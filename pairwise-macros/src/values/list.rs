@@ -11,7 +11,7 @@ use super::form::Form;
 use super::term::Context;
 use crate::configuration::Configuration;
 use crate::error::{error, given_twice, suggest, Errors, Result};
-use crate::syntax::{list, text, tokens, types, AttributeExt};
+use crate::syntax::{is_capitalised, list, text, tokens, types, AttributeExt};
 
 /// Past this, a suite takes minutes to compile.
 pub(crate) const MAX_CASES: usize = 10_000;
@@ -68,6 +68,14 @@ impl Value {
             other => matches!(other, Expr::Lit(_)),
         };
         self.form.constant().filter(|_| is_literal)
+    }
+
+    /// Whether a reader can tell what it is from its text: it seems to be literals and variants.
+    pub(crate) fn is_self_evident(&self) -> bool {
+        !self.form.any(&|part| match part {
+            Form::Named(it) => !is_capitalised(it.name()),
+            other => matches!(other, Form::Opaque(_)),
+        }) && (self.form.constant().is_none() || self.literal().is_some())
     }
 
     /// Whether it is a string literal that is parsed into a `ty`.

@@ -8,6 +8,6 @@ mod term;
 
 pub(crate) use constant::{Constant, Number};
 pub(crate) use files::{Files, COMPANIONS};
-pub(crate) use form::{Fields, Form, Named};
+pub(crate) use form::{Contents, Form, Named};
 pub(crate) use list::{may_repeat, Value, Values, MAX_CASES};
 pub(crate) use term::{Context, Term};

@@ -4,7 +4,7 @@ use pairwise_core::Condition;
 use syn::{BinOp, Expr, Path, Type, UnOp};
 
 use super::constant::{Constant, Number};
-use crate::error::{error, Result};
+use crate::error::{unknown, RuleResult};
 use crate::syntax::{tokens, types};
 
 /// What decides the worth of an expression, besides its tokens.
@@ -28,7 +28,7 @@ pub(crate) enum Term {
 }
 
 /// Reads the parts of a term that depend on arguments. It answers `None` for any other.
-type Operands<'a> = &'a mut dyn FnMut(&Expr) -> Result<Option<Term>>;
+type Operands<'a> = &'a mut dyn FnMut(&Expr) -> RuleResult<Option<Term>>;
 
 const MAX_DEPTH: usize = 256;
 
@@ -48,15 +48,15 @@ impl Context {
     }
 
     /// Reads one side of a rule's comparison.
-    pub(crate) fn read(self, expr: &Expr, operands: Operands<'_>) -> Result<Term> {
+    pub(crate) fn read(self, expr: &Expr, operands: Operands<'_>) -> RuleResult<Term> {
         self.term(expr, operands, 0)
     }
 
-    fn term(self, expr: &Expr, operands: Operands<'_>, depth: usize) -> Result<Term> {
+    fn term(self, expr: &Expr, operands: Operands<'_>, depth: usize) -> RuleResult<Term> {
         let expr = tokens::ungrouped(expr);
         if depth == MAX_DEPTH {
             let message = format!("one comparison may have {MAX_DEPTH} operations: split it");
-            return Err(syn::Error::new(proc_macro2::Span::call_site(), message));
+            return Err(syn::Error::new(proc_macro2::Span::call_site(), message).into());
         }
         if let Some(term) = operands(expr)? {
             return Ok(term);
@@ -101,7 +101,7 @@ impl Context {
         term.ok_or_else(|| {
             let message = "a rule is evaluated while compiling, so it cannot work this out: \
                            use arguments, literals, limits such as `u8::MAX`, and arithmetic";
-            error(expr, message)
+            unknown(expr, message)
         })
     }
 

@@ -14,7 +14,7 @@ pub(crate) enum Piece<'a> {
 }
 
 /// A struct, a variant with fields, a tuple or an array.
-pub(crate) struct Outline<'a> {
+pub(crate) struct Compound<'a> {
     pub(crate) path: Option<&'a Path>,
     /// Each piece, and between braces its name.
     parts: Vec<(Option<String>, Piece<'a>)>,
@@ -35,7 +35,7 @@ impl<'a> Piece<'a> {
         Some(pattern)
     }
 
-    pub(crate) fn outline(self) -> Option<Outline<'a>> {
+    pub(crate) fn compound(self) -> Option<Compound<'a>> {
         let pattern = |it| (None, Piece::Pattern(it));
         let value = |it| (None, Piece::Value(it));
         let (path, parts, has_rest) = match self {
@@ -65,11 +65,11 @@ impl<'a> Piece<'a> {
                 _ => return None,
             },
         };
-        Some(Outline { path, parts, has_rest })
+        Some(Compound { path, parts, has_rest })
     }
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Compound<'a> {
     /// Its pieces, each with the name or the position of its field. `None` unless it speaks of
     /// `count` fields.
     pub(crate) fn fields(&self, count: usize) -> Option<Vec<(String, Piece<'a>)>> {
