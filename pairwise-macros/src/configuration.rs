@@ -8,11 +8,10 @@ use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::ParseStream;
-use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
 use crate::error::Result;
-use crate::syntax::{text, tokens, AttributeExt, Function};
+use crate::syntax::{parse, text, tokens, AttributeExt, Function};
 
 const MARKER: &str = "__pairwise_true";
 const POINTER_WIDTHS: [u32; 3] = [16, 32, 64];
@@ -35,7 +34,7 @@ impl Configuration {
                 TokenTree::Group(it)
                     if index > 0 && tokens::is_punct(trees.get(index - 1), '#') =>
                 {
-                    let meta = syn::parse2(it.stream());
+                    let meta = parse::one(it.stream());
                     meta.iter().for_each(|meta| find_predicates(meta, &mut predicates));
                 }
                 _ => {}
@@ -43,7 +42,7 @@ impl Configuration {
             false
         });
         if has_size {
-            predicates.push_all(POINTER_WIDTHS.map(pointer_width_is));
+            predicates.push_all(POINTER_WIDTHS.iter().map(|&bits| pointer_width_is(bits)));
         }
         let marker = Ident::new(MARKER, Span::call_site());
         (!has_asked && !predicates.is_empty())
@@ -63,8 +62,8 @@ impl Configuration {
 
     /// The bits of the target's `usize`, if the item names that type.
     pub(crate) fn pointer_width(&self) -> Option<u32> {
-        let is_true = |&bits: &u32| !self.0.is_empty() && self.is_true(&pointer_width_is(bits));
-        POINTER_WIDTHS.into_iter().rfind(is_true)
+        let is_true = |&&bits: &&u32| !self.0.is_empty() && self.is_true(&pointer_width_is(bits));
+        POINTER_WIDTHS.iter().rfind(is_true).copied()
     }
 
     fn is_true(&self, predicate: &TokenStream) -> bool {
@@ -83,7 +82,7 @@ impl Configuration {
                     continue;
                 }
             };
-            let parts = attribute.parse_args_with(conditional).ok();
+            let parts = parse::with(attribute.arguments(usage)?, &mut conditional).ok();
             let Some((predicate, guarded)) = parts.filter(|it| !is_cfg || it.1.is_empty()) else {
                 return Err(attribute.misused(usage));
             };
@@ -118,7 +117,9 @@ impl Configuration {
 fn find_predicates(attribute: &Meta, predicates: &mut Vec<TokenStream>) {
     let Meta::List(list) = attribute else { return };
     if list.path.is_ident("cfg") || list.path.is_ident("cfg_attr") {
-        let Ok((predicate, guarded)) = list.parse_args_with(conditional) else { return };
+        let Ok((predicate, guarded)) = parse::with(list.tokens.clone(), &mut conditional) else {
+            return;
+        };
         predicates.push(predicate);
         guarded.iter().for_each(|attribute| find_predicates(attribute, predicates));
     }
@@ -130,10 +131,12 @@ fn pointer_width_is(bits: u32) -> TokenStream {
 }
 
 /// The predicate of a `cfg` or `cfg_attr`, and the attributes that it guards.
-fn conditional(input: ParseStream<'_>) -> Result<(TokenStream, Punctuated<Meta, Token![,]>)> {
-    let mut predicate = vec![input.parse::<TokenTree>()?];
-    while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
-        predicate.push(input.parse()?);
+fn conditional(input: ParseStream<'_>) -> Result<(TokenStream, Vec<Meta>)> {
+    let mut predicate = TokenStream::from(input.parse::<TokenTree>()?);
+    predicate.extend(parse::until(input, |_| false)?);
+    let mut guarded = Vec::new();
+    while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+        guarded.push(input.parse()?);
     }
-    Ok((TokenStream::from_iter(predicate), Punctuated::parse_terminated(input)?))
+    Ok((predicate, guarded))
 }

@@ -14,7 +14,7 @@ use crate::error::{Errors, Result};
 use crate::expand::{self, convert_text, local, Maker};
 use crate::plan;
 use crate::suite::{self, crate_option, Attributes, Options};
-use crate::syntax::{tokens, AttributeExt, Function};
+use crate::syntax::{parse, tokens, AttributeExt, Function};
 use crate::values::{may_repeat, Constant, Context, Form, Named, Value};
 
 /// How far a derive has got. It is handed back to the compiler for each question, as a suite is.
@@ -73,7 +73,7 @@ fn advance(item: &TokenStream, definition: &Definition, stage: Stage) -> Result<
 
     let Definition { name, visibility, generics, .. } = definition;
     let (description, fingerprint) = domains.description(definition);
-    let written = (&syn::parse2(quote!(#name))?, &name.clone().into());
+    let written = (&parse::one(quote!(#name))?, &name.clone().into());
     let shape =
         domains.defined(definition, written, fingerprint.clone(), &mut Context::default())?;
     let checks = check_rules(name, &shape, &description)?;

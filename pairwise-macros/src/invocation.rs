@@ -10,7 +10,8 @@ use pairwise_report::description::Features;
 
 pub(crate) fn features() -> Features {
     let mut arguments = Vec::new();
-    for argument in std::env::args_os().filter_map(|argument| argument.into_string().ok()) {
+    for argument in std::env::args_os() {
+        let Ok(argument) = argument.into_string() else { continue };
         // Cargo moves a very long command into a file, with one argument on each line.
         match argument.strip_prefix('@').and_then(|path| std::fs::read_to_string(path).ok()) {
             Some(file) => arguments.push_all(file.lines().map(str::to_owned)),

@@ -10,7 +10,7 @@ use syn::{
 
 use crate::configuration::Configuration;
 use crate::error::{error, given_twice, Errors, Result};
-use crate::syntax::{tokens, AttributeExt};
+use crate::syntax::{parse, tokens, AttributeExt, PunctuatedExt};
 use crate::values::{Constant, Context, Form, Value, Values};
 
 const RULES: [&str; 4] = ["exclude", "require", "include", "strength"];
@@ -33,7 +33,7 @@ pub(crate) struct Definition {
 impl Definition {
     pub(crate) fn parse(item: TokenStream) -> Result<Definition> {
         let (mut attributes, visibility, name, generics, is_enum, mut variants);
-        if let Ok(it) = syn::parse2::<ItemStruct>(item.clone()) {
+        if let Ok(it) = parse::one::<ItemStruct>(item.clone()) {
             (attributes, visibility, name, generics) = (it.attrs, it.vis, it.ident, it.generics);
             let (attrs, ident, fields) = (Vec::new(), name.clone(), it.fields);
             (is_enum, variants) =
@@ -41,10 +41,10 @@ impl Definition {
         } else {
             let message = "only a struct or an enum can derive `Domain`: \
                            list the values of other types with `#[values(...)]`";
-            let it: ItemEnum = syn::parse2(item)
+            let it: ItemEnum = parse::one(item)
                 .map_err(|_| syn::Error::new(proc_macro2::Span::call_site(), message))?;
             (attributes, visibility, name, generics) = (it.attrs, it.vis, it.ident, it.generics);
-            (is_enum, variants) = (true, it.variants.into_iter().collect_vec());
+            (is_enum, variants) = (true, it.variants.mapped(Variant::clone));
         }
         let mut markers = attributes.clone();
         let configuration = Configuration::from_markers(&mut attributes);
@@ -167,7 +167,7 @@ impl Definition {
     /// Reads a whole instance, as in `Self::Fixed(1)` or `Fixed(1)`, or just its fields.
     fn instance(&self, variant: &Variant, input: ParseStream<'_>) -> Result<Value> {
         let (name, fields) = (&variant.ident, &variant.fields);
-        let value = |tokens| Ok(Value::new(syn::parse2(tokens)?, Context::default()));
+        let value = |tokens| Ok(Value::new(parse::one(tokens)?, Context::default()));
         if matches!(fields, Fields::Named(_)) && input.peek(token::Brace) {
             let fields: proc_macro2::TokenTree = input.parse()?;
             return value(quote!(#name #fields));
@@ -201,7 +201,7 @@ impl Definition {
             _ => return false,
         };
         let Some(last) = path.segments.last().cloned() else { return false };
-        let is_whole = match path.segments.iter().nth_back(1) {
+        let is_whole = match path.segments.get(path.segments.len().wrapping_sub(2)) {
             Some(owner) => owner.ident == "Self" || owner.ident == self.name,
             None => has_fields && last.ident == *variant,
         };
@@ -230,7 +230,7 @@ pub(super) fn rules(attributes: &[Attribute]) -> Vec<Attribute> {
 }
 
 fn keep_ours(attributes: &mut Vec<Attribute>) {
-    attributes.keep_where(|it| RULES.iter().chain(&OTHERS).any(|name| it.path().is_ident(name)));
+    attributes.keep_where(|it| RULES.contains(&&*it.name()) || OTHERS.contains(&&*it.name()));
     for attribute in attributes {
         if let Meta::List(list) = &mut attribute.meta {
             list.tokens = tokens::close_fragments(&list.tokens);

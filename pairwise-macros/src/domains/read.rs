@@ -3,13 +3,13 @@
 use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream};
 use quote::{quote, ToTokens};
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::{Expr, Fields, Path, PathArguments, Type, Variant};
 
 use super::definition::{rules, Definition};
 use super::shape::{Derived, Field, OwnParameter, Record, Shape};
 use crate::error::{error, Errors, Result};
-use crate::syntax::{text, tokens, types, AttributeExt, Function};
+use crate::syntax::{parse, text, tokens, types, AttributeExt, Function, PunctuatedExt};
 use crate::values::{Constant, Context, Number, Value, Values};
 
 /// The most parameters in one type. Far fewer already take long to plan.
@@ -26,7 +26,7 @@ pub(crate) struct Domains {
 
 impl Domains {
     pub(crate) fn of(function: &Function) -> Domains {
-        let generics = function.types_and_constants().map_to_vec(|it| it.name.clone());
+        let generics = function.types_and_constants().iter().map_to_vec(|it| it.name.clone());
         let mut domains = Domains { generics, ..Domains::default() };
         for argument in &function.arguments {
             if argument.attrs.iter().all(|it| it.is_for_compiler()) {
@@ -64,7 +64,7 @@ impl Domains {
     pub(crate) fn has_failed(answers: &[TokenStream]) -> bool {
         answers
             .iter()
-            .any(|answer| syn::parse2(answer.clone()).is_ok_and(|it: Group| it.stream().is_empty()))
+            .any(|answer| parse::one(answer.clone()).is_ok_and(|it: Group| it.stream().is_empty()))
     }
 
     /// Notes the derived types in `ty`, unless it cannot be a domain.
@@ -86,7 +86,7 @@ impl Domains {
             (Type::Array(it), ..) => self.paths_in(&it.elem),
             (Type::Tuple(it), ..) => {
                 let mut paths = Vec::new();
-                for element in &it.elems {
+                for element in &it.elems.elements() {
                     paths.append(&mut self.paths_in(element)?);
                 }
                 Some(paths)
@@ -145,7 +145,7 @@ impl Domains {
             }
             (Type::Tuple(it), _) => {
                 let mut elements = Vec::new();
-                for element in &it.elems {
+                for element in &it.elems.elements() {
                     elements.push(self.shape(element, context)?);
                 }
                 shape.records.push(record(Delimiter::Parenthesis, elements));
@@ -154,8 +154,7 @@ impl Domains {
                 let path = without_arguments(&it.path);
                 let answer = self.position(&path).and_then(|index| self.answers.get(index));
                 let answer = answer.expect("each type was asked").clone();
-                return (|input: ParseStream<'_>| described(input, ty, &path, context))
-                    .parse2(answer);
+                return parse::with(answer, &mut |input| described(input, ty, &path, context));
             }
             _ => shape.own = own([quote!(false), quote!(true)])?,
         }
@@ -204,7 +203,7 @@ impl Domains {
                 {
                     for value in own {
                         let (expr, text) = (&value.expr, format!("{used_name}::{}", value.text));
-                        let whole = syn::parse2(quote!(#path::#expr))?;
+                        let whole = parse::one(quote!(#path::#expr))?;
                         all.push(Value { text, ..value.replaced_by(whole, context.of_type(None)) });
                     }
                 }
@@ -286,7 +285,7 @@ fn optional(mut inner: Shape, ty: &Type, context: Context) -> Result<Shape> {
     let (context, own) = (context.of_type(None), inner.own.as_mut().expect("it is flat"));
     for value in own.values.present.iter_mut().chain(&mut own.values.removed) {
         let (expr, text) = (&value.expr, format!("Some({})", value.text));
-        let some: Expr = syn::parse2(quote!(Some(#expr)))?;
+        let some: Expr = parse::one(quote!(Some(#expr)))?;
         *value = Value { text, ..value.replaced_by(some, context) };
     }
     own.values.present.insert(0, variant(quote!(None))?);
@@ -296,7 +295,7 @@ fn optional(mut inner: Shape, ty: &Type, context: Context) -> Result<Shape> {
 
 /// A value of `bool`, or a variant of `Option`.
 fn variant(source: TokenStream) -> Result<Value> {
-    Ok(Value { is_distinct: true, ..Value::new(syn::parse2(source)?, Context::default()) })
+    Ok(Value { is_distinct: true, ..Value::new(parse::one(source)?, Context::default()) })
 }
 
 fn check_width(width: usize, at: &dyn ToTokens) -> Result<()> {

@@ -75,6 +75,12 @@ impl Shape {
     }
 }
 
+impl Derived {
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        name == self.names[0] || name == self.names[1] || name == "Self"
+    }
+}
+
 impl Record {
     /// The name of its struct or its variant. Empty for a tuple and an array.
     pub(crate) fn name(&self) -> &str {

@@ -116,11 +116,13 @@ fn check_one(suite: &Suite, assumption: &Assumption) -> TokenStream {
         }
         // A function is no pattern, and a second name for one variant is an unreachable one.
         _ => {
-            let patterns = other.iter().chain([value]).map(any_instance);
+            let (other, value) = (other.as_ref().map(any_instance), any_instance(value));
+            let other = other.map(|pattern| quote!(#pattern => (),));
             quote! {
                 #[deny(unreachable_patterns)]
                 let _ = |__pairwise_value: #ty| match __pairwise_value {
-                    #(#patterns => (),)*
+                    #other
+                    #value => (),
                     _ => (),
                 };
             }

@@ -12,7 +12,7 @@ use super::body::{generated_at, separate_arguments};
 use super::equality::Comparison;
 use super::scope::Scope;
 use crate::suite::{Origin, Parameter, Suite};
-use crate::syntax::{tokens, types};
+use crate::syntax::{parse, tokens, types};
 use crate::values::Value;
 
 /// Statements that end by returning what the body does.
@@ -86,10 +86,11 @@ pub(super) fn bind_row(
     let per_instance = per_instance(suite, bindings);
     let every = plan.description.plan.model.sizes().iter().map_to_vec(|&n| (0..n).collect_vec());
     let bind = |mut statements, instance: &Instance, is_per_instance: bool| {
-        for (binding, _) in
-            bindings.iter().zip(&per_instance).rev().filter(|it| *it.1 == is_per_instance)
-        {
-            statements = binding.around(statements, choices(binding, instance), scope);
+        for index in (0..bindings.len()).rev() {
+            if per_instance[index] == is_per_instance {
+                let binding = &bindings[index];
+                statements = binding.around(statements, choices(binding, instance), scope);
+            }
         }
         statements
     };
@@ -131,8 +132,13 @@ fn call_body(
     let Scope { suite, private, .. } = scope;
     let is_listed =
         |name: &syn::Ident| suite.parameters.iter().any(|it| it.is_generic() && *name == it.name);
-    let generics = suite.function.types_and_constants().map(|generic| &generic.name);
-    let generics = generics.map(|name| if is_listed(name) { quote!(#name) } else { quote!(_) });
+    let generics = suite.function.types_and_constants().iter().map_to_vec(|generic| {
+        if is_listed(&generic.name) {
+            generic.name.to_token_stream()
+        } else {
+            quote!(_)
+        }
+    });
     let turbofish =
         suite.parameters.iter().any(Parameter::is_generic).then(|| quote!(::<#(#generics),*>));
     let name = &suite.function.signature.ident;
@@ -168,10 +174,7 @@ fn per_instance(suite: &Suite, bindings: &[Binding]) -> Vec<bool> {
         let stays_behind = |earlier: usize| {
             inside[earlier] && (!is_inert || binding.binds_any(&bindings[earlier].uses))
         };
-        let uses_generic = suite
-            .function
-            .types_and_constants()
-            .any(|it| tokens::is_among(&it.name, &binding.uses));
+        let uses_generic = suite.function.has_generic_among(&binding.uses);
         inside.push(
             suite.is_generic(binding.declared_type())
                 || uses_generic
@@ -186,7 +189,7 @@ fn alias(suite: &Suite, parameter: &Parameter, value: &Value) -> TokenStream {
     let (Parameter { at: name, ty, .. }, expr) = (parameter, &value.expr);
     match parameter.origin {
         Origin::Type => {
-            let ty = syn::parse2(expr.to_token_stream()).ok().map(|ty| types::made_static(&ty));
+            let ty = parse::one(expr.to_token_stream()).ok().map(|ty| types::made_static(&ty));
             let ty = types::rename_lifetimes(&ty, &suite.function.lifetimes(), "static");
             quote!(type #name = #ty;)
         }

@@ -17,10 +17,11 @@ use crate::values::{Constant, Form, Value};
 pub(super) fn asking(scope: &Scope, name: &Ident) -> TokenStream {
     let Scope { suite, plan, private, call } = scope;
     let mut lists = TokenStream::new();
-    for binding in bindings(suite) {
+    let bindings = bindings(suite);
+    for binding in &bindings {
         let Source::Items(parameter) = binding.input.source else { continue };
         let (list, ty) =
-            (&suite.parameters[parameter].values.present[0].expr, item_type(scope, &binding));
+            (&suite.parameters[parameter].values.present[0].expr, item_type(scope, binding));
         let (item, argument) = binding.conversion(scope);
         let typed = match ty {
             Some(ty) => quote!(|#item| #argument, #private::Keeper::<#ty>::NEW.keep()),
@@ -30,11 +31,11 @@ pub(super) fn asking(scope: &Scope, name: &Ident) -> TokenStream {
     }
     for (parameter, item) in &plan.included {
         let is_own =
-            |it: &Binding| matches!(it.input.source, Source::Items(own) if own == *parameter);
+            |it: &&Binding| matches!(it.input.source, Source::Items(own) if own == *parameter);
         // A string may stand for a `String`, or for an item's `Debug` text.
         let is_text =
             matches!(Form::of_value(item, suite.context), Form::Constant(Constant::Text(_)));
-        let ty = bindings(suite).into_iter().find(is_own).and_then(|it| item_type(scope, &it));
+        let ty = bindings.iter().find(is_own).and_then(|it| item_type(scope, it));
         let ty = ty.filter(|_| !is_text).unwrap_or(quote!(_));
         lists.extend(quote!(#call.include(&::core::convert::identity::<#ty>(#item));));
     }

@@ -16,7 +16,7 @@
 use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::Attribute;
 
 use super::binding::Binding;
@@ -26,7 +26,7 @@ use super::scope::Scope;
 use crate::error::Result;
 use crate::suite::{Expectation, Source};
 use crate::syntax::tokens::{self, is_continuation, is_punct, is_separator, is_word};
-use crate::syntax::{types, AttributeExt};
+use crate::syntax::{parse, types, AttributeExt};
 
 /// The standard macros that other crates replace. A glob import does not hide them as a `use` does.
 const REPLACEABLE: [&str; 20] = [
@@ -161,8 +161,9 @@ pub(super) fn moved_inwards(tokens: &TokenStream) -> TokenStream {
 /// Stands last on a wrapped function, and takes what the attributes before it left for the test
 /// harness. It defines `__pairwise_marks`, which tells the call and says whether the body is to run.
 pub(crate) fn take_marks(item: TokenStream) -> Result<TokenStream> {
-    let parts = |input: ParseStream<'_>| Ok((input.call(Attribute::parse_outer)?, input.parse()?));
-    let (attributes, rest): (Vec<Attribute>, TokenStream) = parts.parse2(item)?;
+    let mut parts =
+        |input: ParseStream<'_>| Ok((input.call(Attribute::parse_outer)?, input.parse()?));
+    let (attributes, rest): (Vec<Attribute>, TokenStream) = parse::with(item, &mut parts)?;
     let (mut output, mut marks) = (TokenStream::new(), Expectation::default());
     for attribute in attributes {
         match attribute.name().as_str() {

@@ -151,12 +151,12 @@ impl LockFile {
         let span = name.span().unwrap();
         let path = span.local_file().unwrap_or_default();
         let mut sources = self.sources.lock().expect("nothing panics with it");
-        if !sources.iter().rev().any(|source| source.0.as_os_str() == path.as_os_str()) {
+        let known = sources.iter().rposition(|source| source.0.as_os_str() == path.as_os_str());
+        if known.is_none() {
             let modules = Modules::of(fs::read_to_string(&path).unwrap_or_default());
             sources.push((path.clone(), self.portable(&path), modules));
         }
-        let found = sources.iter().rfind(|source| source.0.as_os_str() == path.as_os_str());
-        let (_, file, modules) = found.expect("it was added");
+        let (_, file, modules) = &sources[known.unwrap_or(sources.len() - 1)];
         let modules = modules.around(span.line(), span.column());
         format!("{file} {modules}{}", name.to_string().trim_start_matches("r#"))
     }

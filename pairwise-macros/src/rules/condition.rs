@@ -9,16 +9,16 @@ use syn::parse::ParseStream;
 use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Pat, Stmt, Token, UnOp};
 
 use super::comparison;
+use super::grammar::{self, Alternative};
 use super::matching::{Assumption, Matcher};
 use super::names::{is_path, Place};
-use super::parse::{self, Alternative};
 use super::patterns::{both, cannot_tell, united, Match};
 use super::questions::{is_connective, Question};
 use super::subject::Subject;
 use crate::error::{error, mistake, unknown, RuleError, RuleResult};
 use crate::suite::Origin;
 use crate::syntax::tokens::{self, ungrouped};
-use crate::syntax::{pair_up, text, Piece};
+use crate::syntax::{pair_up, text, Piece, PunctuatedExt};
 use crate::values::{Constant, Form, Term};
 
 /// A comparison whose arithmetic has no result for some values.
@@ -54,7 +54,7 @@ impl<'a> Reader<'a, '_> {
         // A type and the name of a row are no values in Rust.
         let names_a_row = names(|it| it.is_nominal()) && tokens::has_word(expr, "case");
         let is_rust =
-            !(names_a_row || parse::carries_a_type(expr) || matches!(expr, Expr::Assign(_)));
+            !(names_a_row || grammar::carries_a_type(expr) || matches!(expr, Expr::Assign(_)));
         self.may_ask = false;
         let read = (!names_items || !is_rust).then(|| self.read(expr));
         self.may_ask = true;
@@ -142,7 +142,7 @@ impl<'a> Reader<'a, '_> {
             first = &it.left;
         }
         let mut parts = vec![self.condition(first)?];
-        for operand in operands.into_iter().rev() {
+        while let Some(operand) = operands.pop() {
             let reaches = || match last.op {
                 BinOp::And(_) => Condition::all(parts.clone()),
                 BinOp::Or(_) => !Condition::any(parts.clone()),
@@ -182,7 +182,7 @@ impl<'a> Reader<'a, '_> {
                 let scrutinee: Expr = input.parse().map_err(usage)?;
                 input.parse::<Token![,]>().map_err(usage)?;
                 let of_types = self.matcher.subjects.find(&scrutinee).is_some_and(Subject::is_type);
-                Ok((scrutinee, parse::alternatives(input, of_types)?))
+                Ok((scrutinee, grammar::alternatives(input, of_types)?))
             })?;
         let (used, mut ways) = (tokens::used_names(&guard), Vec::new());
         for alternative in &alternatives {
@@ -201,7 +201,8 @@ impl<'a> Reader<'a, '_> {
             let read = |guard| self.guarded(&|| condition.clone(), &|this| this.condition(guard));
             let guard = guard.as_ref().map(read).transpose();
             self.matcher.subjects.names.truncate(outside);
-            conditions.push(Condition::all([condition].into_iter().chain(guard?)));
+            conditions
+                .push(Condition::all([condition, guard?.unwrap_or(Condition::constant(true))]));
         }
         Ok(Condition::any(conditions))
     }
@@ -223,13 +224,14 @@ impl<'a> Reader<'a, '_> {
             (_, Pat::Paren(it)) => return self.pattern(scrutinee, &it.pat, used),
             (_, Pat::Or(it)) => {
                 ways.clear();
-                for case in &it.cases {
+                for case in it.cases.elements() {
                     ways.append(&mut self.pattern(scrutinee, case, used)?);
                 }
             }
             (Expr::Tuple(_), Pat::Wild(_)) => {}
             (Expr::Tuple(names), Pat::Tuple(it)) => {
-                let rest = it.elems.iter().position(|pattern| matches!(pattern, Pat::Rest(_)));
+                let rest =
+                    it.elems.elements().iter().position(|pattern| matches!(pattern, Pat::Rest(_)));
                 let pairs = pair_up(it.elems.len(), rest, names.elems.len())
                     .ok_or_else(|| mistake(pattern, "give one pattern for each argument"))?;
                 for (part, name) in pairs {
@@ -271,18 +273,18 @@ impl<'a> Reader<'a, '_> {
         let subjects = &self.matcher.subjects;
         let (first, second) = (subjects.find(&it.left), subjects.find(&it.right));
         let sides = [(first, &*it.right), (second, &*it.left)];
-        for (subject, other) in sides {
+        for &(subject, other) in &sides {
             if let Some((subject, values)) = subject.and_then(|s| Some((s, s.lookup(other)?))) {
                 return Ok(Some(self.matcher.equal_to(subject, values)));
             }
         }
-        for (subject, other) in sides {
+        for &(subject, other) in &sides {
             let names_argument = tokens::any(
                 other,
                 &mut |trees, index| matches!(&trees[index], proc_macro2::TokenTree::Ident(it) if subjects.named(it).is_some()),
             );
             if let Some(subject) = subject.filter(|_| !names_argument) {
-                return Err(subject.not_listed(&parse::written(other)));
+                return Err(subject.not_listed(&grammar::written(other)));
             }
         }
         let is_known =
@@ -326,8 +328,13 @@ impl<'a> Reader<'a, '_> {
         let judge = if a.domain().is_some() { a } else { b };
         let mut pairs = Vec::new();
         for (index, left) in a.values.iter().enumerate() {
+            let is_left = Condition::is(a.parameter, index);
+            if domains.is_some() {
+                pairs.push(Condition::all([is_left, self.matcher.equal_to(b, vec![index])]));
+                continue;
+            }
             let mut equal = Vec::new();
-            for (other, right) in b.values.iter().enumerate().filter(|_| domains.is_none()) {
+            for (other, right) in b.values.iter().enumerate() {
                 let is_parsed = |it: &Form| matches!(it, Form::Constant(Constant::Text(_)));
                 let matched = self.matcher.matches(judge, &left.form, &right.form, a.ty);
                 let matched = matched.filter(|_| !is_parsed(&left.form));
@@ -336,11 +343,7 @@ impl<'a> Reader<'a, '_> {
                     matched.ok_or_else(|| cannot_tell(at, &question()))?.then_some(other),
                 );
             }
-            let equal = match domains {
-                Some(_) => self.matcher.equal_to(b, vec![index]),
-                None => Condition::one_of(b.parameter, equal),
-            };
-            pairs.push(Condition::all([Condition::is(a.parameter, index), equal]));
+            pairs.push(Condition::all([is_left, Condition::one_of(b.parameter, equal)]));
         }
         Ok(Condition::any(pairs))
     }

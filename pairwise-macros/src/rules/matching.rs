@@ -3,7 +3,6 @@
 //! Syntax does not tell `Limit::Off` the variant from `Limit::KB` the constant. So two paths are
 //! taken for two variants, and the compiler is asked to check that.
 
-use pairwise_core::collect::IteratorExt;
 use pairwise_core::suite::Answer;
 use pairwise_core::Condition;
 use syn::{Ident, Type};
@@ -12,7 +11,7 @@ use super::names::Subjects;
 use super::questions::{Equality, Question};
 use super::subject::Subject;
 use crate::suite::{Origin, Suite};
-use crate::syntax::{name_of, pair_up, types};
+use crate::syntax::{name_of, pair_up, types, PunctuatedExt};
 use crate::values::{may_repeat, Constant, Contents, Form, Named};
 
 /// What a rule was read by, and the compiler must confirm.
@@ -111,7 +110,7 @@ impl Matcher<'_> {
             }
             (Form::Tuple(patterns), Form::Tuple(values)) => {
                 let types = match ty.map(types::ungrouped) {
-                    Some(Type::Tuple(it)) => it.elems.iter().collect_vec(),
+                    Some(Type::Tuple(it)) => it.elems.elements(),
                     _ => Vec::new(),
                 };
                 self.all_match(subject, patterns, values, &types)
@@ -193,8 +192,11 @@ impl Matcher<'_> {
     fn is_local(&self, path: &Named) -> bool {
         let (function, first) = (self.suite.function, &path.path.segments[0].ident);
         self.subjects.named(first).is_some()
-            || function.types_and_constants().any(|generic| generic.name == *first)
-            || function.arguments.iter().filter_map(name_of).any(|name| name.ident == *first)
+            || function.generic(first).is_some()
+            || function
+                .arguments
+                .iter()
+                .any(|it| matches!(name_of(it), Some(it) if it.ident == *first))
     }
 
     fn assume(&mut self, value: &Named, other: Option<&Named>, ty: Option<&Type>) {

@@ -3,9 +3,9 @@
 
 mod comparison;
 mod condition;
+mod grammar;
 mod matching;
 mod names;
-mod parse;
 mod patterns;
 mod questions;
 mod read;

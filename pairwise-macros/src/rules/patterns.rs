@@ -5,13 +5,13 @@ use pairwise_core::{Combination, Condition};
 use quote::ToTokens;
 use syn::{Expr, Pat};
 
+use super::grammar::written;
 use super::matching::{Assumption, Matcher};
 use super::names::{no_field, Place};
-use super::parse::written;
 use super::subject::Subject;
 use crate::domains::Shape;
 use crate::error::{mistake, unknown, RuleError, RuleResult};
-use crate::syntax::{text, tokens, Piece};
+use crate::syntax::{path_names, text, tokens, Piece, PunctuatedExt};
 use crate::values::{Contents, Form};
 
 /// The most ways in which alternatives may bind a pattern's variables.
@@ -45,7 +45,7 @@ impl<'a> Matcher<'a> {
             }
             Piece::Pattern(Pat::Or(it)) => {
                 let mut ways = Vec::new();
-                for case in &it.cases {
+                for case in it.cases.elements() {
                     ways.append(&mut self.ways(place, Piece::Pattern(case), used)?);
                 }
                 return Ok(united(ways));
@@ -136,10 +136,9 @@ impl<'a> Matcher<'a> {
         let Place::Several(shape) = place else { return Ok(None) };
         let compound = piece.compound();
         let path = compound.as_ref().and_then(|it| it.path);
-        let names =
-            path.map_or(Vec::new(), |it| it.segments.iter().map_to_vec(|it| it.ident.to_string()));
+        let names = path.map_or(Vec::new(), path_names);
         let is_own = |name: &String| match &shape.derived {
-            Some(derived) => derived.names.contains(name) || name == "Self",
+            Some(derived) => derived.is_called(name),
             None => name == "Option",
         };
         let record = shape.records.iter().find(|record| match (record.value, &names[..]) {
@@ -214,8 +213,9 @@ impl<'a> Matcher<'a> {
     pub(super) fn same_value(&mut self, a: &Shape, b: &Shape) -> Condition {
         let mut records = Vec::new();
         for (a, b) in a.records.iter().zip(&b.records) {
-            let fields = a.fields.iter().zip(&b.fields);
-            records.push(Condition::all(fields.map(|(a, b)| self.same_value(&a.shape, &b.shape))));
+            let same =
+                |index: usize| self.same_value(&a.fields[index].shape, &b.fields[index].shape);
+            records.push(Condition::all((0..a.fields.len()).map_to_vec(same)));
         }
         let Some(own) = &a.own else { return records.remove(0) };
         let mut ways = Vec::new();
@@ -223,7 +223,7 @@ impl<'a> Matcher<'a> {
             let record = a.records.iter().position(|record| record.value == Some(value));
             let fields = record.map_or(Condition::constant(true), |it| records[it].clone());
             let equal = self.equal_to(&self.subjects.all[b.first], vec![value]);
-            ways.push(Condition::all([Condition::is(a.first, value), equal, fields]));
+            ways.push(Condition::all(vec![Condition::is(a.first, value), equal, fields]));
         }
         Condition::any(ways)
     }
@@ -238,7 +238,7 @@ pub(super) fn united(ways: Vec<Match<'_>>) -> Vec<Match<'_>> {
     if ways.iter().any(|way| !way.variables.is_empty()) {
         return ways;
     }
-    let condition = Condition::any(ways.into_iter().map(|way| way.condition));
+    let condition = Condition::any(ways.into_iter().map_to_vec(|way| way.condition));
     vec![Match { condition, variables: Vec::new() }]
 }
 

@@ -134,11 +134,9 @@ impl Question {
             self.is_generic |= suite.is_generic(&input.argument.ty);
             for value in suite.values_of(input).map_or(&[][..], |it| it.1) {
                 self.is_generic |= suite.names_generic(&value.expr);
-                names.push_all(
-                    tokens::used_names(&value.expr)
-                        .into_iter()
-                        .filter(|_| value.form.constant().is_none()),
-                );
+                if value.form.constant().is_none() {
+                    names.append(&mut tokens::used_names(&value.expr));
+                }
             }
             let mut fields = Vec::new();
             for index in parameters_of(input).rev() {

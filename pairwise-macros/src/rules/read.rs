@@ -13,15 +13,15 @@ use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Token};
 
 use super::condition::{Reader, Undefined};
+use super::grammar;
 use super::matching::{Assumption, Matcher};
 use super::names::{is_path, Place, Subjects};
-use super::parse;
 use super::questions::{has_questions, settled, Question};
 use super::subject::subjects;
 use crate::domains::Shape;
 use crate::error::{error, given_twice, Errors, Result, RuleError};
 use crate::suite::{strength, Origin, Source, Suite};
-use crate::syntax::{list, text, AttributeExt};
+use crate::syntax::{parse, text, AttributeExt};
 
 /// What one `exclude`, `require` or `known_failure` says.
 pub(crate) struct Rule {
@@ -195,7 +195,7 @@ impl<'a> Collector<'a> {
     ) -> Result<()> {
         let name = attribute.name();
         let tokens = attribute.arguments(&format!("{name}(a == 1 && !b)"))?;
-        let (expr, expected) = parse::rule(tokens, &self.matcher.subjects.type_names())?;
+        let (expr, expected) = grammar::rule(tokens, &self.matcher.subjects.type_names())?;
         let exists = Condition::has_values(owner.and_then(|owner| owner.variant).as_slice());
         let is_runtime = self.matcher.suite.is_runtime();
         let (may_ask, undefined) = (owner.is_none() && is_runtime, Vec::new());
@@ -235,14 +235,14 @@ impl<'a> Collector<'a> {
     fn include(&mut self, attribute: &Attribute, owner: Option<&Owner>) -> Result<()> {
         let mut values = owner.and_then(|owner| owner.variant).into_iter().collect_vec();
         let mut included = Vec::new();
-        list(attribute.arguments("include(a = 1, b = true)")?, &mut |input| {
+        parse::list(attribute.arguments("include(a = 1, b = true)")?, &mut |input| {
             let usage = input.error("write this as `name = value`");
             let path =
                 path(input).ok().filter(|_| input.peek(Token![=]) && !input.peek(Token![==]));
             let (path, _): (Expr, Token![=]) = (path.ok_or(usage)?, input.parse()?);
             let place = self.matcher.subjects.parameters(&path)?;
             let is_type = matches!(place, Place::One(subject) if subject.is_type());
-            let value = if is_type { parse::carried(input)? } else { input.parse()? };
+            let value = if is_type { grammar::carried(input)? } else { input.parse()? };
             let mut cells = Vec::new();
             match place {
                 Place::One(subject) if matches!(subject.origin, Some(Origin::Items)) => {
@@ -272,7 +272,7 @@ impl<'a> Collector<'a> {
     fn group(&mut self, attribute: &Attribute) -> Result<()> {
         const USAGE: &str = "strength(3, a, b, c, d)";
         let (mut asked, mut parameters) = (None, Vec::new());
-        list(attribute.arguments(USAGE)?, &mut |input| {
+        parse::list(attribute.arguments(USAGE)?, &mut |input| {
             if asked.is_none() {
                 let written: TokenTree = input.parse()?;
                 let message = "the strength comes first, and is 1 to 6, or `all`";
@@ -311,11 +311,8 @@ fn pointing_to_runtime(error: syn::Error) -> syn::Error {
 
 /// Reads the name of an argument or the path of a field, up to a `=` or a comma.
 fn path(input: ParseStream<'_>) -> Result<Expr> {
-    let mut tokens = TokenStream::new();
-    while !input.is_empty() && !input.peek(Token![=]) && !input.peek(Token![,]) {
-        input.parse::<TokenTree>()?.to_tokens(&mut tokens);
-    }
-    let path = syn::parse2(tokens.clone()).ok().filter(is_path);
+    let tokens = parse::until(input, |input| input.peek(Token![=]))?;
+    let path = parse::one(tokens.clone()).ok().filter(is_path);
     path.ok_or_else(|| error(&tokens, "write the name of an argument, or the path of a field"))
 }
 

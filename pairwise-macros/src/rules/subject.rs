@@ -4,7 +4,7 @@ use pairwise_core::collect::{IteratorExt, VecExt};
 use quote::ToTokens;
 use syn::{Expr, Type};
 
-use super::parse::written;
+use super::grammar::written;
 use crate::domains::Derived;
 use crate::error::{mistake, suggest, unknown, RuleError, RuleResult};
 use crate::suite::{Origin, Source, Suite};
@@ -95,12 +95,11 @@ impl Subject<'_> {
 
     /// Whether `path` is spelled as a variant: one of its derived enum, or of the prelude.
     pub(super) fn is_variant(&self, path: &Named) -> bool {
-        let owner = path.segments.iter().nth_back(1);
-        path.prelude_type().is_some()
-            || self.derived().is_some_and(|derived| {
-                derived.variants.iter().any(|variant| variant == path.name())
-                    && owner.is_none_or(|owner| derived.names.contains(owner) || owner == "Self")
-            })
+        let is_own = |derived: &Derived| {
+            derived.variants.iter().any(|variant| variant == path.name())
+                && path.owner().is_none_or(|owner| derived.is_called(owner))
+        };
+        path.prelude_type().is_some() || self.derived().is_some_and(is_own)
     }
 
     pub(super) fn is_same_path(&self, a: &Named, b: &Named) -> bool {

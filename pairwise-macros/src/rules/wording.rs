@@ -67,7 +67,7 @@ pub(crate) fn scales(suite: &Suite) -> Vec<Scale> {
         }
         let (mut integers, mut floats, mut chars, mut ids) = (vec![], vec![], vec![], vec![]);
         let mut kind = Vec::new();
-        for constant in constants {
+        for &constant in &constants {
             match *constant {
                 Constant::Integer(number, _) => integers.push(number),
                 Constant::Float(number, _) if number.is_nan() => {}

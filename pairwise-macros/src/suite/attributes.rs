@@ -2,12 +2,11 @@
 
 use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::Ident;
-use syn::parse::Parser;
 use syn::{Attribute, Expr, LitStr, Meta, Safety, Token};
 
 use super::foreign::Foreign;
 use crate::error::{error, Errors, Result};
-use crate::syntax::{list, AttributeExt, Function};
+use crate::syntax::{parse, AttributeExt, Function};
 use crate::values::Value;
 
 pub(super) const RULES: [&str; 5] = ["exclude", "require", "include", "strength", "known_failure"];
@@ -92,8 +91,10 @@ impl Attributes {
             }
             "awt" => return Err(error(attribute, FUTURE_REMEDY)),
             "test_attr" => {
-                return self
-                    .place(&Attribute { meta: attribute.parse_args()?, ..attribute.clone() })
+                return self.place(&Attribute {
+                    meta: parse::one(attribute.arguments("test_attr(ignore)")?)?,
+                    ..attribute.clone()
+                })
             }
             _ => return self.foreign.add(attribute),
         };
@@ -112,7 +113,7 @@ impl Expectation {
             ("ignore", _) => return Err(attribute.misused("ignore = \"reason\"")),
             ("should_panic", None) if !is_bare => {
                 let usage = "should_panic(expected = \"part of the message\")";
-                let message = expected.parse2(attribute.arguments(usage)?);
+                let message = parse::with(attribute.arguments(usage)?, &mut expected);
                 self.panic = Some(message.map_err(|_| attribute.misused(usage))?);
             }
             ("should_panic", message) => self.panic = Some(message.unwrap_or_default()),
@@ -152,7 +153,7 @@ impl TableRow {
             }
         }
         let mut cells = Vec::new();
-        list(attribute.arguments("").unwrap_or_default(), &mut |input| {
+        parse::list(attribute.arguments("").unwrap_or_default(), &mut |input| {
             if let Some(misplaced) = input.call(Attribute::parse_outer)?.first() {
                 let message = "a row is one value: put this before its `#[case(...)]`";
                 return Err(error(misplaced, message));

@@ -8,6 +8,7 @@ use syn::Pat;
 
 use super::types::{Origin, Parameter};
 use crate::domains::{Record, Shape};
+use crate::syntax::parse;
 use crate::syntax::Piece;
 
 /// Adds the parameters of `shape`, which `pattern` takes and is otherwise called `name`.
@@ -112,7 +113,7 @@ pub(super) fn name_variables(parameters: &mut [Parameter], mut taken: Vec<String
     );
     for (parameter, mut name) in parameters.iter_mut().zip(names) {
         let Some(within) = &mut parameter.within else { continue };
-        let is_keyword = syn::parse_str::<Ident>(&name).is_err();
+        let is_keyword = parse::one::<Ident>(name.parse().unwrap_or_default()).is_err();
         name.extend(is_keyword.then_some('_'));
         while taken.contains(&name) {
             name.push('_');

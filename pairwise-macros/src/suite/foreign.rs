@@ -4,10 +4,10 @@
 //! a database or a log. So each case gets a copy of it, around a copy of the body. A few are known by
 //! their full paths, and get something that compiles faster.
 
-use syn::{Attribute, Meta};
+use syn::{Attribute, LitInt, Meta};
 
 use crate::error::{error, Result};
-use crate::syntax::{text, AttributeExt};
+use crate::syntax::{parse, text, AttributeExt};
 
 /// These take nothing from the function's name, and run it on the calling thread.
 const ASYNC_RUNTIMES: [&str; 4] =
@@ -25,7 +25,8 @@ pub(crate) struct Foreign {
 impl Foreign {
     pub(super) fn add(&mut self, attribute: &Attribute) -> Result<()> {
         let name = attribute.name();
-        let has_no_number = || attribute.parse_args::<syn::LitInt>().is_err();
+        let has_no_number =
+            || parse::one::<LitInt>(attribute.arguments("").unwrap_or_default()).is_err();
         let refusal = match (name.as_str(), attribute.last_segment().as_str()) {
             // A runtime's attribute above ours leaves this.
             ("core::prelude::v1::test" | "std::prelude::v1::test", _) => return Ok(()),
@@ -62,7 +63,7 @@ impl Foreign {
 
     /// Whether one of them may be what keeps cases from running at once.
     pub(crate) fn may_be_serial(&self) -> bool {
-        !self.wrappers.iter().chain(&self.on_tests).all(is_async_runtime)
+        !self.on_tests.is_empty() || !self.wrappers.iter().all(is_async_runtime)
     }
 
     /// serial_test's, whose lock the tests `explore` and `cases` hold for their child processes.

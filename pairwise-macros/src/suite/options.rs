@@ -1,14 +1,14 @@
 //! The options in `#[pairwise_test(...)]`, and the variables that override them.
 
 use pairwise_core::{Effort, Method};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, ToTokens};
 use syn::ext::IdentExt;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::{Expr, Path, Token};
 
 use crate::error::{error, given_twice, suggest, Errors, Result};
-use crate::syntax::{list, text};
+use crate::syntax::{parse, text};
 use crate::values::{Constant, Context, MAX_CASES};
 
 pub(crate) const STRENGTH_VARIABLE: &str = "PAIRWISE_STRENGTH";
@@ -51,12 +51,9 @@ impl Options {
             custom_crate: None,
         };
         let mut seen = Vec::new();
-        let read = list(tokens, &mut |input| {
+        let read = parse::list(tokens, &mut |input| {
             let name = input.call(Ident::parse_any)?;
-            let mut rest = TokenStream::new();
-            while !input.is_empty() && !input.peek(Token![,]) {
-                input.parse::<TokenTree>()?.to_tokens(&mut rest);
-            }
+            let rest = parse::until(input, |_| false)?;
             if seen.contains(&name) {
                 errors.push(given_twice(&quote!(#name #rest), &name.to_string()));
             }
@@ -75,9 +72,9 @@ impl Options {
 
     fn set(&mut self, name: &Ident, rest: TokenStream) -> Result<()> {
         let option = quote!(#name #rest);
-        let assigned =
+        let mut assigned =
             |input: ParseStream<'_>| input.parse::<Token![=]>().and(input.parse::<Expr>());
-        let value = assigned.parse2(rest.clone()).ok();
+        let value = parse::with(rest.clone(), &mut assigned).ok();
         let at: &dyn ToTokens = if value.is_some() { &value } else { &option };
         let (written, worth) =
             (text(&value), value.as_ref().and_then(|it| Context::default().evaluate(it)));
@@ -158,11 +155,11 @@ impl Options {
 
 /// The path in `crate = path`.
 pub(crate) fn crate_option(option: &TokenStream) -> Result<TokenStream> {
-    let path = |input: ParseStream<'_>| {
+    let mut path = |input: ParseStream<'_>| {
         input.parse::<Token![crate]>().and(input.parse::<Token![=]>())?;
         input.parse::<Path>().map(Path::into_token_stream)
     };
-    path.parse2(option.clone())
+    parse::with(option.clone(), &mut path)
         .map_err(|_| error(option, "write this as `crate = path::to::pairwise`, without quotes"))
 }
 

@@ -11,7 +11,7 @@ use super::types::{Input, Origin, Parameter, Source, Suite};
 use crate::configuration::Configuration;
 use crate::domains::Domains;
 use crate::error::{error, suggest, Errors, Result};
-use crate::syntax::{bound_names, name_of, tokens, AttributeExt, Function, Generic};
+use crate::syntax::{bound_names, name_of, parse, tokens, AttributeExt, Function, Generic};
 use crate::values::{Context, Files, Value, Values, COMPANIONS};
 
 struct Reader<'a, 'b> {
@@ -82,9 +82,10 @@ impl<'a> Reader<'a, '_> {
 
     fn may_be_inferred(&self, name: &str) -> bool {
         let Function { arguments, generics, signature, .. } = self.suite.function;
-        let mut others = generics.iter().filter(|other| other.name != name);
         arguments.iter().any(|argument| tokens::has_word(&argument.ty, name))
-            || others.any(|other| tokens::has_word(&other.declaration, name))
+            || generics
+                .iter()
+                .any(|other| other.name != name && tokens::has_word(&other.declaration, name))
             || tokens::has_word(&signature.generics.where_clause, name)
     }
 
@@ -95,10 +96,10 @@ impl<'a> Reader<'a, '_> {
     /// Reads `#[values_from(...)]`.
     fn items(&self, attribute: &Attribute) -> Result<Values> {
         const USAGE: &str = "values_from(SIZES)";
-        let one = |input: syn::parse::ParseStream<'_>| {
+        let mut one = |input: syn::parse::ParseStream<'_>| {
             Ok((input.parse::<Expr>()?, input.parse::<Option<syn::Token![,]>>()?).0)
         };
-        let list = syn::parse::Parser::parse2(one, attribute.arguments(USAGE)?).map_err(|_| {
+        let list = parse::with(attribute.arguments(USAGE)?, &mut one).map_err(|_| {
             error(
                 attribute,
                 "this takes one array, range or iterator, as in `#[values_from([1, LEN])]`",

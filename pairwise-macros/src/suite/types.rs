@@ -115,15 +115,21 @@ impl Suite<'_> {
         if let Source::Parameter(index) = input.source {
             return Some(index);
         }
-        let mut columns =
-            self.inputs.iter().filter(|it| matches!(it.source, Source::TableCell { .. }));
-        Some(self.parameters.len() + columns.position(|it| std::ptr::eq(it, input))?)
+        let mut list = self.parameters.len();
+        for other in &self.inputs {
+            match other.source {
+                Source::TableCell { .. } if std::ptr::eq(other, input) => return Some(list),
+                Source::TableCell { .. } => list += 1,
+                _ => {}
+            }
+        }
+        None
     }
 
     /// Whether `tokens` name a generic type or constant of the function.
     pub(crate) fn names_generic(&self, tokens: &dyn ToTokens) -> bool {
-        let mut generics = self.function.types_and_constants();
-        generics.any(|generic| tokens::is_among(&generic.name, &tokens::used_names(tokens)))
+        !self.function.generics.is_empty()
+            && self.function.has_generic_among(&tokens::used_names(tokens))
     }
 
     /// Whether `ty` may be another type from one case to the next.
@@ -136,7 +142,7 @@ impl Suite<'_> {
     pub(crate) fn spelled(&self, ty: &Type) -> Option<TokenStream> {
         let is_inferred = tokens::any(ty, &mut |trees, index| {
             let proc_macro2::TokenTree::Ident(word) = &trees[index] else { return false };
-            let generic = self.function.types_and_constants().find(|it| it.name == *word);
+            let generic = self.function.generic(word);
             let generic = generic.filter(|_| !tokens::is_continuation(trees, index));
             // An alias gives no access to `T::Item`.
             word == "impl"

@@ -1,10 +1,9 @@
 //! Reading attributes, with errors that show how each is written.
 
-use pairwise_core::collect::IteratorExt;
 use proc_macro2::TokenStream;
-use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Expr, ExprLit, Lit, Meta, Token};
+use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
+use super::text::path_names;
 use super::tokens::close_fragments;
 use crate::error::{error, Result};
 
@@ -27,12 +26,11 @@ pub(crate) trait AttributeExt {
 
 impl AttributeExt for Attribute {
     fn name(&self) -> String {
-        let segments = self.path().segments.iter().map_to_vec(|s| s.ident.to_string());
-        segments.join("::")
+        path_names(self.path()).join("::")
     }
 
     fn last_segment(&self) -> String {
-        self.path().segments.last().map_or(String::new(), |segment| segment.ident.to_string())
+        path_names(self.path()).pop().unwrap_or_default()
     }
 
     fn arguments(&self, usage: &str) -> Result<TokenStream> {
@@ -64,24 +62,4 @@ impl AttributeExt for Attribute {
     fn misused(&self, usage: &str) -> syn::Error {
         error(self, &format!("write this as `#[{usage}]`"))
     }
-}
-
-/// Calls `item` for each part of a list with commas.
-pub(crate) fn list(
-    tokens: TokenStream,
-    item: &mut dyn FnMut(ParseStream<'_>) -> Result<()>,
-) -> Result<()> {
-    let items = |input: ParseStream<'_>| {
-        while !input.is_empty() {
-            if input.peek(Token![,]) {
-                return Err(input.error("remove this comma, or put what is missing before it"));
-            }
-            item(input)?;
-            if !input.is_empty() {
-                input.parse::<Token![,]>()?;
-            }
-        }
-        Ok(())
-    };
-    items.parse2(tokens)
 }

@@ -2,10 +2,13 @@
 
 use pairwise_core::collect::IteratorExt;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::{Attribute, FnArg, GenericParam, Pat, PatIdent, PatType};
 use syn::{ReturnType, Signature, Type, Visibility};
 
+use super::parse;
+use super::punctuated::PunctuatedExt;
+use super::tokens::is_among;
 use crate::error::{error, Result};
 
 pub(crate) struct Function {
@@ -42,29 +45,29 @@ impl Function {
             body = inner;
         }
         let head = TokenStream::from_iter(trees);
-        let parts = |input: ParseStream<'_>| {
+        let mut parts = |input: ParseStream<'_>| {
             Ok((input.call(Attribute::parse_outer)?, input.parse()?, input.parse::<Signature>()?))
         };
         let (attributes, visibility, mut signature) =
-            parts.parse2(head.clone()).map_err(|_| misplaced())?;
+            parse::with(head.clone(), &mut parts).map_err(|_| misplaced())?;
 
         let mut arguments = Vec::new();
-        for argument in std::mem::take(&mut signature.inputs) {
+        for argument in &std::mem::take(&mut signature.inputs).elements() {
             let FnArg::Typed(argument) = argument else {
-                return Err(error(&argument, "a test takes no `self`: make this a free function"));
+                return Err(error(argument, "a test takes no `self`: make this a free function"));
             };
-            arguments.push(argument);
+            arguments.push(argument.clone());
         }
-        let mut generics = Vec::new();
-        for mut declaration in std::mem::take(&mut signature.generics.params) {
+        let generics = std::mem::take(&mut signature.generics.params).mapped(|declaration| {
+            let mut declaration = declaration.clone();
             let (attributes, name) = match &mut declaration {
                 GenericParam::Lifetime(it) => (&mut it.attrs, &it.lifetime.ident),
                 GenericParam::Type(it) => (&mut it.attrs, &it.ident),
                 GenericParam::Const(it) => (&mut it.attrs, &it.ident),
             };
             let (attributes, name) = (std::mem::take(attributes), name.clone());
-            generics.push(Generic { attributes, name, declaration });
-        }
+            Generic { attributes, name, declaration }
+        });
         Ok(Function { head, attributes, visibility, signature, generics, arguments, body })
     }
 
@@ -75,8 +78,18 @@ impl Function {
     }
 
     /// The types and constants among the generic parameters.
-    pub(crate) fn types_and_constants(&self) -> impl Iterator<Item = &Generic> {
-        self.generics.iter().filter(|generic| !generic.is_lifetime())
+    pub(crate) fn types_and_constants(&self) -> Vec<&Generic> {
+        self.generics.iter().filter_to_vec(|generic| !generic.is_lifetime())
+    }
+
+    /// The generic type or constant of this `name`.
+    pub(crate) fn generic(&self, name: &Ident) -> Option<&Generic> {
+        self.generics.iter().find(|it| !it.is_lifetime() && it.name == *name)
+    }
+
+    /// Whether a generic type or constant has one of these `names`.
+    pub(crate) fn has_generic_among(&self, names: &[String]) -> bool {
+        self.generics.iter().any(|it| !it.is_lifetime() && is_among(&it.name, names))
     }
 
     /// The names of its lifetimes, without their `'`.
@@ -105,10 +118,10 @@ pub(crate) fn bound_names(pattern: &Pat) -> Vec<&PatIdent> {
         Pat::Ident(name) => return vec![name],
         Pat::Paren(it) => vec![&it.pat],
         Pat::Reference(it) => vec![&it.pat],
-        Pat::Slice(it) => it.elems.iter().collect_vec(),
-        Pat::Tuple(it) => it.elems.iter().collect_vec(),
-        Pat::TupleStruct(it) => it.elems.iter().collect_vec(),
-        Pat::Struct(it) => it.fields.iter().map_to_vec(|field| &*field.pat),
+        Pat::Slice(it) => it.elems.elements(),
+        Pat::Tuple(it) => it.elems.elements(),
+        Pat::TupleStruct(it) => it.elems.elements(),
+        Pat::Struct(it) => it.fields.mapped(|field| &*field.pat),
         _ => Vec::new(),
     };
     parts.into_iter().flat_map_to_vec(bound_names)

@@ -4,6 +4,7 @@ use pairwise_core::collect::IteratorExt;
 use quote::ToTokens;
 use syn::{Expr, Pat, Path};
 
+use super::punctuated::PunctuatedExt;
 use super::text::text;
 use super::tokens::ungrouped;
 
@@ -39,28 +40,28 @@ impl<'a> Piece<'a> {
         let pattern = |it| (None, Piece::Pattern(it));
         let value = |it| (None, Piece::Value(it));
         let (path, parts, has_rest) = match self {
-            Piece::Pattern(Pat::Tuple(it)) => (None, it.elems.iter().map_to_vec(pattern), false),
-            Piece::Pattern(Pat::Slice(it)) => (None, it.elems.iter().map_to_vec(pattern), false),
+            Piece::Pattern(Pat::Tuple(it)) => (None, it.elems.mapped(pattern), false),
+            Piece::Pattern(Pat::Slice(it)) => (None, it.elems.mapped(pattern), false),
             Piece::Pattern(Pat::TupleStruct(it)) => {
-                (Some(&it.path), it.elems.iter().map_to_vec(pattern), false)
+                (Some(&it.path), it.elems.mapped(pattern), false)
             }
             Piece::Pattern(Pat::Struct(it)) => {
                 let parts =
-                    it.fields.iter().map(|it| (Some(text(&it.member)), Piece::Pattern(&it.pat)));
-                (Some(&it.path), parts.collect_vec(), it.rest.is_some())
+                    it.fields.mapped(|it| (Some(text(&it.member)), Piece::Pattern(&it.pat)));
+                (Some(&it.path), parts, it.rest.is_some())
             }
             Piece::Pattern(_) => return None,
             Piece::Value(expr) => match ungrouped(expr) {
-                Expr::Tuple(it) => (None, it.elems.iter().map_to_vec(value), false),
-                Expr::Array(it) => (None, it.elems.iter().map_to_vec(value), false),
+                Expr::Tuple(it) => (None, it.elems.mapped(value), false),
+                Expr::Array(it) => (None, it.elems.mapped(value), false),
                 Expr::Call(it) => {
                     let Expr::Path(function) = &*it.func else { return None };
-                    (Some(&function.path), it.args.iter().map_to_vec(value), false)
+                    (Some(&function.path), it.args.mapped(value), false)
                 }
                 Expr::Struct(it) if it.rest.is_none() => {
                     let parts =
-                        it.fields.iter().map(|it| (Some(text(&it.member)), Piece::Value(&it.expr)));
-                    (Some(&it.path), parts.collect_vec(), it.dot2_token.is_some())
+                        it.fields.mapped(|it| (Some(text(&it.member)), Piece::Value(&it.expr)));
+                    (Some(&it.path), parts, it.dot2_token.is_some())
                 }
                 _ => return None,
             },

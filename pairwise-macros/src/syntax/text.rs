@@ -142,6 +142,11 @@ fn is_closed(chunks: &[Chunk]) -> bool {
     false
 }
 
+/// The segments of `path`, without their arguments.
+pub(crate) fn path_names(path: &syn::Path) -> Vec<String> {
+    path.segments.iter().map_to_vec(|segment| segment.ident.to_string())
+}
+
 /// `Safari` and `V2` are, and `MAX` and `new` are not. This has a say in how a value is worded, and
 /// in nothing that runs.
 pub(crate) fn is_capitalised(word: &str) -> bool {

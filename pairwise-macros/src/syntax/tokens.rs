@@ -6,6 +6,8 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::Expr;
 
+use super::parse;
+
 /// Whether `test` is true at some token. It is given those of that token's group, and its index.
 pub(crate) fn any(
     tokens: &dyn ToTokens,
@@ -129,7 +131,7 @@ pub(crate) fn close_fragments(tokens: &TokenStream) -> TokenStream {
             let is_end = |tree| is_punct(tree, ',') || tree.is_none();
             let is_alone = is_end(trees.get(index.wrapping_sub(1))) && is_end(trees.get(index + 1));
             let mut inner = group.stream();
-            if !is_alone && syn::parse2(inner.clone()).is_ok_and(|expr| has_operator(&expr)) {
+            if !is_alone && parse::one(inner.clone()).is_ok_and(|expr| has_operator(&expr)) {
                 inner = regroup(group, Delimiter::Parenthesis, inner).into_token_stream();
             }
             let rest = trees.split_off(index + 1);

@@ -1,9 +1,10 @@
 //! What the syntax of a type shows.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{GenericArgument, Lifetime, PathArguments, Type, TypeParamBound};
 
+use super::punctuated::PunctuatedExt;
 use super::text::text;
 use super::tokens::{is_punct, rewrite};
 
@@ -36,7 +37,7 @@ pub(crate) fn inside_option(ty: &Type) -> Option<&Type> {
     let Type::Path(it) = ungrouped(ty) else { return None };
     let last = it.path.segments.last().filter(|last| last.ident == "Option")?;
     let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
-    let GenericArgument::Type(inner) = arguments.args.first()? else { return None };
+    let GenericArgument::Type(inner) = arguments.args.get(0)? else { return None };
     Some(inner)
 }
 
@@ -79,7 +80,6 @@ pub(crate) fn shows_borrow(ty: &Type) -> bool {
 }
 
 fn make_static(ty: &mut Type) {
-    let forever = |span| Lifetime::new("'static", span);
     match ty {
         Type::Reference(it) => {
             it.lifetime = Some(forever(it.and_token.span));
@@ -90,33 +90,31 @@ fn make_static(ty: &mut Type) {
         Type::Paren(it) => make_static(&mut it.elem),
         Type::Ptr(it) => make_static(&mut it.elem),
         Type::Slice(it) => make_static(&mut it.elem),
-        Type::Tuple(it) => it.elems.iter_mut().for_each(make_static),
+        Type::Tuple(it) => it.elems.change_each(make_static),
         Type::Path(it) => make_arguments_static(&mut it.path),
-        Type::TraitObject(it) => {
-            for bound in &mut it.bounds {
-                match bound {
-                    TypeParamBound::Lifetime(it) => *it = forever(it.span()),
-                    TypeParamBound::Trait(it) if it.lifetimes.is_none() => {
-                        make_arguments_static(&mut it.path);
-                    }
-                    _ => {}
-                }
+        Type::TraitObject(it) => it.bounds.change_each(|bound| match bound {
+            TypeParamBound::Lifetime(it) => *it = forever(it.span()),
+            TypeParamBound::Trait(it) if it.lifetimes.is_none() => {
+                make_arguments_static(&mut it.path)
             }
-        }
+            _ => {}
+        }),
         _ => {}
     }
 }
 
 fn make_arguments_static(path: &mut syn::Path) {
-    for segment in &mut path.segments {
-        let PathArguments::AngleBracketed(arguments) = &mut segment.arguments else { continue };
-        for argument in &mut arguments.args {
-            match argument {
-                GenericArgument::Lifetime(it) => *it = Lifetime::new("'static", it.span()),
-                GenericArgument::Type(it) => make_static(it),
-                GenericArgument::AssocType(it) => make_static(&mut it.ty),
-                _ => {}
-            }
-        }
-    }
+    path.segments.change_each(|segment| {
+        let PathArguments::AngleBracketed(arguments) = &mut segment.arguments else { return };
+        arguments.args.change_each(|argument| match argument {
+            GenericArgument::Lifetime(it) => *it = forever(it.span()),
+            GenericArgument::Type(it) => make_static(it),
+            GenericArgument::AssocType(it) => make_static(&mut it.ty),
+            _ => {}
+        });
+    });
+}
+
+fn forever(span: Span) -> Lifetime {
+    Lifetime::new("'static", span)
 }

@@ -262,8 +262,8 @@ impl Constant {
             return ty.wrap(result).filter(|_| shift < f64::from(ty.bits));
         }
         // The result must fit the narrowest type in which this would compile.
-        let mut widths = [8, 16, 32, 64, 128].into_iter();
-        let bits = widths.find(|&bits| shift < f64::from(bits) && left < 2f64.powi(bits))?;
+        let mut widths = [8, 16, 32, 64, 128].iter();
+        let bits = *widths.find(|&&bits| shift < f64::from(bits) && left < 2f64.powi(bits))?;
         (result.unsigned_abs() < 1 << (bits - 1)).then_some(exact)
     }
 }

@@ -2,13 +2,14 @@
 
 use pairwise_report::files::FileSearch;
 use proc_macro2::Span;
-use syn::{parse_quote_spanned, Attribute, Expr, LitStr, PatType};
+use quote::quote_spanned;
+use syn::{Attribute, Expr, ExprLit, Lit, LitStr, PatType};
 
 use super::constant::Constant;
 use super::form::Form;
 use super::list::{Value, Values, MAX_CASES};
 use crate::error::{error, given_twice, Result};
-use crate::syntax::{text, types, AttributeExt};
+use crate::syntax::{parse, text, types, AttributeExt};
 
 /// The attributes that go with `#[files]`. The first may be repeated, and is the name of a rule too.
 pub(crate) const COMPANIONS: [&str; 6] =
@@ -59,11 +60,9 @@ impl Files {
     }
 
     fn add(&mut self, attribute: &Attribute) -> Result<()> {
-        let string = |usage| {
-            attribute
-                .parse_args()
-                .map(|it: LitStr| it.value())
-                .map_err(|_| attribute.misused(usage))
+        let string = |usage| match parse::one(attribute.arguments(usage)?) {
+            Ok(Expr::Lit(ExprLit { lit: Lit::Str(text), .. })) => Ok(text.value()),
+            _ => Err(attribute.misused(usage)),
         };
         match attribute.name().as_str() {
             "files" => {
@@ -142,14 +141,15 @@ impl Files {
         let span = Span::call_site().located_at(argument.colon_token.span);
         for path in found {
             let place = LitStr::new(&self.search.locate(path).to_string_lossy(), span);
-            let expr: Expr = match self.mode.as_deref() {
-                Some("str") => parse_quote_spanned!(span=> ::core::include_str!(#place)),
-                Some(_) => parse_quote_spanned!(span=> ::core::include_bytes!(#place)),
+            let code = match self.mode.as_deref() {
+                Some("str") => quote_spanned!(span=> ::core::include_str!(#place)),
+                Some(_) => quote_spanned!(span=> ::core::include_bytes!(#place)),
                 None if types::referent(&argument.ty).is_some() && !by_ref => {
-                    parse_quote_spanned!(span=> ::core::convert::AsRef::as_ref(#place))
+                    quote_spanned!(span=> ::core::convert::AsRef::as_ref(#place))
                 }
-                None => parse_quote_spanned!(span=> ::std::path::PathBuf::from(#place)),
+                None => quote_spanned!(span=> ::std::path::PathBuf::from(#place)),
             };
+            let expr = parse::one(code).expect("it is an expression");
             let (text, form) = (format!("{path:?}"), Form::Constant(Constant::Text(path.clone())));
             let label = Some(path[shared.len()..].to_owned());
             values.present.push(Value {

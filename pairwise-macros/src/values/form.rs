@@ -6,7 +6,7 @@ use syn::{Expr, ExprRange, Pat, Path, RangeLimits};
 
 use super::constant::Constant;
 use super::term::Context;
-use crate::syntax::{text, tokens};
+use crate::syntax::{text, tokens, PunctuatedExt};
 
 #[derive(Clone)]
 pub(crate) enum Form {
@@ -55,16 +55,16 @@ impl Form {
             Expr::Path(it) if it.qself.is_none() => named(&it.path, Contents::None),
             Expr::Call(it) => match &*it.func {
                 Expr::Path(function) if function.qself.is_none() => {
-                    named(&function.path, Contents::Positional(it.args.iter().map_to_vec(inner)))
+                    named(&function.path, Contents::Positional(it.args.mapped(inner)))
                 }
                 _ => Form::Opaque(text(expr)),
             },
             Expr::Struct(it) if it.qself.is_none() && it.rest.is_none() => {
-                let fields = it.fields.iter().map(|it| (text(&it.member), inner(&it.expr)));
-                named(&it.path, Contents::ByName(fields.collect_vec(), false))
+                let fields = it.fields.mapped(|it| (text(&it.member), inner(&it.expr)));
+                named(&it.path, Contents::ByName(fields, false))
             }
-            Expr::Tuple(it) => Form::Tuple(it.elems.iter().map_to_vec(inner)),
-            Expr::Array(it) => Form::Array(it.elems.iter().map_to_vec(inner)),
+            Expr::Tuple(it) => Form::Tuple(it.elems.mapped(inner)),
+            Expr::Array(it) => Form::Array(it.elems.mapped(inner)),
             Expr::Reference(it) if it.mutability.is_none() => {
                 Form::Reference(Box::new(inner(&it.expr)))
             }
@@ -79,21 +79,21 @@ impl Form {
             Pat::Wild(_) => Form::Any,
             Pat::Rest(_) => Form::Rest,
             Pat::Paren(it) => same(&it.pat),
-            Pat::Or(it) => Form::Alternatives(it.cases.iter().map_to_vec(same)),
+            Pat::Or(it) => Form::Alternatives(it.cases.mapped(same)),
             Pat::Lit(it) => Form::of_value(&Expr::Lit(it.clone()), context),
             Pat::Path(it) => Form::of_value(&Expr::Path(it.clone()), context),
             Pat::Ident(it) if it.subpat.is_none() => {
                 named(&it.ident.clone().into(), Contents::None)
             }
             Pat::TupleStruct(it) if it.qself.is_none() => {
-                named(&it.path, Contents::Positional(it.elems.iter().map_to_vec(inner)))
+                named(&it.path, Contents::Positional(it.elems.mapped(inner)))
             }
             Pat::Struct(it) if it.qself.is_none() => {
-                let fields = it.fields.iter().map(|it| (text(&it.member), inner(&it.pat)));
-                named(&it.path, Contents::ByName(fields.collect_vec(), it.rest.is_some()))
+                let fields = it.fields.mapped(|it| (text(&it.member), inner(&it.pat)));
+                named(&it.path, Contents::ByName(fields, it.rest.is_some()))
             }
-            Pat::Tuple(it) => Form::Tuple(it.elems.iter().map_to_vec(inner)),
-            Pat::Slice(it) => Form::Array(it.elems.iter().map_to_vec(inner)),
+            Pat::Tuple(it) => Form::Tuple(it.elems.mapped(inner)),
+            Pat::Slice(it) => Form::Array(it.elems.mapped(inner)),
             Pat::Reference(it) => Form::Reference(Box::new(inner(&it.pat))),
             Pat::Range(it) => range(it, context).unwrap_or_else(|| Form::Opaque(text(it))),
             _ => Form::Opaque(text(pattern)),
@@ -168,6 +168,11 @@ impl Named {
         &self.segments[self.segments.len() - 1]
     }
 
+    /// The segment before its name.
+    pub(crate) fn owner(&self) -> Option<&str> {
+        Some(&self.segments[self.segments.len().checked_sub(2)?])
+    }
+
     /// The enum of the prelude that has a variant of this spelling.
     pub(crate) fn prelude_type(&self) -> Option<&'static str> {
         let name = match self.name() {
@@ -175,13 +180,14 @@ impl Named {
             "Ok" | "Err" => "Result",
             _ => return None,
         };
-        self.segments.iter().nth_back(1).is_none_or(|owner| owner == name).then_some(name)
+        (self.owner().unwrap_or(name) == name).then_some(name)
     }
 
     /// Whether it is a bare path in the same type or module as `other`.
     pub(crate) fn is_beside(&self, other: &Named) -> bool {
-        let (owner, others) = (self.segments.iter().nth_back(1), other.segments.iter().nth_back(1));
-        matches!(self.contents, Contents::None) && owner.is_some() && owner == others
+        matches!(self.contents, Contents::None)
+            && self.owner().is_some()
+            && self.owner() == other.owner()
     }
 
     pub(crate) fn span(&self) -> Span {

@@ -11,7 +11,7 @@ use super::form::Form;
 use super::term::Context;
 use crate::configuration::Configuration;
 use crate::error::{error, given_twice, suggest, Errors, Result};
-use crate::syntax::{is_capitalised, list, text, tokens, types, AttributeExt};
+use crate::syntax::{is_capitalised, parse, text, tokens, types, AttributeExt};
 
 /// Past this, a suite takes minutes to compile.
 pub(crate) const MAX_CASES: usize = 10_000;
@@ -119,7 +119,7 @@ impl Value {
     pub(crate) fn mark(&mut self, attribute: &Attribute) -> Result<bool> {
         match attribute.name().as_str() {
             "weight" => {
-                let written = syn::parse2(attribute.arguments("weight(3)")?).ok();
+                let written = parse::one(attribute.arguments("weight(3)")?).ok();
                 let weight = written.and_then(|expr| Context::default().evaluate(&expr)?.number());
                 self.weight = weight.filter(|w| *w > 0.0 && w.is_finite()).ok_or_else(|| {
                     error(attribute, "a weight is a number above zero, such as `3` or `0.4`")
@@ -197,7 +197,7 @@ impl Values {
         read: &dyn Fn(syn::parse::ParseStream<'_>) -> Result<Value>,
     ) -> Result<Values> {
         let (mut values, mut errors) = (Values::default(), Errors::default());
-        list(tokens, &mut |input| {
+        parse::list(tokens, &mut |input| {
             let mut attributes = input.call(Attribute::parse_outer)?;
             let mut value = read(input)?;
             let exists = errors.keep(configuration.apply(&mut attributes)).unwrap_or(true);
@@ -223,7 +223,7 @@ impl Values {
                            `'a'..='c'`: write any other as `#[values_from(0..LEN)]`";
             error(attribute, message)
         };
-        let written = syn::parse2(attribute.arguments("range(0..4)")?).map_err(|_| unknown())?;
+        let written = parse::one(attribute.arguments("range(0..4)")?).map_err(|_| unknown())?;
         let Expr::Range(range) = tokens::ungrouped(&written) else { return Err(unknown()) };
         let (Some(start), Some(end)) = (&range.start, &range.end) else { return Err(unknown()) };
         let (first, bound, is_char) = match (context.evaluate(start), context.evaluate(end)) {

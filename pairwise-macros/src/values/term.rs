@@ -5,7 +5,7 @@ use syn::{BinOp, Expr, Path, Type, UnOp};
 
 use super::constant::{Constant, Number};
 use crate::error::{unknown, RuleResult};
-use crate::syntax::{tokens, types};
+use crate::syntax::{path_names, tokens, types};
 
 /// What decides the worth of an expression, besides its tokens.
 #[derive(Clone, Copy, Default)]
@@ -107,9 +107,10 @@ impl Context {
 
     /// The type and the item of `u8::MAX`, or of `std::u8::MAX`.
     fn associated(self, path: &Path) -> Option<(Number, String)> {
-        let mut segments = path.segments.iter().rev().map(|segment| segment.ident.to_string());
-        let (name, ty) = (segments.next()?, Number::named(&segments.next()?, self.pointer_width)?);
-        segments.all(|root| root == "std" || root == "core").then_some((ty, name))
+        let segments = path_names(path);
+        let [roots @ .., ty, name] = &segments[..] else { return None };
+        let ty = Number::named(ty, self.pointer_width)?;
+        roots.iter().all(|root| root == "std" || root == "core").then(|| (ty, name.clone()))
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) fn name_cases(
         let present = (0..case.row.len())
             .filter_to_vec(|&it| case.row[it] < suite.parameters[it].values.present.len());
         let (mut slugs, mut is_shortened): (Vec<&Slugs>, _) = (Vec::new(), false);
-        for wording in WORDINGS {
+        for &wording in &WORDINGS {
             if worded.len() == wording as usize {
                 let slugs = |(index, parameter)| match wording >= Wording::Terse {
                     true => Slugs::new(parameter, key_word(&words, index), wording),

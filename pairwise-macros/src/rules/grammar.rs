@@ -2,11 +2,12 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{quote_spanned, ToTokens};
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::{Expr, Pat, Token, Type};
 
 use crate::error::{error, Result};
 use crate::suite::expected;
+use crate::syntax::parse;
 use crate::syntax::tokens::regroup;
 
 /// Far beyond what anyone writes, and short of what the stack and the core can take.
@@ -17,16 +18,16 @@ const TYPE_CARRIER: &str = "__pairwise_type";
 /// A rule's condition, and the text after its `expected =`. `types` are the type parameters.
 pub(super) fn rule(tokens: TokenStream, types: &[&str]) -> Result<(Expr, Option<String>)> {
     check_nesting(tokens.clone(), 0)?;
-    let rule = |input: ParseStream<'_>| {
+    let mut rule = |input: ParseStream<'_>| {
         let condition = input.parse()?;
         if input.parse::<Option<Token![,]>>()?.is_none() || input.is_empty() {
             return Ok((condition, None));
         }
         let rest: TokenStream = input.parse()?;
         let usage = |_| error(&rest, "a rule has one condition: join these with `&&` or `||`");
-        Ok((condition, Some(expected.parse2(rest.clone()).map_err(usage)?)))
+        Ok((condition, Some(parse::with(rest.clone(), &mut expected).map_err(usage)?)))
     };
-    rule.parse2(if types.is_empty() { tokens } else { carry_types(tokens, types)? })
+    parse::with(if types.is_empty() { tokens } else { carry_types(tokens, types)? }, &mut rule)
 }
 
 fn check_nesting(tokens: TokenStream, depth: usize) -> Result<()> {
@@ -47,7 +48,7 @@ fn check_nesting(tokens: TokenStream, depth: usize) -> Result<()> {
 }
 
 fn carry_types(tokens: TokenStream, types: &[&str]) -> Result<TokenStream> {
-    let carry = |input: ParseStream<'_>| {
+    let mut carry = |input: ParseStream<'_>| {
         let mut output = TokenStream::new();
         while !input.is_empty() {
             let mut tree: TokenTree = input.parse()?;
@@ -65,14 +66,14 @@ fn carry_types(tokens: TokenStream, types: &[&str]) -> Result<TokenStream> {
         }
         Ok(output)
     };
-    carry.parse2(tokens)
+    parse::with(tokens, &mut carry)
 }
 
 /// Reads a type, as an expression.
 pub(super) fn carried(input: ParseStream<'_>) -> Result<Expr> {
     let (span, ty) = (input.span(), input.parse::<Type>()?);
     let carrier = Ident::new(TYPE_CARRIER, span);
-    syn::parse2(quote_spanned!(span=> #carrier!(#ty)))
+    parse::one(quote_spanned!(span=> #carrier!(#ty)))
 }
 
 pub(super) fn carries_a_type(expr: &Expr) -> bool {
@@ -130,5 +131,5 @@ fn alternative(input: ParseStream<'_>) -> Result<Alternative> {
     while !is_end(input) {
         input.parse::<TokenTree>()?.to_tokens(&mut tokens);
     }
-    syn::parse2(tokens).map(Alternative::Value)
+    parse::one(tokens).map(Alternative::Value)
 }
