@@ -173,3 +173,9 @@ fn an_entry_is_evaluated_only_where_a_rule_depends_on_it() {
     assert_eq!(crate::observe::rows("equal::evaluated"), [["\"one\""], ["\"one\""]]);
     assert_eq!(distinct("equal::never_made"), ["Write 2"]);
 }
+
+#[pairwise_test(runtime)]
+#[exclude(n == 0)]
+fn made_from_the_case(#[context] case: pairwise::Case, #[values(0, case.name().len())] n: usize) {
+    assert!(n > 0);
+}

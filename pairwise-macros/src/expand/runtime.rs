@@ -61,17 +61,21 @@ fn item_type(scope: &Scope, binding: &Binding) -> Option<TokenStream> {
 
 /// Statements that make the arguments which `question` needs, and return its answer.
 fn answer(scope: &Scope, question: &Question) -> TokenStream {
-    let mut needed = Vec::new();
+    let (mut needed, mut needs_a_case) = (Vec::new(), false);
+    let mut of_the_case = Vec::new();
     for (index, binding) in bindings(scope.suite).into_iter().enumerate() {
-        if question.inputs[index] {
+        if matches!(binding.input.source, Source::Context | Source::Supplied) {
+            of_the_case.push(binding);
+        } else if question.inputs[index] {
+            needs_a_case |= binding.values.iter().any(Value::may_leave)
+                || of_the_case.iter().any(|earlier| earlier.binds_any(&binding.uses));
             needed.push(binding);
         }
     }
     let (call, names) = (&scope.call, tokens::used_names(&question.code));
     let (mut start, mut code) = (TokenStream::new(), question.code.clone());
     if let Some(Equality { list, entry, .. }) = &question.equality {
-        if needed.iter().any(|binding| binding.values.iter().any(Value::may_leave)) {
-            // Only a case can make these values.
+        if needs_a_case {
             return start;
         }
         // Values that have no `==` are not made for nothing.
