@@ -7,7 +7,7 @@ use pairwise::{Domain, pairwise_test};
 
 #[derive(Domain)]
 struct Unlisted {
-    name: String,
+    name: char,
 }
 
 /// The mistake above is not reported again, here or in the suite.

@@ -1,0 +1,6 @@
+#[derive(pairwise::Domain)]
+struct Request {
+    path: String,
+}
+
+fn main() {}
