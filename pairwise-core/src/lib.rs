@@ -57,5 +57,5 @@ pub use {
     coverage::measure::is_cheap_to_measure,
     generate::{generate_with_progress, options::Progress},
     limits::{MAX_NESTING, MAX_PARAMETERS, MAX_VALUES},
-    model::{condition::Shape, has_values, scale::Scale},
+    model::{condition::Shape, has_any_value, has_values, scale::Scale},
 };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use pairwise_core::causes::{self, Question};
 use pairwise_core::collect::{IteratorExt, VecExt};
 use pairwise_core::executor::{self, Executor, Sharing};
-use pairwise_core::{Checker, Combination, Model, Row};
+use pairwise_core::{Checker, Combination, Model, Row, has_any_value};
 use pairwise_report::finding::{Doubt, Finding, Standing};
 use pairwise_report::outcome::{Failure, Outcome};
 use pairwise_report::record::SuiteRecord;
@@ -50,27 +50,26 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
     if budget.is_err() {
         (model, left_out) = (plan.runnable(&[]), Vec::new());
     }
-    let unselected = |case: &[usize]| left_out.iter().any(|&(p, value)| case[p] == value);
     let mut indices = plan.ordinary_cases().iter().map_to_vec(|case| case.0);
-    indices.keep_where(|&index| !unselected(&plan.cases[index].row));
+    indices.keep_where(|&index| !has_any_value(&plan.cases[index].row, &left_out));
     // No cause speaks for an invalid value that it does not name.
     left_out.keep_where(|&(parameter, value)| !model.parameters[parameter][value].invalid);
 
     let pool = Pool::new(job.binary, job.record, job.processes);
-    let mut search =
-        Search { job, runs: ExtraRuns::new(pool, budget, progress), left_out, indices };
-    let cases = search.cases();
+    let mut diagnoser =
+        Diagnoser { job, runs: ExtraRuns::new(pool, budget, progress), left_out, indices };
+    let cases = diagnoser.cases();
     if !cases.iter().any(|case| case.explain) {
         return Vec::new();
     }
     let mut earlier = conclusions(job.record);
-    earlier.keep_where(|cause| cause.left_out.len() <= search.left_out.len());
-    let known = earlier.iter().filter_map(|cause| search.known(cause)).collect_vec();
+    earlier.keep_where(|cause| cause.left_out.len() <= diagnoser.left_out.len());
+    let known = earlier.iter().filter_map(|cause| diagnoser.known(cause)).collect_vec();
     let scales = suite.parameters.iter().map_to_vec(|each| each.scale.clone());
     let question = Question { model: &model, scales: &scales, cases: &cases, known: &known };
 
     let mut findings = Vec::new();
-    let answer = causes::find(&question, &mut search.runs).unwrap_or_default();
+    let answer = causes::find(&question, &mut diagnoser.runs).unwrap_or_default();
     let mut proven = Vec::new();
     for found in &answer {
         if let causes::Standing::Cause(_) = found.standing {
@@ -81,7 +80,7 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
         let is_known =
             |cause: &&Finding| cause.cause().is_some() && cause.cause() == found.formula.as_ref();
         let (known, finding) =
-            (earlier.iter().find(is_known), search.finding(found, &cases, &model, &proven));
+            (earlier.iter().find(is_known), diagnoser.finding(found, &cases, &model, &proven));
         match known.filter(|known| known.failure.place == finding.failure.place) {
             Some(_) if finding.cases.is_empty() => {}
             Some(known) => findings.push(Finding {
@@ -95,7 +94,7 @@ pub fn diagnose(job: &Diagnosis<'_>, progress: &mut dyn FnMut(usize)) -> Vec<Fin
     findings
 }
 
-struct Search<'a> {
+struct Diagnoser<'a> {
     job: &'a Diagnosis<'a>,
     runs: ExtraRuns<'a>,
     /// The valid values that the run did not select.
@@ -104,8 +103,8 @@ struct Search<'a> {
     indices: Vec<usize>,
 }
 
-impl Search<'_> {
-    fn cases(&mut self) -> Vec<causes::Case> {
+impl Diagnoser<'_> {
+    fn cases(&mut self) -> Vec<causes::CaseOutcome> {
         let Diagnosis { record, explain, explored, .. } = self.job;
         let mut cases = Vec::new();
         for index in self.indices.clone() {
@@ -116,12 +115,12 @@ impl Search<'_> {
                 outcome => Some(self.runs.number(outcome)),
             };
             let explain = explain[index] && matches!(outcome, Some(executor::Outcome::Failed(_)));
-            cases.push(causes::Case { row, outcome, explain });
+            cases.push(causes::CaseOutcome { row, outcome, explain });
         }
         for (row, outcome) in *explored {
             self.runs.hangs_fail |= outcome.failure().is_some_and(Failure::is_hang);
             let (explain, outcome) = (outcome.is_trouble(), Some(self.runs.number(outcome)));
-            let case = causes::Case { row: row.clone(), outcome, explain };
+            let case = causes::CaseOutcome { row: row.clone(), outcome, explain };
             match cases[..self.indices.len()].iter_mut().find(|planned| planned.row == *row) {
                 Some(planned) if explain || planned.outcome.is_none() => *planned = case,
                 Some(_) => {}
@@ -160,7 +159,7 @@ impl Search<'_> {
     fn finding(
         &self,
         mut found: causes::Finding,
-        cases: &[causes::Case],
+        cases: &[causes::CaseOutcome],
         model: &Model,
         proven: &[causes::Formula],
     ) -> Finding {
@@ -214,7 +213,7 @@ impl Search<'_> {
     fn failures_of<'s>(
         &'s self,
         found: &causes::Finding,
-        cases: &'s [causes::Case],
+        cases: &'s [causes::CaseOutcome],
     ) -> Vec<(&'s Row, &'s Failure)> {
         let (place, mut failed) = (&self.runs.failures[found.failure].place, Vec::new());
         let mut add = |row: &'s Row, outcome: &'s Outcome| {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use pairwise_benches::geometric_mean;
 use pairwise_core::executor::Outcome;
-use pairwise_core::explore::{Search, explore};
+use pairwise_core::explore::{ExploreRequest, explore};
 use pairwise_core::{Condition, Error, Model, Options, generate};
 
 const BUDGET: usize = 2000;
@@ -36,8 +36,14 @@ fn main() -> Result<(), Error> {
             model.rules.push(!Condition::has_values(&[(1, 0), (2, 1), (3, 0)]));
         }
         let (plan, started) = (&generate(&model, options)?.rows, Instant::now());
-        let search =
-            Search { model: &model, options, plan, left_out: &[], branches: &[], budget: BUDGET };
+        let search = ExploreRequest {
+            model: &model,
+            options,
+            plan,
+            left_out: &[],
+            branches: &[],
+            budget: BUDGET,
+        };
         let found = explore(search, &mut |_: &[usize]| Outcome::Passed)?;
         let rules = if has_rules { " with rules" } else { "" };
         print!("{sizes:?}{rules}, {:.2} s:", started.elapsed().as_secs_f64());

@@ -2,7 +2,7 @@
 
 use super::describe::Claim;
 use super::evidence::{Region, own_combinations};
-use super::finding::{Case, Doubt, Finding, Question, Standing};
+use super::finding::{CaseOutcome, Doubt, Finding, Question, Standing};
 use super::formula::Formula;
 use super::search::Search;
 use super::table::{OutcomeTable, RowSet};
@@ -17,8 +17,12 @@ const MAX_CASELESS_SUSPECTS: usize = 3;
 const MIN_SURPRISE: f64 = 12.0;
 
 /// The failed cases that need explaining, and that the formula does explain.
-pub(super) fn cases_of(cases: &[Case], formula: Option<&Formula>, failure: usize) -> Vec<usize> {
-    let explains = |case: &Case| {
+pub(super) fn cases_of(
+    cases: &[CaseOutcome],
+    formula: Option<&Formula>,
+    failure: usize,
+) -> Vec<usize> {
+    let explains = |case: &CaseOutcome| {
         case.explain
             && case.outcome == Some(Outcome::Failed(failure))
             && formula.is_none_or(|formula| formula.contains(&case.row))

@@ -12,14 +12,14 @@ pub struct Question<'a> {
     /// What a rule can do with each parameter.
     pub scales: &'a [Scale],
     /// The plan's ordinary cases that the model allows, whether they ran or not.
-    pub cases: &'a [Case],
+    pub cases: &'a [CaseOutcome],
     /// Causes that are already proven. They are given back with the cases that they explain.
     pub known: &'a [Finding],
 }
 
 /// A row of the plan, and what is known of it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Case {
+pub struct CaseOutcome {
     /// Its values.
     pub row: Row,
     /// `None` if it has not run.

@@ -20,7 +20,7 @@ pub mod switches;
 mod table;
 mod trials;
 
-pub use finding::{Case, Doubt, Evidence, Finding, Question, Standing};
+pub use finding::{CaseOutcome, Doubt, Evidence, Finding, Question, Standing};
 pub use form::Form;
 pub use formula::{Clause, Formula};
 pub use relation::{Arithmetic, Operand, Order, Relation};
@@ -37,7 +37,7 @@ use search::Search;
 /// model allows, and the same outcomes and allowances lead to the same runs.
 ///
 /// ```
-/// use pairwise_core::causes::{Case, Question, find};
+/// use pairwise_core::causes::{CaseOutcome, Question, find};
 /// use pairwise_core::executor::Outcome;
 /// use pairwise_core::{Model, Scale};
 ///
@@ -46,7 +46,7 @@ use search::Search;
 ///     _ => Outcome::Passed,
 /// };
 /// let row = vec![1, 2, 1, 0];
-/// let cases = [Case { outcome: Some(test(&row)), row, explain: true }];
+/// let cases = [CaseOutcome { outcome: Some(test(&row)), row, explain: true }];
 /// let (model, scales) = (Model::new([3, 3, 3, 3]), vec![Scale::None; 4]);
 /// let question = Question { model: &model, scales: &scales, cases: &cases, known: &[] };
 /// let formula = find(&question, &mut test)?.remove(0).formula.unwrap();

@@ -1,7 +1,7 @@
 //! The rows that may run: drawn at random, or listed where they are few.
 
 use super::formula::Formula;
-use crate::collect::{IteratorExt, VecExt};
+use crate::collect::IteratorExt;
 use crate::model::FREE;
 use crate::random::Random;
 use crate::subsets::advance;
@@ -22,11 +22,9 @@ pub(super) struct Space<'a> {
 impl<'a> Space<'a> {
     pub(super) fn new(model: &'a Model) -> Result<Self, Error> {
         let checker = Checker::new(model)?;
-        let (mut valid, mut invalid) = (Vec::new(), Vec::new());
-        for (p, values) in model.parameters.iter().enumerate() {
-            let mut listed = (0..values.len()).collect_vec();
-            invalid.push_all(listed.extract_if(.., |&mut v| values[v].invalid).map(|v| (p, v)));
-            valid.push(listed.into());
+        let (mut valid, invalid) = (Vec::new(), model.invalid_values());
+        for values in &model.parameters {
+            valid.push((0..values.len()).filter_to_vec(|&value| !values[value].invalid).into());
         }
         Ok(Self { model, checker, random: Random::new(0), valid: valid.into(), invalid })
     }

@@ -4,7 +4,7 @@
 //! chance, or the doing of other rows. So when a row ends differently than before, rows share less
 //! from then on, and where that does not help, each failure has to repeat itself.
 
-use super::finding::{Case, Doubt};
+use super::finding::{CaseOutcome, Doubt};
 use super::table::OutcomeTable;
 use crate::collect::{IteratorExt, VecExt};
 use crate::executor::{Executor, Outcome, Sharing};
@@ -64,7 +64,11 @@ pub(super) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(model: &'a Model, cases: &[Case], executor: &'a mut dyn Executor) -> Self {
+    pub(super) fn new(
+        model: &'a Model,
+        cases: &[CaseOutcome],
+        executor: &'a mut dyn Executor,
+    ) -> Self {
         let mut table = OutcomeTable::new(model);
         for case in cases {
             let row = table.index_of(case.row.clone());
@@ -366,4 +370,18 @@ pub(super) fn failure_of(outcome: Option<Outcome>) -> Option<usize> {
         Some(Outcome::Failed(failure)) => Some(failure),
         _ => None,
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_streak_of_failures_is_checked_with_one_of_its_own_rows() {
+    let (model, mut ran) = (Model::new([2 * LONG_STREAK]), Vec::new());
+    let mut body = |row: &[usize]| {
+        ran.push(row[0]);
+        if row[0] < LONG_STREAK { Outcome::Inconclusive } else { Outcome::Failed(0) }
+    };
+    let mut trials = Trials::new(&model, &[], &mut body);
+    let rows = trials.indices_of((0..2 * LONG_STREAK).map(|value| vec![value]).collect());
+    trials.run(&rows);
+    assert_eq!(ran[rows.len()], 2 * LONG_STREAK - 1);
 }

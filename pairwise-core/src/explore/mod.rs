@@ -3,18 +3,18 @@
 
 #[cfg(feature = "explore")]
 mod guided;
-mod search;
+mod request;
 mod strengths;
 
 use crate::Error;
 use crate::executor::Executor;
-pub use search::{Branch, Conclusion, Search, Stop};
+pub use request::{Branch, Conclusion, ExploreRequest, Stop};
 
 /// Runs the plan's rows, and then others, none of them twice. The same runs lead to the same rows.
 ///
 /// ```
 /// use pairwise_core::executor::Outcome;
-/// use pairwise_core::explore::{Search, Stop, explore};
+/// use pairwise_core::explore::{ExploreRequest, Stop, explore};
 /// use pairwise_core::{Model, Options, generate};
 ///
 /// let mut run = |row: &[usize]| match row {
@@ -23,20 +23,23 @@ pub use search::{Branch, Conclusion, Search, Stop};
 /// };
 /// let (model, options) = (&Model::new([3; 5]), &Options::default());
 /// let plan = &generate(model, options)?.rows;
-/// let search = Search { model, options, plan, left_out: &[], branches: &[], budget: 150 };
-/// assert_eq!(explore(search, &mut run)?.stop, Stop::Failed);
+/// let request = ExploreRequest { model, options, plan, left_out: &[], branches: &[], budget: 150 };
+/// assert_eq!(explore(request, &mut run)?.stop, Stop::Failed);
 /// # Ok::<(), pairwise_core::Error>(())
 /// ```
 ///
 /// # Errors
 /// When the model is malformed or has no valid row, its rules are too hard, or a run names an
 /// unknown side.
-pub fn explore(search: Search<'_>, executor: &mut dyn Executor) -> Result<Conclusion, Error> {
-    let mut climb = strengths::Climb::new(search)?;
+pub fn explore(
+    request: ExploreRequest<'_>,
+    executor: &mut dyn Executor,
+) -> Result<Conclusion, Error> {
+    let mut climb = strengths::Climb::new(request)?;
     let stop = climb.run(executor)?;
     #[cfg(feature = "explore")]
     if stop.is_none() {
-        return guided::explore(climb.search, climb.runs, executor);
+        return guided::explore(climb.request, climb.runs, executor);
     }
     let stop = stop.unwrap_or(Stop::Covered);
     Ok(Conclusion { stop, keep: Vec::new(), strengths: climb.completed })

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::search::{Search, Stop};
+use super::request::{ExploreRequest, Stop};
 use crate::collect::{IteratorExt, VecExt};
 use crate::coverage::Extent;
 use crate::executor::{Executor, Outcome, Run, Sharing};
@@ -23,7 +23,7 @@ const RANDOM_ATTEMPTS: usize = 200;
 
 pub(super) struct Climb<'a> {
     /// Its budget falls to the runs so far when the executor's ends.
-    pub(super) search: Search<'a>,
+    pub(super) request: ExploreRequest<'a>,
     /// The rows that may run.
     model: Model,
     checker: Checker,
@@ -33,21 +33,21 @@ pub(super) struct Climb<'a> {
 }
 
 impl<'a> Climb<'a> {
-    pub(super) fn new(search: Search<'a>) -> Result<Self, Error> {
-        let model = Model { includes: Vec::new(), groups: Vec::new(), ..search.runnable()? };
+    pub(super) fn new(request: ExploreRequest<'a>) -> Result<Self, Error> {
+        let model = Model { includes: Vec::new(), groups: Vec::new(), ..request.runnable()? };
         let (checker, seen) = (Checker::new(&model)?, HashSet::new());
-        Ok(Climb { search, model, checker, runs: Vec::new(), seen, completed: Vec::new() })
+        Ok(Climb { request, model, checker, runs: Vec::new(), seen, completed: Vec::new() })
     }
 
     /// `None` once a run has reached marked code.
     pub(super) fn run(&mut self, executor: &mut dyn Executor) -> Result<Option<Stop>, Error> {
-        let mut rows = self.search.plan.to_vec();
+        let mut rows = self.request.plan.to_vec();
         rows.keep_where(|row| self.checker.allows(row));
         let full_strength = self.model.parameters.iter().count_where(|values| values.len() > 1);
         let planned = self.model.strength;
         // The strength that `rows` complete. A plan that has lost rows completes none.
         let mut strength = Some(planned)
-            .filter(|_| planned < full_strength && rows.len() == self.search.plan.len());
+            .filter(|_| planned < full_strength && rows.len() == self.request.plan.len());
         let (mut next, mut is_last) =
             (planned.saturating_add(usize::from(strength.is_some())), false);
         loop {
@@ -76,7 +76,7 @@ impl<'a> Climb<'a> {
     fn run_rows(&mut self, mut rows: Vec<Row>, executor: &mut dyn Executor) -> Option<Stop> {
         rows.keep_where(|row| self.seen.insert(row.clone()));
         let wanted = self.runs.len() + rows.len();
-        rows.truncate(self.search.budget - self.runs.len());
+        rows.truncate(self.request.budget - self.runs.len());
         let runs = if rows.is_empty() { Vec::new() } else { executor.run(&rows, Sharing::Any) };
         if runs.iter().any(|run| matches!(run.outcome, Outcome::Failed(_))) {
             return Some(Stop::Failed);
@@ -85,7 +85,7 @@ impl<'a> Climb<'a> {
         if self.runs.len() == wanted {
             return None;
         }
-        self.search.budget = self.runs.len();
+        self.request.budget = self.runs.len();
         Some(Stop::Budget)
     }
 
@@ -93,7 +93,7 @@ impl<'a> Climb<'a> {
     fn completing(&self, strength: usize) -> Result<Option<Vec<Row>>, Error> {
         let fresh = Model { strength, ..self.model.clone() };
         let extent = Extent::of(&fresh.sizes(), &fresh.demands());
-        let rows = extent.rows.min(self.search.budget as u128).max(self.runs.len() as u128);
+        let rows = extent.rows.min(self.request.budget as u128).max(self.runs.len() as u128);
         let work = extent.sets.saturating_mul(rows);
         if work > MOST_WORK {
             return Ok(None);
@@ -101,8 +101,8 @@ impl<'a> Climb<'a> {
         let mut options = Options {
             method: Method::Auto,
             effort: if work > SMALL_WORK { Effort::Quick } else { Effort::Normal },
-            seed: self.search.options.seed,
-            max_rows: self.search.budget.saturating_add(self.search.budget / 4),
+            seed: self.request.options.seed,
+            max_rows: self.request.budget.saturating_add(self.request.budget / 4),
         };
         let (mut seeded, mut ran) = (fresh.clone(), Vec::new());
         for (row, _) in &self.runs {
@@ -135,10 +135,10 @@ impl<'a> Climb<'a> {
 
     /// Rows in a random order, and the strength that they complete if they are all that there are.
     fn the_rest(&mut self, full_strength: usize) -> Result<(Vec<Row>, Option<usize>), Error> {
-        let (sizes, mut random) = (self.model.sizes(), Random::new(self.search.options.seed));
+        let (sizes, mut random) = (self.model.sizes(), Random::new(self.request.options.seed));
         let every = Model { strength: usize::MAX, ..self.model.clone() };
         // Drawing rows would mostly find those that have run, unless there are far more.
-        let max_rows = self.search.budget.saturating_mul(4);
+        let max_rows = self.request.budget.saturating_mul(4);
         if let Ok(mut plan) = generate(&every, &Options { max_rows, ..Options::default() }) {
             let mut order = (0..plan.rows.len()).collect_vec();
             random.shuffle(&mut order);
@@ -146,7 +146,7 @@ impl<'a> Climb<'a> {
             return Ok((rows.collect_vec(), Some(full_strength)));
         }
         let (mut rows, mut seen, mut misses) = (Vec::new(), self.seen.clone(), 0);
-        while seen.len() < self.search.budget && misses < RANDOM_ATTEMPTS {
+        while seen.len() < self.request.budget && misses < RANDOM_ATTEMPTS {
             let near = sizes.iter().map_to_vec(|&size| random.below(size));
             let kept = random.below(sizes.len());
             misses += 1;

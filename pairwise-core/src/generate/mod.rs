@@ -93,11 +93,7 @@ fn plan(
         report,
     };
     let mut invalid_values = vec![None];
-    for (parameter, values) in model.parameters.iter().enumerate() {
-        invalid_values.push_all(
-            (0..values.len()).filter(|&v| values[v].invalid).map(|v| Some((parameter, v))),
-        );
-    }
+    invalid_values.push_all(model.invalid_values().into_iter().map(Some));
 
     let (mut rows, mut lower_bound) = (vec![Row::new(); includes.len()], 0);
     for &invalid in &invalid_values {

@@ -19,6 +19,11 @@ pub type Row = Vec<usize>;
 /// Values of some of the parameters, as `(parameter, value)` in parameter order.
 pub type Combination = Vec<(usize, usize)>;
 
+/// Whether `row` has at least one of the `values`.
+pub fn has_any_value(row: &[usize], values: &[(usize, usize)]) -> bool {
+    values.iter().any(|&(parameter, value)| row[parameter] == value)
+}
+
 /// Whether `row` has all the values of `combination`.
 pub fn has_values(row: &[usize], combination: &[(usize, usize)]) -> bool {
     let mut cell = 0;
@@ -124,6 +129,22 @@ impl Model {
     /// The first parameter that has an invalid value in `row`.
     pub fn invalid_parameter(&self, row: &[usize]) -> Option<usize> {
         (0..row.len()).find(|&p| row[p] != FREE && self.parameters[p][row[p]].invalid)
+    }
+
+    /// Every invalid value, as `(parameter, value)`.
+    pub(crate) fn invalid_values(&self) -> Combination {
+        let mut cells = Vec::new();
+        for (p, values) in self.parameters.iter().enumerate() {
+            cells.push_all((0..values.len()).filter(|&v| values[v].invalid).map(|v| (p, v)));
+        }
+        cells
+    }
+
+    /// This model with rules that keep each of the `values` out of every row.
+    pub(crate) fn without(&self, values: &[(usize, usize)]) -> Self {
+        let mut model = self.clone();
+        model.rules.push_all(values.iter().map(|&(p, value)| !Condition::is(p, value)));
+        model
     }
 
     /// Whether `row` has a value for each parameter, rules aside.

@@ -1,7 +1,7 @@
 //! A planned suite.
 
 use crate::collect::{IteratorExt, VecExt};
-use crate::{Combination, Condition, Model, Row};
+use crate::{Combination, Model, Row};
 
 /// One test of a suite.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,8 +58,6 @@ impl SuitePlan {
 
     /// The model of the rows that may run besides the cases: the suite's, less the `left_out` values.
     pub fn runnable(&self, left_out: &[(usize, usize)]) -> Model {
-        let mut model = Model { includes: Vec::new(), ..self.model.clone() };
-        model.rules.push_all(left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
-        model
+        Model { includes: Vec::new(), ..self.model.without(left_out) }
     }
 }

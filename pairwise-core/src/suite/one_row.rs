@@ -1,6 +1,5 @@
 //! Finds one row for a condition.
 
-use crate::collect::VecExt;
 use crate::{Checker, Condition, Error, Model, Row};
 
 /// An allowed row that has the `fixed` values and satisfies `condition`. Its other values are valid.
@@ -29,18 +28,10 @@ pub(super) fn find_row(
 /// An allowed row that satisfies `condition`, with an invalid value only if it needs one.
 pub(super) fn find_any_row(model: &Model, condition: &Condition) -> Result<Option<Row>, Error> {
     let mut row = find_row(model, condition, &[])?;
-    for cell in invalid_values(model) {
+    for cell in model.invalid_values() {
         if row.is_none() {
             row = find_row(model, condition, &[cell])?;
         }
     }
     Ok(row)
-}
-
-pub(super) fn invalid_values(model: &Model) -> Vec<(usize, usize)> {
-    let mut cells = Vec::new();
-    for (parameter, values) in model.parameters.iter().enumerate() {
-        cells.push_all((0..values.len()).filter(|&v| values[v].invalid).map(|v| (parameter, v)));
-    }
-    cells
 }

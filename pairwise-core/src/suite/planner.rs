@@ -3,12 +3,12 @@
 use super::cases::{Case, SuitePlan};
 use super::instances::{Instance, instances};
 use super::kept::{Numbered, extend, stands_for};
-use super::one_row::{find_any_row, invalid_values};
+use super::one_row::find_any_row;
 use super::request::{KeptRow, SuiteError, SuiteRequest};
 use super::{checks, known_failures};
 use crate::collect::{IteratorExt, VecExt};
 use crate::sorting::{distinct, first_equals, sorted_by_key};
-use crate::{Condition, Error, Method, Model};
+use crate::{Condition, Error, Method, Model, has_any_value};
 
 /// A suite's plan, and what must be compiled to run it.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +84,7 @@ pub fn plan_suite(request: &SuiteRequest) -> Result<PlannedSuite, Vec<SuiteError
     }
     let ignored_values = request.ignored_values.clone();
     for case in &mut cases {
-        case.ignored |= request.ignored || ignored_values.iter().any(|&(p, v)| case.row[p] == v);
+        case.ignored |= request.ignored || has_any_value(&case.row, &ignored_values);
     }
 
     let (instances, compiled) = instances(request, &cases)?;
@@ -129,7 +129,7 @@ fn invalid_rows(
     if find_any_row(model, &Condition::constant(true))?.is_none() {
         return Err(vec![SuiteError::NoOrdinaryCase]);
     }
-    let cells = invalid_values(model).into_iter();
+    let cells = model.invalid_values().into_iter();
     let is_invalid =
         Condition::any(cells.map(|(parameter, value)| Condition::is(parameter, value)));
     let mut model = model.clone();

@@ -1,7 +1,7 @@
 //! The search among switches, on random models whose every row can be judged.
 
 use pairwise_core::causes::switches::{OFF, ON, Switches, extreme};
-use pairwise_core::causes::{Case, Clause, Doubt, Evidence, Finding, Formula, Standing};
+use pairwise_core::causes::{CaseOutcome, Clause, Doubt, Evidence, Finding, Formula, Standing};
 use pairwise_core::executor::Outcome;
 use pairwise_core::{Checker, Condition, Effort, Group, Model, Options, Row, generate, measure};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -39,8 +39,9 @@ fn search(model: Model, bug: &Condition) -> Option<Search> {
         ran.extend(alone.filter(|row| !ran.contains(row)));
     }
     ran.iter().find(|row| bug.eval(row))?;
-    let case = |row: &Row| Case { row: row.clone(), outcome: Some(outcome(row)), explain: true };
-    let cases: Vec<Case> = ran.iter().map(case).collect();
+    let case =
+        |row: &Row| CaseOutcome { row: row.clone(), outcome: Some(outcome(row)), explain: true };
+    let cases: Vec<CaseOutcome> = ran.iter().map(case).collect();
     let mut run = |row: &[usize]| {
         assert!(checker.allows(row) && !ran.iter().any(|old| old == row), "{row:?}");
         ran.push(row.to_vec());
@@ -125,7 +126,8 @@ fn terms_that_are_all_the_ways_to_choose_are_told_as_choices() {
 
 #[test]
 fn a_run_that_says_nothing_leaves_a_suspect() {
-    let cases = [Case { row: vec![ON; 4], outcome: Some(Outcome::Failed(0)), explain: true }];
+    let cases =
+        [CaseOutcome { row: vec![ON; 4], outcome: Some(Outcome::Failed(0)), explain: true }];
     let question = Switches { model: &Model::new([2; 4]), cases: &cases, tries_each: true };
     let found = question.find(&mut |_: &[usize]| Outcome::Inconclusive).unwrap();
     assert_eq!(found.standing, Standing::Suspect(Doubt::Unsettled));

@@ -1,6 +1,8 @@
 //! A simulated test binary: a body, processes that have state, a disk, and a budget.
 
-use pairwise_core::causes::{Case, Doubt, Evidence, Finding, Formula, Question, Standing, find};
+use pairwise_core::causes::{
+    CaseOutcome, Doubt, Evidence, Finding, Formula, Question, Standing, find,
+};
 use pairwise_core::executor::{Allowance, Executor, Outcome, Run, Sharing};
 use pairwise_core::{Checker, Model, Options, Row, Scale, generate};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -27,7 +29,7 @@ type Body<'a> = Box<dyn Fn(&[usize], &mut State) -> Outcome + 'a>;
 pub(crate) struct World<'a> {
     pub(crate) model: Model,
     pub(crate) scales: Vec<Scale>,
-    pub(crate) cases: Vec<Case>,
+    pub(crate) cases: Vec<CaseOutcome>,
     pub(crate) known: Vec<Finding>,
     /// A row costs 1.
     pub(crate) budget: usize,
@@ -55,7 +57,8 @@ impl<'a> World<'a> {
         let mut state = State { memory: 0, disk: Vec::new(), is_crowded: false, random };
         let options = Options { seed, effort: pairwise_core::Effort::Quick, ..Options::default() };
         let rows = generate(model, &options).unwrap().rows;
-        let case = |row: Row| Case { outcome: Some(body(&row, &mut state)), row, explain: true };
+        let case =
+            |row: Row| CaseOutcome { outcome: Some(body(&row, &mut state)), row, explain: true };
         World {
             cases: rows.into_iter().map(case).collect(),
             scales: model

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pairwise_core::executor::Outcome;
-use pairwise_core::explore::{Conclusion, Search, Stop, explore};
+use pairwise_core::explore::{Conclusion, ExploreRequest, Stop, explore};
 use pairwise_core::{Model, Options, Row, generate};
 
 use crate::brute_force::{Dice, allowed_rows, covered};
@@ -15,7 +15,7 @@ fn explored(
 ) -> Option<(Conclusion, Vec<Row>)> {
     let (options, mut ran) = (&Options::default(), Vec::new());
     let plan = &generate(model, options).ok()?.rows;
-    let search = Search { model, options, plan, left_out, branches: &[], budget };
+    let search = ExploreRequest { model, options, plan, left_out, branches: &[], budget };
     let mut run = |row: &[usize]| {
         ran.push(row.to_vec());
         Outcome::Passed

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use pairwise_core::collect::IteratorExt;
-use pairwise_core::explore::{Conclusion, Search, Stop, explore};
-use pairwise_core::{Error, Method, Row};
+use pairwise_core::explore::{Conclusion, ExploreRequest, Stop, explore};
+use pairwise_core::{Error, Method, Row, has_any_value};
 use pairwise_report::description::Description;
 use pairwise_report::exploration::{Ending, Exploration, FailedRow};
 use pairwise_report::record::Entry;
@@ -78,8 +78,7 @@ impl Suite {
             .or_else(|| recorded().filter(|selected| selected.contains(&true)))
             .unwrap_or(vec![true; suite.plan.cases.len()]);
         for (is_selected, case) in selected.iter_mut().zip(&suite.plan.cases) {
-            *is_selected &=
-                !suite.plan.ignored_values.iter().any(|&(p, value)| case.row[p] == value);
+            *is_selected &= !has_any_value(&case.row, &suite.plan.ignored_values);
         }
         selected
     }
@@ -96,7 +95,7 @@ impl Suite {
         let branches = super::probe::Probes::all().branches;
         #[cfg(not(feature = "explore"))]
         let branches = Vec::new();
-        let search = Search {
+        let search = ExploreRequest {
             model: &suite.plan.model,
             options: &options,
             plan: &plan,

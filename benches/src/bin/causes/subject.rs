@@ -1,6 +1,6 @@
 //! A random model with a planted fault, which runs rows within a budget.
 
-use pairwise_core::causes::Case;
+use pairwise_core::causes::CaseOutcome;
 use pairwise_core::executor::{Allowance, Executor, Outcome, Run, Sharing};
 use pairwise_core::{
     Checker, Combination, Condition, Effort, Model, Options, Row, Scale, generate,
@@ -14,7 +14,7 @@ use crate::shapes::{Shape, View};
 pub(crate) struct Subject {
     pub(crate) model: Model,
     pub(crate) scales: Vec<Scale>,
-    pub(crate) cases: Vec<Case>,
+    pub(crate) cases: Vec<CaseOutcome>,
     pub(crate) shape: Shape,
     /// The parameters that the fault looks at, each with the value picked for it.
     pub(crate) cells: Combination,
@@ -47,7 +47,7 @@ impl Subject {
             };
             for row in rows {
                 let outcome = Some(subject.outcome(&row));
-                subject.cases.push(Case { row, outcome, explain: true });
+                subject.cases.push(CaseOutcome { row, outcome, explain: true });
             }
             if subject.cases.iter().any(|case| case.outcome != Some(Outcome::Passed)) {
                 return subject;

@@ -16,7 +16,7 @@ use std::time::Instant;
 use clap::Parser;
 use pairwise::__private::Probes;
 use pairwise_core::executor::{Outcome, Run};
-use pairwise_core::explore::{Search, explore};
+use pairwise_core::explore::{ExploreRequest, explore};
 use pairwise_core::{Options, generate};
 
 use baselines::Trial;
@@ -65,7 +65,7 @@ fn compare(subject: &Subject, probes: &Probes, arguments: &Arguments) {
         baselines::random_rows(&mut random, plan);
         baselines::black_hole(&mut plain, plan);
         let (model, branches, budget) = (&subject.model, &probes.branches[..], arguments.runs);
-        let search = Search { model, options, plan, left_out: &[], branches, budget };
+        let search = ExploreRequest { model, options, plan, left_out: &[], branches, budget };
         let mut run = |row: &[usize]| Run { outcome: Outcome::Passed, reached: ours.run(row) };
         explore(search, &mut run).expect("the model is sound");
 

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use pairwise_benches::Cost;
-use pairwise_core::causes::{Case, Question, Standing, find};
+use pairwise_core::causes::{CaseOutcome, Question, Standing, find};
 use pairwise_core::executor::{Allowance, Executor, Outcome, Run, Sharing};
-use pairwise_core::explore::{Search, explore};
+use pairwise_core::explore::{ExploreRequest, explore};
 use pairwise_core::{Model, Options, Row, Scale, generate};
 use rand::seq::SliceRandom;
 
@@ -63,8 +63,9 @@ pub(crate) fn causes(bench: &Bench) {
         let scale = |&size: &usize| Scale::Integers((0..size as i128).collect());
         let scales: &Vec<Scale> = &sizes.iter().map(scale).collect();
         let (model, fault) = (&Model::new(sizes), || Fault { parameters, left: EXTRA_RUNS });
-        let case = |row: Row| Case { outcome: Some(fault().outcome(&row)), row, explain: true };
-        let cases: &Vec<Case> = &plan(model).into_iter().map(case).collect();
+        let case =
+            |row: Row| CaseOutcome { outcome: Some(fault().outcome(&row)), row, explain: true };
+        let cases: &Vec<CaseOutcome> = &plan(model).into_iter().map(case).collect();
         let cost = in_process(bench, || {
             let found = find(&Question { model, scales, cases, known: &[] }, &mut fault());
             assert!(matches!(found.expect("a sound model")[0].standing, Standing::Cause(_)));
@@ -112,7 +113,8 @@ pub(crate) fn exploration(bench: &Bench) {
         let (model, options) = (&Model::new(sizes), &Options::default());
         let plan = &plan(model);
         let cost = in_process(bench, || {
-            let search = Search { model, options, plan, left_out: &[], branches: &[], budget };
+            let search =
+                ExploreRequest { model, options, plan, left_out: &[], branches: &[], budget };
             explore(search, &mut |_: &[usize]| Outcome::Passed).expect("a sound model");
         });
         print(&format!("explore::explore, {name}"), cost, None);

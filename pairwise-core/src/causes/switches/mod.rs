@@ -11,7 +11,7 @@ mod search;
 mod seen;
 mod terms;
 
-use super::finding::{Case, Finding, Standing};
+use super::finding::{CaseOutcome, Finding, Standing};
 use crate::executor::{Executor, Outcome};
 use crate::{Checker, Error, Model};
 pub use extreme::{OFF, ON, extreme};
@@ -25,7 +25,7 @@ pub struct Switches<'a> {
     /// It allows exactly the rows that may run.
     pub model: &'a Model,
     /// The rows that have run. Each that failed has this failure, and each that passed lacks it.
-    pub cases: &'a [Case],
+    pub cases: &'a [CaseOutcome],
     /// Whether to spend a run on each other switch where a term has many switches off. Pairs seldom
     /// show a switch that mends the failure only while several others are off.
     pub tries_each: bool,

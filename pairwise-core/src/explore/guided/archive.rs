@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::step::{Halt, Step};
 use crate::collect::IteratorExt;
 use crate::executor::{Executor, Outcome, Sharing};
-use crate::explore::search::{Search, Stop};
+use crate::explore::request::{ExploreRequest, Stop};
 use crate::{Error, Row};
 
 pub(super) struct Entry {
@@ -47,9 +47,9 @@ pub(super) struct Archive<'a> {
 }
 
 impl<'a> Archive<'a> {
-    pub(super) fn new(search: Search<'_>, executor: &'a mut dyn Executor) -> Self {
+    pub(super) fn new(request: ExploreRequest<'_>, executor: &'a mut dyn Executor) -> Self {
         let (mut branches, mut branch_of, mut unentered) = (Vec::new(), Vec::new(), HashMap::new());
-        for branch in search.branches {
+        for branch in request.branches {
             branch_of.resize(branch_of.len() + branch.sides, branches.len());
             branches.push(BranchState { unit: branch.unit, missing: branch.sides });
             *unentered.entry(branch.unit).or_default() += branch.sides;
@@ -66,7 +66,7 @@ impl<'a> Archive<'a> {
             covered: 0,
             entered: 0,
             unentered,
-            budget: search.budget,
+            budget: request.budget,
             executor,
         }
     }

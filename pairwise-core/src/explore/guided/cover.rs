@@ -19,10 +19,10 @@ pub(super) fn fewest_sets(sets: &[Vec<usize>], elements: usize) -> Vec<usize> {
     let mut order = (0..elements).filter_to_vec(|&e| !sets_with[e].is_empty());
     order.sort_by_key(|&element| sets_with[element].len());
     let times_chosen = vec![0; elements];
-    let mut search =
+    let mut request =
         SetCover { sets, sets_with, order, times_chosen, chosen: Vec::new(), best: None, work: 0 };
-    search.extend(0);
-    let mut best = search.best.unwrap_or_default();
+    request.extend(0);
+    let mut best = request.best.unwrap_or_default();
     best.sort_unstable();
     best
 }

@@ -8,27 +8,27 @@ use super::cover::fewest_sets;
 use super::rows::Rows;
 use super::step::{Halt, Step};
 use crate::collect::{IteratorExt, VecExt};
-use crate::explore::search::{Search, Stop};
+use crate::explore::request::{ExploreRequest, Stop};
 use crate::{Row, generate};
 
 /// The new plans for finding rows that keep everything, and as many for doing without some of them.
 const MOST_NEW_PLANS: usize = 4;
 
 /// The runs that the search leaves for trying new plans.
-pub(super) fn reserve(search: Search<'_>) -> usize {
-    let wanted = MOST_NEW_PLANS * search.plan.len();
-    let affordable = search.budget / 5;
-    if affordable < search.plan.len() { 0 } else { wanted.min(affordable) }
+pub(super) fn reserve(request: ExploreRequest<'_>) -> usize {
+    let wanted = MOST_NEW_PLANS * request.plan.len();
+    let affordable = request.budget / 5;
+    if affordable < request.plan.len() { 0 } else { wanted.min(affordable) }
 }
 
 /// `planned` tells which sides the present plan reaches.
 pub(super) fn rows_to_keep(
-    search: Search<'_>,
+    request: ExploreRequest<'_>,
     archive: &mut Archive<'_>,
     rows: &Rows,
     planned: &[bool],
 ) -> Step<Vec<Row>> {
-    let mut keeper = Keeper { search, archive, rows };
+    let mut keeper = Keeper { request, archive, rows };
     let gain = keeper.lost(planned);
     if gain.is_empty() {
         return Ok(Vec::new());
@@ -39,7 +39,7 @@ pub(super) fn rows_to_keep(
 }
 
 struct Keeper<'k, 'a> {
-    search: Search<'k>,
+    request: ExploreRequest<'k>,
     archive: &'k mut Archive<'a>,
     rows: &'k Rows,
 }
@@ -84,12 +84,12 @@ impl Keeper<'_, '_> {
 
     /// What the plan that includes `entries` loses. `None` if it cannot be made, or runs are short.
     fn lost_with(&mut self, entries: &[usize]) -> Step<Option<Vec<usize>>> {
-        let mut model = self.search.model.clone();
+        let mut model = self.request.model.clone();
         let cells = |&entry: &usize| {
             self.archive.entries[entry].row.iter().copied().enumerate().collect_vec()
         };
         model.includes.push_all(entries.iter().map(cells));
-        let Ok(plan) = generate(&model, self.search.options) else { return Ok(None) };
+        let Ok(plan) = generate(&model, self.request.options) else { return Ok(None) };
         match self.archive.run_plan(&self.rows.allowed(&plan.rows)) {
             Err(Halt::Stop(Stop::Budget)) => Ok(None),
             reached => Ok(Some(self.lost(&reached?))),

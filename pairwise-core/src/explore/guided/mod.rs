@@ -18,7 +18,7 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-use super::search::{Conclusion, Search, Stop};
+use super::request::{Conclusion, ExploreRequest, Stop};
 use crate::collect::IteratorExt;
 use crate::executor::{Executor, Outcome, Run};
 use crate::{Error, Row};
@@ -30,19 +30,19 @@ use step::{Halt, Step};
 /// Goes on from the `earlier` runs. A plan's rows go to the executor together, and the others one by
 /// one, as each depends on the last.
 pub(super) fn explore(
-    search: Search<'_>,
+    request: ExploreRequest<'_>,
     earlier: Vec<(Row, Run)>,
     executor: &mut dyn Executor,
 ) -> Result<Conclusion, Error> {
-    let mut rows = Rows::new(search)?;
-    let mut archive = Archive::new(search, executor);
+    let mut rows = Rows::new(request)?;
+    let mut archive = Archive::new(request, executor);
     for (row, run) in earlier {
         archive.add(row, if run.outcome == Outcome::Passed { run.reached } else { Vec::new() })?;
     }
     let mut planned = Vec::new();
-    let searched = archive.run_plan(&rows.allowed(search.plan)).and_then(|reached| {
+    let searched = archive.run_plan(&rows.allowed(request.plan)).and_then(|reached| {
         planned = reached;
-        search_on(search, &mut archive, &mut rows, &planned)
+        search_on(request, &mut archive, &mut rows, &planned)
     });
     let mut stop = match searched {
         Ok(stop) | Err(Halt::Stop(stop)) => stop,
@@ -50,7 +50,7 @@ pub(super) fn explore(
     };
     let mut keep = Vec::new();
     if stop != Stop::Failed && !planned.is_empty() {
-        match keep::rows_to_keep(search, &mut archive, &rows, &planned) {
+        match keep::rows_to_keep(request, &mut archive, &rows, &planned) {
             Ok(rows) => keep = rows,
             Err(Halt::Stop(later)) => stop = later,
             Err(Halt::Error(error)) => return Err(error),
@@ -64,13 +64,13 @@ pub(super) fn explore(
 
 /// `planned` tells which sides the plan reached.
 fn search_on(
-    search: Search<'_>,
+    request: ExploreRequest<'_>,
     archive: &mut Archive<'_>,
     rows: &mut Rows,
     planned: &[bool],
 ) -> Step<Stop> {
     let planned = planned.iter().count_where(|&&reached| reached);
-    let reserve = keep::reserve(search);
+    let reserve = keep::reserve(request);
     let mut population = Population::new(archive);
     while !archive.is_complete() {
         if archive.covered > planned && archive.runs_left() <= reserve {

@@ -107,7 +107,7 @@ impl Population {
 mod tests {
     use super::*;
     use crate::executor::{Outcome, Run};
-    use crate::explore::search::{Branch, Search};
+    use crate::explore::request::{Branch, ExploreRequest};
     use crate::{Model, Options};
 
     #[test]
@@ -118,12 +118,13 @@ mod tests {
             [&[0, 1, 2, 3], &[0, 1], &[4], &[0, 1, 5], &[0, 1, 5], &[6], &[6], &[0, 7]];
         let (model, options) = (&Model::new([8]), &Options::default());
         let branches = &[Branch { sides: 8, unit: 0 }];
-        let search = Search { model, options, plan: &[], left_out: &[], branches, budget: 8 };
+        let request =
+            ExploreRequest { model, options, plan: &[], left_out: &[], branches, budget: 8 };
         let run = &mut |row: &[usize]| Run {
             outcome: Outcome::Passed,
             reached: entries[row[0]].to_vec(),
         };
-        let mut archive = Archive::new(search, run);
+        let mut archive = Archive::new(request, run);
         assert!((0..8).all(|entry| archive.run(vec![entry]).is_ok()));
         let mut population = Population::new(&archive);
 

@@ -3,7 +3,7 @@
 use super::archive::Archive;
 use super::step::{Halt, Step};
 use crate::collect::{IteratorExt, VecExt};
-use crate::explore::search::{Search, Stop};
+use crate::explore::request::{ExploreRequest, Stop};
 use crate::random::Random;
 use crate::{Checker, Combination, Error, Model, Row};
 
@@ -20,9 +20,9 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(search: Search<'_>) -> Result<Self, Error> {
-        let model = search.runnable()?;
-        let (checker, random) = (Checker::new(&model)?, Random::new(search.options.seed));
+    pub(super) fn new(request: ExploreRequest<'_>) -> Result<Self, Error> {
+        let model = request.runnable()?;
+        let (checker, random) = (Checker::new(&model)?, Random::new(request.options.seed));
         Ok(Rows { random, sizes: model.sizes(), model, checker, listed: Vec::new() })
     }
 
@@ -47,7 +47,7 @@ impl Rows {
         }
         // The solver takes invalid values only from the fixed cells.
         let cell = (parameter, row[parameter]);
-        let invalid = (0..row.len()).find(|&p| self.model.parameters[p][row[p]].invalid);
+        let invalid = self.model.invalid_parameter(&row);
         if let Some(other) = invalid.filter(|_| self.random.below(2) == 0)
             && let Some(row) = self.checker.complete(&[cell, (other, row[other])], &row)?
         {

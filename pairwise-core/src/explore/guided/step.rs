@@ -1,7 +1,7 @@
 //! How a step of the search can end it.
 
 use crate::Error;
-use crate::explore::search::Stop;
+use crate::explore::request::Stop;
 
 /// A step that may end the search.
 pub(super) type Step<T> = Result<T, Halt>;

@@ -65,7 +65,7 @@ fn search_with(
 ) -> (Conclusion, Vec<Row>) {
     let (options, plan, mut ran) = (&Options::default(), &plan(model), Vec::new());
     let found = explore(
-        Search { model, options, plan, left_out, branches, budget },
+        ExploreRequest { model, options, plan, left_out, branches, budget },
         &mut |row: &[usize]| {
             ran.push(row.to_vec());
             run(row)
@@ -74,7 +74,7 @@ fn search_with(
     (found.unwrap(), ran)
 }
 
-fn search(model: &Model, program: &Program, budget: usize) -> (Conclusion, Vec<Row>) {
+fn request(model: &Model, program: &Program, budget: usize) -> (Conclusion, Vec<Row>) {
     search_with(model, &program.branches(), &[], budget, &|row| passed(program.sides(row)))
 }
 
@@ -106,10 +106,10 @@ fn rows_are_allowed_and_new_and_the_kept_ones_keep_everything() {
         let mut model = random_model(random);
         let program = Program::random(&model.sizes(), random);
         let budget = [3, 30, 70, 5000][seed as usize % 4];
-        let (found, ran) = search(&model, &program, budget);
+        let (found, ran) = request(&model, &program, budget);
         let (allowed, planned) = (allowed_rows(&model), plan(&model));
 
-        assert_eq!(search(&model, &program, budget), (found.clone(), ran.clone()));
+        assert_eq!(request(&model, &program, budget), (found.clone(), ran.clone()));
         assert!(ran.len() <= budget && ran.iter().all(|row| allowed.contains(row)));
         assert_eq!(ran.iter().collect::<HashSet<_>>().len(), ran.len());
         assert!(ran.starts_with(&planned[..planned.len().min(budget)]));
@@ -128,7 +128,7 @@ fn rows_are_allowed_and_new_and_the_kept_ones_keep_everything() {
 #[test]
 fn a_deep_nest_takes_hundreds_of_runs_among_millions_of_rows() {
     let nest = Program(vec![vec![(6, 1), (0, 8), (3, 3), (7, 0), (1, 5), (4, 9), (2, 2)]]);
-    let (found, ran) = search(&Model::new([10; 8]), &nest, 2000);
+    let (found, ran) = request(&Model::new([10; 8]), &nest, 2000);
     assert_eq!(found.stop, Stop::Covered);
     assert!(ran.len() < 1000, "{} runs", ran.len());
     assert!(found.keep.iter().any(|row| nest.sides(row).contains(&12)));
@@ -187,7 +187,7 @@ impl Executor for Limited {
 fn the_plan_is_one_batch_and_a_failure_or_a_short_answer_ends_the_search() {
     let (model, options) = (&Model::new([3; 4]), &Options::default());
     let (plan, branches) = (&plan(model), &[Branch { sides: 2, unit: 0 }]);
-    let search = Search { model, options, plan, left_out: &[], branches, budget: 99 };
+    let request = ExploreRequest { model, options, plan, left_out: &[], branches, budget: 99 };
     for (left, fails_with_left, stop, batches) in [
         (4, 99, Stop::Budget, vec![9]),
         (11, 99, Stop::Budget, vec![9, 1, 1, 1]),
@@ -195,7 +195,7 @@ fn the_plan_is_one_batch_and_a_failure_or_a_short_answer_ends_the_search() {
     ] {
         let mut executor = Limited { left, fails_with_left, batches: Vec::new() };
         assert_eq!(
-            explore(search, &mut executor).unwrap(),
+            explore(request, &mut executor).unwrap(),
             Conclusion { stop, keep: vec![], strengths: vec![] }
         );
         assert_eq!(executor.batches, batches);
@@ -222,10 +222,16 @@ fn a_model_without_parameters_has_one_row() {
 #[test]
 fn an_unknown_side_is_an_error() {
     let (model, options) = (&Model::new([2]), &Options::default());
-    let search =
-        Search { model, options, plan: &[vec![0]], left_out: &[], branches: &[], budget: 9 };
+    let request = ExploreRequest {
+        model,
+        options,
+        plan: &[vec![0]],
+        left_out: &[],
+        branches: &[],
+        budget: 9,
+    };
     assert!(matches!(
-        explore(search, &mut |_: &[usize]| passed(vec![0])),
+        explore(request, &mut |_: &[usize]| passed(vec![0])),
         Err(Error::Malformed(_))
     ));
 }

@@ -1,7 +1,6 @@
 //! What a search is given, and how it ends.
 
-use crate::collect::VecExt;
-use crate::{Condition, Error, Model, Options, Row};
+use crate::{Error, Model, Options, Row};
 
 /// Sides that are alternatives: a condition's true and false, or the arms of a `match`.
 /// Sides are numbered through all the branches, in order.
@@ -28,7 +27,7 @@ pub enum Stop {
 
 /// What to search.
 #[derive(Clone, Copy)]
-pub struct Search<'a> {
+pub struct ExploreRequest<'a> {
     /// Every row that runs obeys its rules.
     pub model: &'a Model,
     /// The options with which the plan was made. The seed is also the search's.
@@ -43,13 +42,11 @@ pub struct Search<'a> {
     pub budget: usize,
 }
 
-impl Search<'_> {
+impl ExploreRequest<'_> {
     /// The model of the rows that may run.
     pub(super) fn runnable(&self) -> Result<Model, Error> {
-        let mut model = self.model.clone();
-        model.validate_combination(self.left_out)?;
-        model.rules.push_all(self.left_out.iter().map(|&(p, value)| !Condition::is(p, value)));
-        Ok(model)
+        self.model.validate_combination(self.left_out)?;
+        Ok(self.model.without(self.left_out))
     }
 }
 
