@@ -80,8 +80,8 @@ struct Artifact {
 }
 
 #[derive(Deserialize)]
-struct Target {
-    kind: Vec<String>,
+pub(crate) struct Target {
+    pub(crate) kind: Vec<String>,
     name: String,
     src_path: PathBuf,
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use pairwise_core::causes::switches::Switches;
-use pairwise_core::causes::{self, Case, Doubt, Evidence, Formula, Standing};
+use pairwise_core::causes::{self, CaseOutcome, Doubt, Evidence, Formula, Standing};
 use pairwise_core::executor::{Allowance, Executor, Outcome, Run, Sharing};
 use pairwise_core::{Checker, Condition, Model, Row};
 
@@ -135,12 +135,12 @@ impl<'a> Blames<'a> {
         let (evidence, mut model) = (self.evidence(builds), self.model.clone());
         let hidden = Condition::any(self.conditions(|stage| stage < error.stage));
         model.rules.push(!hidden.clone());
-        let case = |build: &&Build| Case {
+        let case = |build: &&Build| CaseOutcome {
             row: build.row.clone(),
             outcome: Some(build.outcome(&error)),
             explain: true,
         };
-        let cases: Vec<Case> = evidence.iter().map(case).collect();
+        let cases: Vec<CaseOutcome> = evidence.iter().map(case).collect();
 
         let left = self.budget - self.spent.iter().filter(|key| **key == error.key).count();
         let mut extra =

@@ -5,6 +5,8 @@ use std::path::Path;
 use pairwise_report::outcome::Failure;
 use serde::Deserialize;
 
+use crate::cargo::Target;
+
 /// How much of cargo's last words is kept when nothing else explains a failure, in lines.
 const LAST_LINES: usize = 20;
 
@@ -21,7 +23,7 @@ enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+enum ErrorKind {
     /// A `compile_error!`. The set is not meant to build, so its other errors mean nothing.
     Refusal,
     Error,
@@ -31,11 +33,11 @@ enum Kind {
 
 /// When an error shows. A build that fails at one stage says nothing of the later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stage(Part, Kind);
+pub(super) struct Stage(Part, ErrorKind);
 
 impl Stage {
     pub(super) fn is_refusal(self) -> bool {
-        self.1 == Kind::Refusal
+        self.1 == ErrorKind::Refusal
     }
 
     pub(super) fn is_test(self) -> bool {
@@ -55,15 +57,10 @@ pub(super) struct BuildError {
 }
 
 #[derive(Deserialize)]
-struct Message {
+struct CompilerMessage {
     package_id: String,
     target: Target,
     message: Diagnostic,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    kind: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -103,7 +100,8 @@ struct Expansion {
 
 /// The errors of a failed build of `package`, in their order. There is at least one.
 pub(super) fn read(package: &str, stdout: &str, stderr: &str) -> Vec<BuildError> {
-    let messages = stdout.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
+    let messages =
+        stdout.lines().filter_map(|line| serde_json::from_str::<CompilerMessage>(line).ok());
     let mut errors: Vec<_> =
         messages.filter_map(|message| compiler_error(package, message)).collect();
     if errors.is_empty() {
@@ -119,7 +117,7 @@ pub(super) fn read(package: &str, stdout: &str, stderr: &str) -> Vec<BuildError>
 
 fn compiler_error(
     package: &str,
-    Message { package_id, target, message }: Message,
+    CompilerMessage { package_id, target, message }: CompilerMessage,
 ) -> Option<BuildError> {
     let span = message.spans.iter().find(|span| span.is_primary);
     if !message.level.starts_with("error") || message.message.starts_with("aborting due to") {
@@ -133,10 +131,10 @@ fn compiler_error(
     };
     let code = message.code.as_ref().map(|code| &*code.code);
     let (kind, label) = match code {
-        Some(code) if code.starts_with('E') => (Kind::Error, format!("error[{code}]")),
-        Some(_) => (Kind::Lint, "error".to_owned()),
-        None if span.is_some_and(is_compile_error) => (Kind::Refusal, "error".to_owned()),
-        None => (Kind::Error, "error".to_owned()),
+        Some(code) if code.starts_with('E') => (ErrorKind::Error, format!("error[{code}]")),
+        Some(_) => (ErrorKind::Lint, "error".to_owned()),
+        None if span.is_some_and(is_compile_error) => (ErrorKind::Refusal, "error".to_owned()),
+        None => (ErrorKind::Error, "error".to_owned()),
     };
     let gist = message.message.lines().next().unwrap_or_default().to_owned();
     let place = span.map_or("rustc".to_owned(), place);
@@ -182,7 +180,7 @@ fn crashed_binaries(stderr: &str) -> Vec<BuildError> {
 
 fn test_error(part: Part, place: String, message: &str) -> BuildError {
     let failure = Failure::new(&place, message);
-    BuildError { stage: Stage(part, Kind::Error), key: place.clone(), failure, gist: place }
+    BuildError { stage: Stage(part, ErrorKind::Error), key: place.clone(), failure, gist: place }
 }
 
 /// libtest ends with a list of names below `failures:`, and nextest with a line for each.
@@ -236,7 +234,7 @@ fn last_words(stdout: &str, stderr: &str) -> BuildError {
     let site = panicked.and_then(|at| lines[at].split(" panicked at ").last());
     let key = format!("{part:?} {place} {}", site.unwrap_or(gist));
     BuildError {
-        stage: Stage(part, Kind::Error),
+        stage: Stage(part, ErrorKind::Error),
         key,
         failure: Failure::new(place, &message),
         gist: gist.to_owned(),

@@ -63,7 +63,7 @@ pub(super) struct Selection {
 pub(super) struct Settings {
     /// How many features are combined, on and off: a number, 0 for none, or `all` [default: 3]
     #[arg(long, value_name = "N", value_parser = strength)]
-    pub(super) strength: Option<Strength>,
+    pub(super) strength: Option<FeatureStrength>,
     /// The same as `--strength 0`
     #[arg(long, conflicts_with = "strength")]
     #[serde(skip)]
@@ -120,9 +120,9 @@ pub(super) struct List(pub(super) Vec<String>);
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "serde_json::Value")]
-pub(super) struct Strength(pub(super) usize);
+pub(super) struct FeatureStrength(pub(super) usize);
 
-impl TryFrom<serde_json::Value> for Strength {
+impl TryFrom<serde_json::Value> for FeatureStrength {
     type Error = &'static str;
 
     fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
@@ -137,7 +137,7 @@ impl Settings {
         for names in flags.name_lists() {
             *names = split(&names.join(","));
         }
-        flags.strength = flags.strength.or(self.each_feature.then_some(Strength(0)));
+        flags.strength = flags.strength.or(self.each_feature.then_some(FeatureStrength(0)));
         flags
     }
 
@@ -185,9 +185,9 @@ fn partition(text: &str) -> Result<Partition, &'static str> {
     numbers.map(|(index, count)| Partition { index, count }).ok_or("write it as `1/4`, up to `4/4`")
 }
 
-fn strength(text: &str) -> Result<Strength, &'static str> {
+fn strength(text: &str) -> Result<FeatureStrength, &'static str> {
     let number = if text == "all" { Some(usize::MAX) } else { text.parse().ok() };
-    number.map(Strength).ok_or("the strength is a number from 0 up, or `all`")
+    number.map(FeatureStrength).ok_or("the strength is a number from 0 up, or `all`")
 }
 
 fn list(text: &str) -> Result<List, &'static str> {

@@ -16,7 +16,7 @@ type Parsed<'a> = Result<Condition, Mistake<'a>>;
 
 /// `feature` gives the condition under which a feature is on, if there is one of that name.
 pub(super) fn parse<'a>(text: &'a str, feature: &dyn Fn(&str) -> Option<Condition>) -> Parsed<'a> {
-    let mut parser = Parser { rest: text.trim(), feature };
+    let mut parser = FeatureRuleParser { rest: text.trim(), feature };
     let condition = parser.either(0)?;
     if parser.rest.is_empty() {
         Ok(condition)
@@ -25,12 +25,12 @@ pub(super) fn parse<'a>(text: &'a str, feature: &dyn Fn(&str) -> Option<Conditio
     }
 }
 
-struct Parser<'a, 'f> {
+struct FeatureRuleParser<'a, 'f> {
     rest: &'a str,
     feature: &'f dyn Fn(&str) -> Option<Condition>,
 }
 
-impl<'a> Parser<'a, '_> {
+impl<'a> FeatureRuleParser<'a, '_> {
     fn eat(&mut self, sign: &str) -> bool {
         let rest = self.rest.strip_prefix(sign);
         self.rest = rest.map_or(self.rest, str::trim_start);

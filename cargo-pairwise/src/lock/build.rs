@@ -22,7 +22,7 @@ use crate::records::identity;
 const VARIABLES: [&str; 2] = ["PAIRWISE_STRENGTH", "PAIRWISE_SEED"];
 
 #[derive(Default)]
-pub(super) struct Package {
+pub(super) struct LockedPackage {
     pub(super) folder: PathBuf,
     /// Its lock file, if it has one.
     pub(super) text: Option<Vec<u8>>,
@@ -33,7 +33,7 @@ pub(super) struct Package {
 }
 
 /// The packages that have suites or a lock file. Unless this is a check, each then has the file.
-pub(super) fn packages(options: &LockOptions) -> Result<Vec<Package>> {
+pub(super) fn packages(options: &LockOptions) -> Result<Vec<LockedPackage>> {
     let (mut created, mut packages) = (Vec::new(), build(options)?);
     let mut refresh = || {
         // The macro tells a suite's key only if there is a file.
@@ -43,8 +43,8 @@ pub(super) fn packages(options: &LockOptions) -> Result<Vec<Package>> {
             package.write(&sections::file(Vec::new()))?;
         }
         let needs_a_build =
-            |it: &&Package| it.text.as_ref().map_or(!options.check, |_| it.is_stale());
-        let stale: Vec<&Package> = packages.iter().filter(needs_a_build).collect();
+            |it: &&LockedPackage| it.text.as_ref().map_or(!options.check, |_| it.is_stale());
+        let stale: Vec<&LockedPackage> = packages.iter().filter(needs_a_build).collect();
         if stale.is_empty() {
             return Ok(());
         }
@@ -72,8 +72,8 @@ pub(super) fn packages(options: &LockOptions) -> Result<Vec<Package>> {
     Ok(packages)
 }
 
-fn build(options: &LockOptions) -> Result<Vec<Package>> {
-    let mut packages = BTreeMap::<PathBuf, Package>::new();
+fn build(options: &LockOptions) -> Result<Vec<LockedPackage>> {
+    let mut packages = BTreeMap::<PathBuf, LockedPackage>::new();
     for binary in cargo::test_binaries_without(&VARIABLES, &options.cargo)? {
         let package = packages.entry(binary.folder.clone()).or_default();
         for suite in binary.suites()? {
@@ -95,7 +95,7 @@ fn build(options: &LockOptions) -> Result<Vec<Package>> {
     Ok(packages.into_values().filter(|it| it.text.is_some() || !it.suites.is_empty()).collect())
 }
 
-impl Package {
+impl LockedPackage {
     fn is_stale(&self) -> bool {
         let Some(text) = &self.text else { return false };
         let file = fingerprint(&String::from_utf8_lossy(text));

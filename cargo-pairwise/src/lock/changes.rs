@@ -12,12 +12,12 @@ use crate::text::counted;
 pub(super) struct Change {
     /// The suite's name and file.
     pub(super) title: String,
-    pub(super) fate: Fate,
+    pub(super) effect: Effect,
     /// How many cases fewer a fresh plan has.
     pub(super) saving: usize,
 }
 
-pub(super) enum Fate {
+pub(super) enum Effect {
     New {
         cases: usize,
     },
@@ -33,7 +33,7 @@ pub(super) enum Fate {
     Gone,
 }
 
-impl Fate {
+impl Effect {
     pub(super) fn between(old: &BTreeSet<Row>, new: &BTreeSet<Row>) -> Self {
         // Moving an argument changes no row.
         let sorted = |rows: &BTreeSet<Row>| -> BTreeSet<(BTreeSet<String>, usize)> {
@@ -52,7 +52,7 @@ impl Fate {
             before - arrived.len()
         };
         let (renumbered, changed) = (pair_off(|a, b| a.0 == b.0), pair_off(|a, b| a.1 == b.1));
-        Fate::Updated { cases: new.len(), kept, changed, renumbered, dropped: left.len() }
+        Effect::Updated { cases: new.len(), kept, changed, renumbered, dropped: left.len() }
     }
 }
 
@@ -69,10 +69,10 @@ pub(super) fn write(changes: &[Change], check: bool, out: &mut dyn Write) -> io:
 
 impl Change {
     fn is_news(&self) -> bool {
-        match self.fate {
-            Fate::Updated { cases, kept, dropped, .. } => kept < cases || dropped > 0,
-            Fate::New { .. } | Fate::Gone => true,
-            Fate::NotBuilt => false,
+        match self.effect {
+            Effect::Updated { cases, kept, dropped, .. } => kept < cases || dropped > 0,
+            Effect::New { .. } | Effect::Gone => true,
+            Effect::NotBuilt => false,
         }
     }
 }
@@ -80,12 +80,12 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.title)?;
-        match self.fate {
-            Fate::New { cases } => write!(f, "{}, new", counted(cases, "case"))?,
-            Fate::Updated { cases, .. } if !self.is_news() => {
+        match self.effect {
+            Effect::New { cases } => write!(f, "{}, new", counted(cases, "case"))?,
+            Effect::Updated { cases, .. } if !self.is_news() => {
                 write!(f, "{}, unchanged", counted(cases, "case"))?;
             }
-            Fate::Updated { cases, kept, changed, renumbered, dropped } => {
+            Effect::Updated { cases, kept, changed, renumbered, dropped } => {
                 write!(f, "{}, {kept} kept", counted(cases, "case"))?;
                 let added = cases - kept - changed - renumbered;
                 let counts = [changed, renumbered, added, dropped].into_iter();
@@ -95,8 +95,8 @@ impl fmt::Display for Change {
                     }
                 }
             }
-            Fate::NotBuilt => write!(f, "not in this build, and left as it is")?,
-            Fate::Gone => write!(f, "gone, and removed from the file")?,
+            Effect::NotBuilt => write!(f, "not in this build, and left as it is")?,
+            Effect::Gone => write!(f, "gone, and removed from the file")?,
         }
         match self.saving {
             0 => Ok(()),

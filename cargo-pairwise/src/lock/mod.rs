@@ -12,7 +12,7 @@ use std::io::Write;
 use pairwise_report::lock::FILE_NAME;
 use pairwise_report::text::plain;
 
-use self::build::Package;
+use self::build::LockedPackage;
 use crate::cli::LockOptions;
 use crate::problem::{Exit, Result};
 
@@ -56,7 +56,7 @@ pub(crate) fn run(options: &LockOptions, out: &mut dyn Write) -> Result<Exit> {
 }
 
 fn write_state(
-    package: &Package,
+    package: &LockedPackage,
     is_outdated: bool,
     check: bool,
     out: &mut dyn Write,

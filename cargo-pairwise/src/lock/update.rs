@@ -11,8 +11,8 @@ use cargo_platform::Cfg;
 use pairwise_report::lock::{self, Values};
 use pairwise_report::record::SuiteRecord;
 
-use super::build::Package;
-use super::changes::{Change, Fate};
+use super::build::LockedPackage;
+use super::changes::{Change, Effect};
 use super::plan::Built;
 use super::sections::{Row, Section};
 use super::sources::Sources;
@@ -41,7 +41,7 @@ struct Key<'a> {
 
 struct Update<'a> {
     options: &'a LockOptions,
-    package: &'a Package,
+    package: &'a LockedPackage,
     sources: Sources,
     /// What is true in this build.
     cfgs: Vec<Cfg>,
@@ -50,7 +50,7 @@ struct Update<'a> {
 }
 
 pub(super) fn sections(
-    package: &Package,
+    package: &LockedPackage,
     options: &LockOptions,
 ) -> Result<(Vec<Section>, Vec<Change>)> {
     let lock = package.parse()?;
@@ -118,10 +118,10 @@ impl Update<'_> {
             (false, _) => !rest.suites.is_empty(),
         };
         if groups.is_empty() || !section.suites.iter().all(|it| is_built(it)) {
-            let fate = if stays { Fate::NotBuilt } else { Fate::Gone };
+            let effect = if stays { Effect::NotBuilt } else { Effect::Gone };
             let paths = section.suites.iter().filter(|it| !is_built(it));
             let paths = paths.filter_map(|suite| suite.rsplit(' ').next()).collect();
-            self.changes.push(Change { title: title(name, &paths), fate, saving: 0 });
+            self.changes.push(Change { title: title(name, &paths), effect, saving: 0 });
         }
         stays.then_some(rest)
     }
@@ -205,11 +205,11 @@ impl Update<'_> {
             }
             _ => 0,
         };
-        let fate = match start {
-            Some(start) => Fate::between(&Section::from(start).rows, &rows),
-            None => Fate::New { cases: rows.len() },
+        let effect = match start {
+            Some(start) => Effect::between(&Section::from(start).rows, &rows),
+            None => Effect::New { cases: rows.len() },
         };
-        self.changes.push(Change { title: title(&built.locking.key, paths), fate, saving });
+        self.changes.push(Change { title: title(&built.locking.key, paths), effect, saving });
         Ok(rows)
     }
 }

@@ -6,7 +6,7 @@ use pairwise_core::{Condition, Model};
 
 use self::terms::Terms;
 use super::Parameters;
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 use crate::problem::{Exit, Failure, Result, Warnings};
 use crate::source::{Source, Span};
 
@@ -26,7 +26,7 @@ pub(super) fn parse<'s>(
         return Ok((rules, spans));
     }
     let terms = Terms::new(source, parameters, model, warnings);
-    let mut parser = Parser { source, tokens, next: 0, depth: 0, terms };
+    let mut parser = PictParser { source, tokens, next: 0, depth: 0, terms };
     while let Some(first) = tokens.get(parser.next) {
         rules.push(parser.rule()?);
         spans.push(first.span.start..tokens[parser.next - 1].span.end);
@@ -34,7 +34,7 @@ pub(super) fn parse<'s>(
     Ok((rules, spans))
 }
 
-struct Parser<'a, 's> {
+struct PictParser<'a, 's> {
     source: &'s Source,
     tokens: &'a [Token<'s>],
     next: usize,
@@ -42,13 +42,13 @@ struct Parser<'a, 's> {
     terms: Terms<'a, 's>,
 }
 
-impl<'a, 's> Parser<'a, 's> {
+impl<'a, 's> PictParser<'a, 's> {
     fn rule(&mut self) -> Result<Condition> {
-        let rule = if self.accept(&Kind::If) {
+        let rule = if self.accept(&TokenKind::If) {
             let condition = self.disjunction()?;
-            self.expect(&Kind::Then, "`THEN`")?;
+            self.expect(&TokenKind::Then, "`THEN`")?;
             let consequence = self.disjunction()?;
-            if self.accept(&Kind::Else) {
+            if self.accept(&TokenKind::Else) {
                 let otherwise = Condition::any([condition.clone(), self.disjunction()?]);
                 Condition::all([condition.implies(consequence), otherwise])
             } else {
@@ -57,21 +57,21 @@ impl<'a, 's> Parser<'a, 's> {
         } else {
             self.disjunction()?
         };
-        self.expect(&Kind::Mark(';'), "`;` to end the rule")?;
+        self.expect(&TokenKind::Mark(';'), "`;` to end the rule")?;
         Ok(rule)
     }
 
     fn disjunction(&mut self) -> Result<Condition> {
-        self.chain(&Kind::Or, Self::conjunction, Condition::any)
+        self.chain(&TokenKind::Or, Self::conjunction, Condition::any)
     }
 
     fn conjunction(&mut self) -> Result<Condition> {
-        self.chain(&Kind::And, Self::factor, Condition::all)
+        self.chain(&TokenKind::And, Self::factor, Condition::all)
     }
 
     fn chain(
         &mut self,
-        link: &Kind<'s>,
+        link: &TokenKind<'s>,
         part: fn(&mut Self) -> Result<Condition>,
         join: fn(Vec<Condition>) -> Condition,
     ) -> Result<Condition> {
@@ -88,21 +88,21 @@ impl<'a, 's> Parser<'a, 's> {
 
     fn factor(&mut self) -> Result<Condition> {
         let mut negated = false;
-        while self.accept(&Kind::Not) {
+        while self.accept(&TokenKind::Not) {
             negated = !negated;
         }
-        let is_start = |kind: &Kind<'_>| {
-            matches!(kind, Kind::Mark('(') | Kind::Name(_) | Kind::Function { .. })
+        let is_start = |kind: &TokenKind<'_>| {
+            matches!(kind, TokenKind::Mark('(') | TokenKind::Name(_) | TokenKind::Function { .. })
         };
         let first = self.take(is_start, "a condition, such as `[OS] = \"linux\"`")?;
         let condition = match &first.kind {
-            Kind::Name(name) => {
+            TokenKind::Name(name) => {
                 let parameter = self.terms.parameter(name, &first.span)?;
-                negated ^= self.peek(1, |kind| matches!(kind, Kind::In | Kind::Like))
-                    && self.accept(&Kind::Not);
+                negated ^= self.peek(1, |kind| matches!(kind, TokenKind::In | TokenKind::Like))
+                    && self.accept(&TokenKind::Not);
                 self.comparison(parameter)?
             }
-            Kind::Function { negative, name } => self.terms.function(*negative, name)?,
+            TokenKind::Function { negative, name } => self.terms.function(*negative, name)?,
             _ => self.parenthesised(first)?,
         };
         Ok(if negated { !condition } else { condition })
@@ -117,52 +117,59 @@ impl<'a, 's> Parser<'a, 's> {
         self.depth += 1;
         let inner = self.disjunction()?;
         self.depth -= 1;
-        self.expect(&Kind::Mark(')'), "`)`")?;
+        self.expect(&TokenKind::Mark(')'), "`)`")?;
         Ok(inner)
     }
 
     /// What follows `[Name]`.
     fn comparison(&mut self, parameter: usize) -> Result<Condition> {
-        let is_literal = |kind: &Kind<'_>| matches!(kind, Kind::Text(_) | Kind::Number(_));
-        let is_operand = |kind: &Kind<'_>| is_literal(kind) || matches!(kind, Kind::Name(_));
-        let is_operator =
-            |kind: &Kind<'_>| matches!(kind, Kind::Relation(_) | Kind::In | Kind::Like);
+        let is_literal =
+            |kind: &TokenKind<'_>| matches!(kind, TokenKind::Text(_) | TokenKind::Number(_));
+        let is_operand =
+            |kind: &TokenKind<'_>| is_literal(kind) || matches!(kind, TokenKind::Name(_));
+        let is_operator = |kind: &TokenKind<'_>| {
+            matches!(kind, TokenKind::Relation(_) | TokenKind::In | TokenKind::Like)
+        };
         match self.take(is_operator, "`=`, `<>`, `<`, `<=`, `>`, `>=`, `IN` or `LIKE`")?.kind {
-            Kind::Relation(relation) => {
+            TokenKind::Relation(relation) => {
                 let right = self.take(is_operand, "a number, \"text\" or a [parameter]")?;
                 self.terms.relation(parameter, relation, right)
             }
-            Kind::Like => {
+            TokenKind::Like => {
                 let pattern = self.take(is_operand, "a \"pattern\"")?;
                 self.terms.like(parameter, pattern)
             }
             _ => {
-                self.expect(&Kind::Mark('{'), "`{`")?;
+                self.expect(&TokenKind::Mark('{'), "`{`")?;
                 let mut members = vec![self.take(is_literal, "a number or \"text\"")?];
-                while self.accept(&Kind::Mark(',')) {
+                while self.accept(&TokenKind::Mark(',')) {
                     members.push(self.take(is_literal, "a number or \"text\"")?);
                 }
-                self.expect(&Kind::Mark('}'), "`,` or `}`")?;
+                self.expect(&TokenKind::Mark('}'), "`,` or `}`")?;
                 self.terms.among(parameter, &members)
             }
         }
     }
 
-    fn peek(&self, ahead: usize, wanted: impl Fn(&Kind<'s>) -> bool) -> bool {
+    fn peek(&self, ahead: usize, wanted: impl Fn(&TokenKind<'s>) -> bool) -> bool {
         self.tokens.get(self.next + ahead).is_some_and(|token| wanted(&token.kind))
     }
 
-    fn accept(&mut self, kind: &Kind<'s>) -> bool {
+    fn accept(&mut self, kind: &TokenKind<'s>) -> bool {
         let found = self.peek(0, |next| next == kind);
         self.next += usize::from(found);
         found
     }
 
-    fn expect(&mut self, kind: &Kind<'s>, what: &str) -> Result<()> {
+    fn expect(&mut self, kind: &TokenKind<'s>, what: &str) -> Result<()> {
         self.take(|next| next == kind, what).map(drop)
     }
 
-    fn take(&mut self, wanted: impl Fn(&Kind<'s>) -> bool, what: &str) -> Result<&'a Token<'s>> {
+    fn take(
+        &mut self,
+        wanted: impl Fn(&TokenKind<'s>) -> bool,
+        what: &str,
+    ) -> Result<&'a Token<'s>> {
         if !self.peek(0, wanted) {
             return Err(self.expected(what));
         }

@@ -10,7 +10,7 @@ use crate::source::{Source, Span};
 const MAX_TOKENS: usize = 4_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind<'s> {
+pub(super) enum TokenKind<'s> {
     If,
     Then,
     Else,
@@ -36,7 +36,7 @@ pub(super) enum Kind<'s> {
 
 #[derive(Debug)]
 pub(super) struct Token<'s> {
-    pub(super) kind: Kind<'s>,
+    pub(super) kind: TokenKind<'s>,
     pub(super) span: Span,
 }
 
@@ -51,7 +51,7 @@ pub(super) fn read<'s>(source: &'s Source, rules: &'s str) -> Result<Vec<Token<'
         }
         let (kind, after) = token(source, rest)?;
         let text = &rest[..rest.len() - after.len()];
-        if matches!(kind, Kind::Name(_) | Kind::Text(_) | Kind::Function { .. }) {
+        if matches!(kind, TokenKind::Name(_) | TokenKind::Text(_) | TokenKind::Function { .. }) {
             source.check_encoding(text, Exit::Model)?;
         }
         if tokens.len() == MAX_TOKENS {
@@ -69,8 +69,8 @@ pub(super) fn compared_with_empty_text<'a>(tokens: &'a [Token<'_>]) -> Vec<&'a s
     let (mut names, mut subject) = (Vec::new(), None);
     for token in tokens {
         match &token.kind {
-            Kind::Name(name) => subject = Some(&**name),
-            Kind::Text(text) if text.is_empty() => names.extend(subject.take()),
+            TokenKind::Name(name) => subject = Some(&**name),
+            TokenKind::Text(text) if text.is_empty() => names.extend(subject.take()),
             _ => {}
         }
     }
@@ -78,34 +78,36 @@ pub(super) fn compared_with_empty_text<'a>(tokens: &'a [Token<'_>]) -> Vec<&'a s
 }
 
 /// The token that `text` starts with, and the text after it.
-fn token<'s>(source: &Source, text: &'s str) -> Result<(Kind<'s>, &'s str)> {
-    const SPELLINGS: [(&str, Kind<'static>); 14] = [
-        ("=", Kind::Relation(Relation::Equal)),
-        ("<>", Kind::Relation(Relation::Unequal)),
-        ("AND", Kind::And),
-        ("IF", Kind::If),
-        ("THEN", Kind::Then),
-        ("OR", Kind::Or),
-        ("ELSE", Kind::Else),
-        ("NOT", Kind::Not),
-        ("IN", Kind::In),
-        ("LIKE", Kind::Like),
-        ("<=", Kind::Relation(Relation::AtMost)),
-        (">=", Kind::Relation(Relation::AtLeast)),
-        ("<", Kind::Relation(Relation::Less)),
-        (">", Kind::Relation(Relation::Greater)),
+fn token<'s>(source: &Source, text: &'s str) -> Result<(TokenKind<'s>, &'s str)> {
+    const SPELLINGS: [(&str, TokenKind<'static>); 14] = [
+        ("=", TokenKind::Relation(Relation::Equal)),
+        ("<>", TokenKind::Relation(Relation::Unequal)),
+        ("AND", TokenKind::And),
+        ("IF", TokenKind::If),
+        ("THEN", TokenKind::Then),
+        ("OR", TokenKind::Or),
+        ("ELSE", TokenKind::Else),
+        ("NOT", TokenKind::Not),
+        ("IN", TokenKind::In),
+        ("LIKE", TokenKind::Like),
+        ("<=", TokenKind::Relation(Relation::AtMost)),
+        (">=", TokenKind::Relation(Relation::AtLeast)),
+        ("<", TokenKind::Relation(Relation::Less)),
+        (">", TokenKind::Relation(Relation::Greater)),
     ];
     match text.as_bytes()[0] {
-        b'[' => return quoted(source, text, ']').map(|(name, rest)| (Kind::Name(name), rest)),
-        b'"' => return quoted(source, text, '"').map(|(inner, rest)| (Kind::Text(inner), rest)),
+        b'[' => return quoted(source, text, ']').map(|(name, rest)| (TokenKind::Name(name), rest)),
+        b'"' => {
+            return quoted(source, text, '"').map(|(inner, rest)| (TokenKind::Text(inner), rest));
+        }
         mark @ (b'(' | b')' | b'{' | b'}' | b',' | b';') => {
-            return Ok((Kind::Mark(mark.into()), &text[1..]));
+            return Ok((TokenKind::Mark(mark.into()), &text[1..]));
         }
         _ => {}
     }
     // Before the keywords, since `inf` starts with `IN`.
     if let Some((number, rest)) = Number::at_start_of(text) {
-        return Ok((Kind::Number(number), rest));
+        return Ok((TokenKind::Number(number), rest));
     }
     for (spelling, kind) in &SPELLINGS {
         if let Some(rest) = strip_keyword(text, spelling) {
@@ -121,7 +123,7 @@ fn token<'s>(source: &Source, text: &'s str) -> Result<(Kind<'s>, &'s str)> {
                 .fail(Exit::Rules));
         };
         let name = if name.contains('\n') { name.trim() } else { name };
-        return Ok((Kind::Function { negative, name }, rest));
+        return Ok((TokenKind::Function { negative, name }, rest));
     }
     Err(unexpected(source, text))
 }

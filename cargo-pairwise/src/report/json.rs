@@ -151,7 +151,7 @@ fn exploration(suite: &Suite) -> Option<Value> {
 }
 
 #[derive(serde::Serialize)]
-struct Case<'a> {
+struct JsonCase<'a> {
     number: usize,
     name: &'a str,
     outcome: &'static str,
@@ -166,14 +166,14 @@ struct Case<'a> {
     pairs_touched: Option<Vec<usize>>,
 }
 
-fn case(suite: &Suite, index: usize) -> Case<'_> {
+fn case(suite: &Suite, index: usize) -> JsonCase<'_> {
     let (description, outcome, failure) =
         (suite.description(), suite.record.outcome(index), suite.record.outcome(index).failure());
     let planned = &description.plan.cases[index];
     let touched = |table: &PairTable| {
         touched(description, index).into_iter().map(|pair| table.rank(pair)).collect()
     };
-    Case {
+    JsonCase {
         number: description.case_number(index),
         name: &description.case_names[index],
         outcome: OUTCOMES[outcome.rank()].1,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use pairwise_core::causes::{self, Case, Question};
+use pairwise_core::causes::{self, CaseOutcome, Question};
 use pairwise_core::executor::{self, Allowance, Executor, Run, Sharing};
 use pairwise_core::{Row, Scale};
 use pairwise_report::finding::{Advice, Doubt, Finding};
@@ -50,7 +50,7 @@ impl<'a> ExtraRuns<'a> {
         let mut cases = Vec::new();
         for (case, run) in suite.plan.cases.iter().zip(&record.cases) {
             let outcome = Some(self.note(&case.row, &run.outcome, run.time));
-            cases.push(Case { row: case.row.clone(), outcome, explain: true });
+            cases.push(CaseOutcome { row: case.row.clone(), outcome, explain: true });
         }
         let scales: Vec<Scale> = suite.parameters.iter().map(|each| each.scale.clone()).collect();
         let question =

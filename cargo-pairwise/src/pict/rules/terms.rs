@@ -5,7 +5,7 @@ use wildmatch::WildMatch;
 
 use crate::pict::Parameters;
 use crate::pict::compare::{Column, Operand, Reading, Relation};
-use crate::pict::tokens::{Kind, Token};
+use crate::pict::tokens::{Token, TokenKind};
 use crate::problem::{Exit, Failure, Result, Warnings};
 use crate::source::{Source, Span};
 use crate::text::nearest;
@@ -69,7 +69,7 @@ impl<'a, 's> Terms<'a, 's> {
         relation: Relation,
         right: &Token<'s>,
     ) -> Result<Condition> {
-        if let Kind::Name(name) = &right.kind {
+        if let TokenKind::Name(name) = &right.kind {
             let other = self.parameter(name, &right.span)?;
             let reading = self.shared_reading(parameter, other, &right.span)?;
             return self.between(parameter, other, &right.span, &|left, right| {
@@ -114,7 +114,7 @@ impl<'a, 's> Terms<'a, 's> {
     pub(super) fn like(&mut self, parameter: usize, pattern: &Token<'s>) -> Result<Condition> {
         let span = &pattern.span;
         let other = match &pattern.kind {
-            Kind::Name(name) => Some(self.parameter(name, span)?),
+            TokenKind::Name(name) => Some(self.parameter(name, span)?),
             _ => None,
         };
         if let Some(numeric) =
@@ -132,7 +132,7 @@ impl<'a, 's> Terms<'a, 's> {
                 WildMatch::new(&pattern.key).matches(&text.key)
             });
         }
-        let Kind::Text(text) = &pattern.kind else {
+        let TokenKind::Text(text) = &pattern.kind else {
             return Err(self.refuse(span, "a pattern is text".into(), "put it in double quotes"));
         };
         self.spend(self.columns[parameter].bulk.saturating_mul(text.len() + 1), span)?;
@@ -155,16 +155,16 @@ impl<'a, 's> Terms<'a, 's> {
         let (column, syntax) = (&self.columns[parameter], self.parameters.syntax);
         let written = &self.source.text[token.span.clone()];
         let (what, help) = match &token.kind {
-            Kind::Text(text) if column.has_text => {
+            TokenKind::Text(text) if column.has_text => {
                 return Ok((Operand::new(text, syntax), Reading::Text));
             }
-            Kind::Number(number) if column.reading != Reading::Text => {
+            TokenKind::Number(number) if column.reading != Reading::Text => {
                 return Ok((
                     Operand { key: written.into(), number: Some(*number) },
                     column.reading,
                 ));
             }
-            Kind::Text(_) => ("text", "write a number, without quotes"),
+            TokenKind::Text(_) => ("text", "write a number, without quotes"),
             _ => ("a number", "put it in double quotes"),
         };
         let message = format!("{written} is {what}, and {}", self.describe(parameter));
@@ -221,7 +221,7 @@ impl<'a, 's> Terms<'a, 's> {
         let names = || parameter.values.iter().flat_map(|value| value.names.iter().copied());
         let problem =
             self.source.at(span.clone(), format!("`{}` has no value {written}", parameter.name));
-        let Kind::Text(text) = &literal.kind else {
+        let TokenKind::Text(text) = &literal.kind else {
             self.warnings.push(problem);
             return Ok(());
         };

@@ -12,17 +12,17 @@ use crate::text::OUTCOMES;
 
 #[derive(Serialize)]
 pub(super) struct Data {
-    parameters: Vec<Parameter>,
+    parameters: Vec<PageParameter>,
     /// The words for each outcome.
     outcomes: [&'static str; OUTCOMES.len()],
-    cases: Vec<Case>,
+    cases: Vec<PageCase>,
     #[serde(flatten)]
     marks: Marks,
     forbidden: Forbidden,
 }
 
 #[derive(Serialize)]
-struct Parameter {
+struct PageParameter {
     name: String,
     /// Without the absent one.
     values: Vec<String>,
@@ -31,7 +31,7 @@ struct Parameter {
 }
 
 #[derive(Serialize)]
-struct Case {
+struct PageCase {
     number: usize,
     name: String,
     outcome: usize,
@@ -54,7 +54,7 @@ impl Data {
         let description = suite.description();
         let parameters = description.parameters.iter().enumerate().map(|(index, parameter)| {
             let values = 0..description.plan.model.present(index);
-            Parameter {
+            PageParameter {
                 name: plain(&parameter.name),
                 values: values.clone().map(|at| plain(&parameter.values[at].source)).collect(),
                 notes: values.map(|at| value_notes(description, (index, at), &[])).collect(),
@@ -70,7 +70,7 @@ impl Data {
     }
 }
 
-fn case(suite: &Suite, index: usize) -> Case {
+fn case(suite: &Suite, index: usize) -> PageCase {
     let (description, run) = (suite.description(), &suite.record.cases[index]);
     let row = &description.plan.cases[index].row;
     let notes = run.shown.iter().filter_map(|shown| {
@@ -84,7 +84,7 @@ fn case(suite: &Suite, index: usize) -> Case {
     if run.outcome.is_trouble() {
         commands.extend(suite.diagnose_command(index).map(|command| ("for the cause", command)));
     }
-    Case {
+    PageCase {
         number: description.case_number(index),
         name: plain(&description.case_names[index]),
         outcome: run.outcome.rank(),

@@ -42,9 +42,9 @@ impl Forbidden {
         if !table.statuses.contains(&Status::Forbidden) {
             return found;
         }
-        let (mut search, mut known) = (Search::new(suite), HashMap::new());
+        let (mut finder, mut known) = (ReasonFinder::new(suite), HashMap::new());
         for pair in table.pairs().filter(|&pair| table.status(pair) == Status::Forbidden) {
-            found.pairs.push(*known.entry(search.reason(pair)).or_insert_with_key(|reason| {
+            found.pairs.push(*known.entry(finder.reason(pair)).or_insert_with_key(|reason| {
                 found.reasons.push(reason.clone());
                 found.reasons.len() - 1
             }));
@@ -58,14 +58,14 @@ impl Forbidden {
     }
 }
 
-struct Search<'a> {
+struct ReasonFinder<'a> {
     suite: &'a Description,
     consequences: Consequences<'a>,
     /// How many more pairs the solver may be asked about.
     questions: usize,
 }
 
-impl<'a> Search<'a> {
+impl<'a> ReasonFinder<'a> {
     fn new(suite: &'a Description) -> Self {
         let model = &suite.plan.model;
         let consequences = Consequences::new(model, CHAIN_BUDGET);

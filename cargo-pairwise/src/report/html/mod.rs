@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use askama::Template;
 use pairwise_report::text::counted;
 
-use self::section::{Section, Verdict};
+use self::section::{SuiteSection, Verdict};
 use super::summary::Report;
 
 /// Each comes after those that it imports.
@@ -35,7 +35,7 @@ const OPEN_AT_FIRST: usize = 8;
 #[template(path = "report.html")]
 struct Page<'a> {
     report: &'a Report,
-    sections: Vec<Section<'a>>,
+    sections: Vec<SuiteSection<'a>>,
     style: &'static str,
     script: String,
 }
@@ -50,7 +50,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 impl Page<'_> {
-    fn with(&self, verdict: Verdict) -> Vec<&Section<'_>> {
+    fn with(&self, verdict: Verdict) -> Vec<&SuiteSection<'_>> {
         self.sections.iter().filter(|section| section.verdict == verdict).collect()
     }
 
@@ -71,7 +71,7 @@ impl Page<'_> {
     }
 
     /// The lists of the overview that are not empty, with their headings.
-    fn overview(&self) -> Vec<(&'static str, Vec<&Section<'_>>)> {
+    fn overview(&self) -> Vec<(&'static str, Vec<&SuiteSection<'_>>)> {
         let mut earlier = self.with(Verdict::NotCurrent);
         earlier.retain(|section| section.suite.is_failing());
         let mut lists = vec![

@@ -38,7 +38,7 @@ impl Verdict {
     }
 }
 
-pub(super) struct Section<'a> {
+pub(super) struct SuiteSection<'a> {
     pub(super) suite: &'a Suite,
     /// What links call it, which needs no escapes. Its parts are `ID/case-7`, `ID/finding-1` and `ID/untested`.
     pub(super) id: String,
@@ -51,7 +51,7 @@ pub(super) struct Section<'a> {
     pub(super) has_namesake: bool,
 }
 
-pub(super) fn sections(report: &Report) -> Vec<Section<'_>> {
+pub(super) fn sections(report: &Report) -> Vec<SuiteSection<'_>> {
     // An id is made of the name, so that a link still fits the report of a later run.
     let slug = |suite: &Suite| {
         suite.name().replace(|c: char| !c.is_ascii_alphanumeric() && !"_:.".contains(c), "-")
@@ -75,7 +75,7 @@ pub(super) fn sections(report: &Report) -> Vec<Section<'_>> {
             )
         };
         let cards = suite.findings.iter().map(card).collect();
-        sections.push(Section { suite, id, verdict, cards, untested, has_namesake: false });
+        sections.push(SuiteSection { suite, id, verdict, cards, untested, has_namesake: false });
     }
     for section in &mut sections {
         section.has_namesake = uses[&slug(section.suite)] > 1;
@@ -100,7 +100,7 @@ fn untested(suite: &Suite) -> Option<String> {
     (cases > 0 && falls_short).then(|| format!("{} skipped or not run", counted(cases, "case")))
 }
 
-impl Section<'_> {
+impl SuiteSection<'_> {
     /// The pairs, if there are any to draw.
     pub(super) fn table(&self) -> Option<&PairTable> {
         self.suite.pairs.as_ref().filter(|table| !table.statuses.is_empty())
