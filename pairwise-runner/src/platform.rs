@@ -88,6 +88,18 @@ pub(crate) fn kill_group(leader: u32) {
     let _ = leader;
 }
 
+/// Has this process's group end soon after the process `other` does.
+#[cfg(unix)]
+pub(crate) fn end_group_after(other: u32) {
+    let _ = spawn_thread(Box::new(move || {
+        // Signal 0 only asks whether the process exists, and group 0 is the caller's.
+        while kill(other as i32, 0) == 0 {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        kill_group(0);
+    }));
+}
+
 /// Standard input, for the caller alone: others then find it empty, where that can be arranged.
 pub(crate) fn take_input() -> Box<dyn std::io::Read + Send> {
     #[cfg(unix)]

@@ -113,9 +113,8 @@ fn lock_leaves_no_empty_file() {
     assert!(!project.0.join("pairwise.lock").exists());
 }
 
-#[test]
-fn the_extra_runs_of_diagnose_end_with_it() {
-    let project = Project::new("interrupted_diagnose");
+/// Interrupts `diagnose` in an extra run, after `test` has run a failing suite.
+fn interrupt_diagnose(project: &Project, test: &str) {
     let suite = format!(
         r#"#[pairwise::pairwise_test] fn hangs(a: bool, _b: bool) {{
             if std::env::var_os("HANG").is_some() {HANG}
@@ -123,7 +122,19 @@ fn the_extra_runs_of_diagnose_end_with_it() {
         }}"#
     );
     fs::write(project.0.join("tests/csv.rs"), suite).unwrap();
-    assert_eq!(project.shell("PAIRWISE_DIR=records cargo test --test csv").status, 101);
+    assert_eq!(project.shell(&format!("PAIRWISE_DIR=records {test} --test csv")).status, 101);
     let line = "PAIRWISE_DIR=records HANG=1 cargo pairwise diagnose --jobs 1";
     Running::start(&mut project.command(line), &project.0).press_ctrl_c();
+}
+
+#[test]
+fn the_extra_runs_of_diagnose_end_with_it() {
+    interrupt_diagnose(&Project::new("interrupted_diagnose"), "cargo test");
+}
+
+#[test]
+#[ignore = "builds everything once more"]
+fn so_do_those_whose_panics_abort() {
+    let test = "RUSTC_BOOTSTRAP=1 CARGO_PROFILE_DEV_PANIC=abort cargo test -Zpanic-abort-tests";
+    interrupt_diagnose(&Project::new("interrupted_abort"), test);
 }

@@ -42,6 +42,10 @@ pub(crate) fn serve(
 ) {
     // libtest passes no input on to the process that it starts where panics abort.
     let has_more = UNWINDS && listen() && serves_many;
+    #[cfg(unix)]
+    if !UNWINDS {
+        platform::end_group_after(request.parent as u32);
+    }
     send(&Answer::Ready);
     let mut rows = vec![Some(request.row.clone())];
     'rows: loop {
