@@ -42,7 +42,7 @@ fn ask(paths: &[Path], private: &TokenStream, of_fields: bool, rest: &TokenStrea
         let name = path.get_ident().map(|name| {
             let mut name = name.clone();
             name.set_span(generated_at(name.span()));
-            quote!(enum #name {})
+            quote!(mod #name {})
         });
         checks.extend(quote_spanned! {generated_at(path.span())=>
             #only

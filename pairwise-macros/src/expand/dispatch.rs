@@ -69,10 +69,11 @@ fn run_row(
     bindings: &[Binding],
     finish: &dyn Fn(TokenStream) -> TokenStream,
 ) -> TokenStream {
-    let (call, checks) = (&scope.call, scope.plan.checks.iter());
     let run = |instance: &Instance| call_body(scope, bindings, instance, finish);
     let statements = bind_row(scope, bindings, true, &run);
-    quote!(#(#call.check_rules(#checks);)* #statements)
+    let Some(checks) = &scope.plan.checks else { return statements };
+    let call = &scope.call;
+    quote!(#call.check_rules(#checks); #statements)
 }
 
 /// Gives the `bindings` their values, and if `is_generic` the types and constants theirs, for `inside`.

@@ -109,8 +109,10 @@ impl Binding<'_> {
     ) -> TokenStream {
         let (call, number) = (&scope.call, Literal::usize_unsuffixed(parameter));
         let index = quote!(#call.value(#number));
-        let (show, rest) = (self.ty.as_ref().and_then(|_| self.show(choices, scope)), &target.rest);
-        target.rest = quote!(#show #rest);
+        if let Some(show) = self.ty.as_ref().and_then(|_| self.show(choices, scope)) {
+            let rest = &target.rest;
+            target.rest = quote!(#show #rest);
+        }
         // The argument's name must hide nothing from the entries.
         let made = local("made");
         if let Some(comparison) = self.comparison(&made, parameter, choices, scope) {
