@@ -76,4 +76,16 @@ type Real = f32;
 #[exclude(ratio + 1.0 == ratio)]
 fn unknown_width(#[values(1.0, 16777216.0)] ratio: Real) {}
 
+type Wide = f64;
+
+#[pairwise_test]
+#[exclude(narrow as f64 == wide)]
+#[case(0.1, 0.1)]
+#[case(0.5, 1.0)]
+fn two_unknown_widths(#[case] narrow: Real, #[case] wide: Wide) {}
+
+#[pairwise_test]
+#[exclude(matches!(limit, Some(most) if size > most))]
+fn part_of_a_listed_value(#[values(None, Some(1))] limit: Option<u8>, #[range(0..3)] size: u8) {}
+
 fn main() {}

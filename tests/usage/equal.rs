@@ -1,5 +1,7 @@
 //! Lists in which two entries are equal, though they are not spelled alike.
 
+use std::sync::LazyLock;
+
 use pairwise::{Domain, pairwise_test};
 
 use crate::observe::distinct;
@@ -146,14 +148,16 @@ fn made<T>(value: T, name: &str) -> T {
     value
 }
 
+static LAZY: LazyLock<u8> = LazyLock::new(|| made(1, "lazy"));
+
 #[pairwise_test]
-#[exclude(mode == made(Mode::Read, "read") || n == made(1, "one") && flag)]
+#[exclude(size == *LAZY || size == 1 + made(1, "sum") || n == made(1, "one") && flag)]
 fn evaluated(
-    #[values(made(Mode::Read, "read"), Mode::Write)] mode: Mode,
+    #[values(*LAZY, 1 + made(1, "sum"), 3)] size: u8,
     #[values(made(1, "one"), 2)] n: u8,
     flag: bool,
 ) {
-    let _ = (mode, n, flag);
+    let _ = (size, n, flag);
 }
 
 #[pairwise_test(runtime)]
@@ -168,9 +172,8 @@ async fn never_made(
 }
 
 #[test]
-fn an_entry_is_evaluated_only_where_a_rule_depends_on_it() {
-    // Once for its own case, and once for `n = 2, flag = true`.
-    assert_eq!(crate::observe::rows("equal::evaluated"), [["\"one\""], ["\"one\""]]);
+fn an_entry_that_calls_code_is_evaluated_for_its_own_cases_alone() {
+    assert_eq!(crate::observe::rows("equal::evaluated"), [["\"one\""]]);
     assert_eq!(distinct("equal::never_made"), ["Write 2"]);
 }
 

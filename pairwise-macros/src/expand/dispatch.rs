@@ -207,9 +207,5 @@ fn compare_constant(scope: &Scope, axis: usize) -> TokenStream {
     if entries.is_empty() || !matches!(origin, Origin::Const) {
         return TokenStream::new();
     }
-    Comparison { list: &axis, ty, entries, may_leave: false }.with(
-        name,
-        &scope.private,
-        &scope.call,
-    )
+    Comparison { list: &axis, ty, entries }.with(name, &scope.private, &scope.call)
 }

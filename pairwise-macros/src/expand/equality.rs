@@ -11,8 +11,6 @@ pub(super) struct Comparison<'a> {
     pub(super) ty: &'a dyn ToTokens,
     /// Each index with its code.
     pub(super) entries: Vec<(usize, TokenStream)>,
-    /// Whether some entry cannot stand in a closure.
-    pub(super) may_leave: bool,
 }
 
 impl Comparison<'_> {
@@ -30,14 +28,12 @@ impl Comparison<'_> {
             let other = quote!(::core::convert::identity::<#ty>(#code));
             arms.extend(quote!(#index => #private::Compared(&#value, &#other).are_equal(),));
         }
-        let is_equal = quote!(match #entry { #arms _ => false });
-        let answer = match self.may_leave {
-            true => quote!(let #entry = #is_equal; #call.answer(#list, &mut || #entry);),
-            false => quote!(#call.answer(#list, &mut || #is_equal);),
-        };
         quote! {
             while let ::core::option::Option::Some(#entry) =
-                #private::Compared(&#value, &#value).next(#call, #list) { #answer }
+                #private::Compared(&#value, &#value).next(#call, #list)
+            {
+                #call.answer(#list, &mut || match #entry { #arms _ => false });
+            }
         }
     }
 }

@@ -111,7 +111,7 @@ impl Maker<'_> {
         entries: Vec<(usize, TokenStream)>,
     ) -> TokenStream {
         let made = local("made");
-        let comparison = Comparison { list, ty, entries, may_leave: false };
+        let comparison = Comparison { list, ty, entries };
         let comparison = comparison.with(&made, self.private, self.call);
         quote!({ let #made: #ty = #value; #comparison #made })
     }

@@ -203,7 +203,7 @@ impl Binding<'_> {
         let (Scope { suite, plan, private, call }, ty) = (scope, self.ty.as_ref()?);
         let list = suite.list_of(self.input);
         let compared = scope.compared(list);
-        let mut comparison = Comparison { list: &list, ty, entries: Vec::new(), may_leave: false };
+        let mut comparison = Comparison { list: &list, ty, entries: Vec::new() };
         for &entry in &compared {
             let value = &self.values[entry];
             // A rule that keeps an entry from some types may do so because it does not compile for them.
@@ -216,7 +216,6 @@ impl Binding<'_> {
                     _ => self.expression(value, scope),
                 };
                 comparison.entries.push((entry, code));
-                comparison.may_leave |= value.may_leave();
             }
         }
         (!compared.is_empty()).then(|| comparison.with(made, private, call))

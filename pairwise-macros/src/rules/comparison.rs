@@ -14,37 +14,51 @@ use crate::values::Term;
 /// The rows in which a comparison is true, and those in which it has no answer.
 type Table = (Condition, Option<Condition>);
 
-/// Refuses a comparison whose result depends on a width of floats that the source does not show.
+/// The most arguments in one comparison whose width of floats the source does not show.
+const MAX_UNKNOWN_WIDTHS: usize = 6;
+
+/// Refuses a comparison whose result depends on such a width.
 pub(super) fn tabulate(
     model: &Model,
     comparison: &ExprBinary,
     mut sides: [Term; 2],
 ) -> RuleResult<Table> {
-    let mut parameters = Vec::new();
+    let (mut parameters, mut of_unknown_width) = (Vec::new(), Vec::new());
     for side in &mut sides {
         side.for_each_leaf(&mut |leaf| match leaf {
-            Term::Argument(parameter, _) => parameters.push(*parameter),
+            Term::Argument { parameter, list, values } => {
+                parameters.push(*parameter);
+                if values.iter().any(|value| value.as_f32().is_some()) {
+                    of_unknown_width.push(*list);
+                }
+            }
             Term::Truth(condition) => find_parameters(condition, &mut parameters),
             _ => {}
         });
     }
-    let parameters = distinct(parameters);
-    let (table, mut is_narrowed) = (table_of(model, comparison, &sides, &parameters)?, false);
-    for side in &mut sides {
-        side.for_each_leaf(&mut |leaf| {
-            let Term::Argument(_, values) = leaf else { return };
-            for value in values {
-                if let Some(narrow) = value.as_f32() {
-                    (*value, is_narrowed) = (narrow, true);
+    let (parameters, of_unknown_width) = (distinct(parameters), distinct(of_unknown_width));
+    let refusal = || {
+        let message = "this may have one result for `f32` and another for `f64`, and the type's \
+                       name does not show which it is: write the values with a suffix, as in `0.1f32`";
+        mistake(comparison, message)
+    };
+    if of_unknown_width.len() > MAX_UNKNOWN_WIDTHS {
+        return Err(refusal());
+    }
+    let table = table_of(model, comparison, &sides, &parameters)?;
+    // Each bit says whether one of those arguments is an `f32`.
+    for narrow in 1..1u32 << of_unknown_width.len() {
+        let mut sides = sides.clone();
+        for (bit, &list) in of_unknown_width.iter().enumerate() {
+            for side in &mut sides {
+                if narrow >> bit & 1 == 1 {
+                    side.narrow(list);
                 }
             }
-        });
-    }
-    if is_narrowed && table != table_of(model, comparison, &sides, &parameters)? {
-        let message =
-            "this has one result for `f32` and another for `f64`, and the type's name does \
-                       not show which it is: write the values with a suffix, as in `0.1f32`";
-        return Err(mistake(comparison, message));
+        }
+        if table != table_of(model, comparison, &sides, &parameters)? {
+            return Err(refusal());
+        }
     }
     Ok(table)
 }

@@ -361,7 +361,8 @@ impl<'a> Reader<'a, '_> {
         context.read(expr, &mut |part| match is_path(part) {
             true => {
                 let subject = self.matcher.subjects.get(part)?;
-                Ok(Some(Term::Argument(subject.parameter, subject.constants(part)?)))
+                let (parameter, list) = (subject.parameter, subject.list);
+                Ok(Some(Term::Argument { parameter, list, values: subject.constants(part)? }))
             }
             false if is_logical(part) && !matches!(part, Expr::Unary(_)) => {
                 self.condition(part).map(Term::Truth).map(Some)

@@ -49,7 +49,9 @@ impl Matcher<'_> {
     pub(super) fn equal_to(&mut self, subject: &Subject, entries: Vec<usize>) -> Condition {
         // Where the values decide the type, each may have another.
         let ty = subject.ty.filter(|ty| subject.is_field || self.suite.spelled(ty).is_some());
-        let entry = entries.first().filter(|_| ty.is_some_and(|ty| may_repeat(subject.values, ty)));
+        let entry = entries.first().filter(|&&entry| {
+            ty.is_some_and(|ty| may_repeat(subject.values, ty)) && self.may_evaluate(subject, entry)
+        });
         let equal = entry.map(|&entry| {
             let is_same = |it: &Equality| (it.list, it.entry) == (subject.list, entry);
             let known =
@@ -61,6 +63,16 @@ impl Matcher<'_> {
             self.answers(index, Answer::Yes)
         });
         Condition::any([self.one_of(subject, entries), equal.unwrap_or(Condition::constant(false))])
+    }
+
+    /// Whether a row that has another value may evaluate this entry. A rule often keeps rows from
+    /// a call because of what it does, so only a run-time suite, whose rules are Rust, makes one.
+    fn may_evaluate(&self, subject: &Subject, entry: usize) -> bool {
+        let value = &subject.values[entry];
+        match self.suite.is_runtime() {
+            true => !value.may_leave(),
+            false => value.form.constant().is_some() || subject.calls_nothing(&value.expr),
+        }
     }
 
     pub(super) fn one_of(&mut self, subject: &Subject, values: Vec<usize>) -> Condition {

@@ -11,7 +11,7 @@ use super::names::{no_field, Place};
 use super::subject::Subject;
 use crate::domains::Shape;
 use crate::error::{mistake, unknown, RuleError, RuleResult};
-use crate::syntax::{path_names, text, tokens, Piece, PunctuatedExt};
+use crate::syntax::{bound_names, path_names, text, tokens, Piece, PunctuatedExt};
 use crate::values::{Contents, Form};
 
 /// The most ways in which alternatives may bind a pattern's variables.
@@ -70,7 +70,9 @@ impl<'a> Matcher<'a> {
         let Some((cell, fields)) = self.take_apart(place, piece)? else {
             let subject = self.subject(place);
             return only(match piece {
-                Piece::Pattern(pattern) => self.matching(subject, pattern)?,
+                Piece::Pattern(pattern) => self
+                    .matching(subject, pattern)
+                    .map_err(|error| unbound_variable(pattern, used).unwrap_or(error))?,
                 Piece::Value(value) => self.equal_to(subject, listed(subject, value)?),
             });
         };
@@ -227,6 +229,15 @@ impl<'a> Matcher<'a> {
         }
         Condition::any(ways)
     }
+}
+
+/// The error for `Some(size) if size > 1` on a list, whose values are whole and have no parameters inside.
+fn unbound_variable(pattern: &Pat, used: &[String]) -> Option<RuleError> {
+    let mut names = bound_names(pattern);
+    names.keep_where(|name| tokens::is_among(&name.ident, used));
+    let message = "the macro cannot name a part of a listed value: \
+                   write the values that you mean as a pattern, as in `Some(1..=9)`";
+    Some(unknown(&names.first()?.ident, message))
 }
 
 fn listed(subject: &Subject, value: &Expr) -> RuleResult<Vec<usize>> {

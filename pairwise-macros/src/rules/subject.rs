@@ -2,13 +2,13 @@
 
 use pairwise_core::collect::{IteratorExt, VecExt};
 use quote::ToTokens;
-use syn::{Expr, Type};
+use syn::{Expr, Type, UnOp};
 
 use super::grammar::written;
 use crate::domains::Derived;
 use crate::error::{mistake, suggest, unknown, RuleError, RuleResult};
 use crate::suite::{Origin, Source, Suite};
-use crate::syntax::{text, tokens, types};
+use crate::syntax::{text, tokens, types, PunctuatedExt};
 use crate::values::{Constant, Context, Form, Named, Value};
 
 /// A parameter, or one `#[case]` argument.
@@ -100,6 +100,26 @@ impl Subject<'_> {
                 && path.owner().is_none_or(|owner| derived.is_called(owner))
         };
         path.prelude_type().is_some() || self.derived().is_some_and(is_own)
+    }
+
+    /// Whether `expr` is made of literals, names, operators and variants alone. A `*`, a `&` and a
+    /// field are not among those, since they may start a lazy static.
+    pub(super) fn calls_nothing(&self, expr: &Expr) -> bool {
+        let parts = match tokens::ungrouped(expr) {
+            Expr::Lit(_) | Expr::Path(_) => Vec::new(),
+            Expr::Unary(it) if !matches!(it.op, UnOp::Deref(_)) => vec![&*it.expr],
+            Expr::Cast(it) => vec![&*it.expr],
+            Expr::Binary(it) => vec![&*it.left, &*it.right],
+            Expr::Tuple(it) => it.elems.elements(),
+            Expr::Array(it) => it.elems.elements(),
+            Expr::Struct(it) if it.rest.is_none() => it.fields.mapped(|field| &field.expr),
+            Expr::Call(it) => match Form::of_value(&it.func, self.context) {
+                Form::Named(path) if self.is_variant(&path) => it.args.elements(),
+                _ => return false,
+            },
+            _ => return false,
+        };
+        parts.iter().all(|part| self.calls_nothing(part))
     }
 
     pub(super) fn is_same_path(&self, a: &Named, b: &Named) -> bool {

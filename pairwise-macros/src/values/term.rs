@@ -15,10 +15,15 @@ pub(crate) struct Context {
     pub(crate) pointer_width: Option<u32>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Term {
     Constant(Constant),
-    /// A parameter, and what each of its values is worth.
-    Argument(usize, Vec<Constant>),
+    /// What an argument is worth for each value of its parameter. A table has several lists.
+    Argument {
+        parameter: usize,
+        list: usize,
+        values: Vec<Constant>,
+    },
     /// A condition that is used as a value, as in `(a > 1) as u8`.
     Truth(Condition),
     Negated(Box<Term>),
@@ -129,6 +134,20 @@ impl Term {
         }
     }
 
+    /// Takes the floats of one list that have no known type for `f32`s.
+    pub(crate) fn narrow(&mut self, wanted: usize) {
+        self.for_each_leaf(&mut |leaf| match leaf {
+            Term::Argument { list, values, .. } if *list == wanted => {
+                for value in values {
+                    if let Some(narrow) = value.as_f32() {
+                        *value = narrow;
+                    }
+                }
+            }
+            _ => {}
+        });
+    }
+
     /// Its value in `row`, with exact integers. `None` on division by zero or overflow.
     pub(crate) fn exact_value(&self, row: &[usize]) -> Option<Constant> {
         self.value(row, Constant::exactly)
@@ -141,7 +160,7 @@ impl Term {
     ) -> Option<Constant> {
         match self {
             Term::Constant(constant) => Some(constant.clone()),
-            Term::Argument(parameter, values) => Some(values[row[*parameter]].clone()),
+            Term::Argument { parameter, values, .. } => Some(values[row[*parameter]].clone()),
             Term::Truth(condition) => Some(Constant::Bool(condition.eval(row))),
             Term::Negated(term) => term.value(row, apply)?.negated(),
             Term::Inverted(term) => term.value(row, apply)?.inverted(),
@@ -156,7 +175,7 @@ impl Term {
     pub(crate) fn sample(&self) -> Option<Constant> {
         let sample = match self {
             Term::Constant(constant) => Some(constant.clone()),
-            Term::Argument(_, values) => {
+            Term::Argument { values, .. } => {
                 let first = values.first().cloned();
                 first.filter(|first| values.iter().all(|value| value.is_comparable_with(first)))
             }

@@ -31,10 +31,9 @@ fn field(page: Page) {
 }
 
 #[pairwise_test]
-#[exclude(n == "0".parse()?)]
-fn fallible(#[values("0".parse()?, N - 1, N)] n: Size) -> Result<(), std::num::ParseIntError> {
-    assert!(n > 0, "the body ran");
-    Ok(())
+#[exclude(n == Some(N / 2))]
+fn variant(#[values(Some(N / 2), Some(N - 1), None)] n: Option<Size>) {
+    assert!(n.is_none(), "the body ran");
 }
 
 #[pairwise_test]
