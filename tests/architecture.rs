@@ -1,4 +1,5 @@
-//! No source file of the workspace imports another that imports it, however long the way round.
+//! No source file of the workspace imports another that imports it, however long the way round, and
+//! no two types of one crate share a name.
 //!
 //! A file imports another when it names an item that the other defines, by whatever re-exports.
 //! Declaring a module and re-exporting its items are not imports.
@@ -20,6 +21,8 @@ struct Module {
     parent: Option<usize>,
     children: BTreeMap<String, usize>,
     items: BTreeSet<String>,
+    /// Those of the items that are structs, enums or traits.
+    types: Vec<String>,
     /// What each name of a `use` stands for. A glob has the name `*`.
     uses: Vec<(String, Names)>,
     mentions: Vec<Names>,
@@ -75,6 +78,9 @@ impl Crate {
                 }
                 other => {
                     self.0[index].items.extend(name_of(other));
+                    if matches!(other, Item::Struct(_) | Item::Enum(_) | Item::Trait(_)) {
+                        self.0[index].types.extend(name_of(other));
+                    }
                     find_paths(other.to_token_stream(), &[], &mut self.0[index].mentions);
                 }
             }
@@ -206,9 +212,8 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect()
 }
 
-#[test]
-fn no_two_files_import_each_other() {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR"));
+/// The first file of each crate.
+fn roots(workspace: &Path) -> Vec<PathBuf> {
     let mut roots = Vec::new();
     for package in entries(workspace).into_iter().chain([workspace.to_owned()]) {
         roots.extend(["src/lib.rs", "src/main.rs"].map(|root| package.join(root)));
@@ -218,8 +223,27 @@ fn no_two_files_import_each_other() {
     }
     roots.retain(|root| root.is_file());
     assert!(roots.iter().any(|root| root.ends_with("pairwise-core/src/lib.rs")), "{roots:?}");
-    let found: Vec<String> = roots.iter().flat_map(|root| circles(root, workspace)).collect();
+    roots
+}
+
+#[test]
+fn no_two_files_import_each_other() {
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let found: Vec<_> = roots(workspace).iter().flat_map(|root| circles(root, workspace)).collect();
     assert!(found.is_empty(), "these imports go in circles:\n{}", found.join("\n"));
+}
+
+#[test]
+fn no_two_types_of_a_crate_share_a_name() {
+    for root in roots(Path::new(env!("CARGO_MANIFEST_DIR"))) {
+        let mut files = BTreeMap::new();
+        for Module { file, types, .. } in Crate::read(&root).0 {
+            for name in types {
+                let other = files.insert(name.clone(), file.clone());
+                assert_eq!(other, None, "`{name}` is also in {}", file.display());
+            }
+        }
+    }
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub(super) struct Prober {
 }
 
 /// What a probe says of the code that it watches.
-struct Place {
+struct ProbeSite {
     text: String,
     /// File, line and column.
     at: TokenStream,
@@ -47,25 +47,25 @@ impl Prober {
     }
 
     /// The place of a new branch.
-    fn place(&mut self, code: &dyn ToTokens) -> Place {
+    fn place(&mut self, code: &dyn ToTokens) -> ProbeSite {
         self.branches += 1;
         let tokens = code.to_token_stream();
         let span = start(tokens.clone()).unwrap();
         let (file, line, column) = (span.file(), span.line(), span.column());
         let at = quote!((#file, #line, #column));
         self.first.get_or_insert_with(|| at.clone());
-        Place { text: text(tokens), at, branch: self.branches }
+        ProbeSite { text: text(tokens), at, branch: self.branches }
     }
 
     /// A block that notes that `side`, a variant of the runner's `Side`, was reached.
-    fn mark(&self, side: &str, place: &Place) -> TokenStream {
+    fn mark(&self, side: &str, place: &ProbeSite) -> TokenStream {
         let [name, side] = [MACRO, side].map(|name| Ident::new(name, Span::call_site()));
         let (crate_path, item) = (&self.crate_path, &self.first);
-        let Place { text, at, branch } = place;
+        let ProbeSite { text, at, branch } = place;
         quote!(#crate_path::__private::#name!(#side, #text, #at, #item, #branch))
     }
 
-    fn statement(&self, side: &str, place: &Place) -> Stmt {
+    fn statement(&self, side: &str, place: &ProbeSite) -> Stmt {
         Stmt::Expr(Expr::Verbatim(self.mark(side, place)), Some(token::Semi::default()))
     }
 
@@ -174,12 +174,12 @@ impl VisitMut for Prober {
         self.visit_expr_mut(&mut choice.expr);
         let branch = self.branches + 1;
         for arm in &mut choice.arms {
-            let place = Place { branch, ..self.place(&arm.pat) };
+            let place = ProbeSite { branch, ..self.place(&arm.pat) };
             if let Pat::Guard(guarded) = &mut arm.pat {
                 self.condition(&mut guarded.guard);
             }
             self.visit_expr_mut(&mut arm.body);
-            let place = Place { text: format!("{} =>", place.text), ..place };
+            let place = ProbeSite { text: format!("{} =>", place.text), ..place };
             let at = arm.fat_arrow_token.spans[0];
             Self::prefix(&mut arm.body, self.statement("Matched", &place), at);
         }

@@ -28,7 +28,7 @@ pub(crate) struct Undefined {
     pub(crate) rows: Condition,
 }
 
-pub(super) struct Reader<'a, 'b> {
+pub(super) struct ConditionReader<'a, 'b> {
     pub(super) matcher: &'b mut Matcher<'a>,
     pub(super) model: &'a Model,
     pub(super) undefined: Vec<Undefined>,
@@ -39,7 +39,7 @@ pub(super) struct Reader<'a, 'b> {
 const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run this: \
                           use `==`, `!=`, `<`, `&&`, `||`, `!` and `matches!` on the listed values";
 
-impl<'a> Reader<'a, '_> {
+impl<'a> ConditionReader<'a, '_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> RuleResult<Condition> {
         if !self.may_ask || is_connective(expr) {
             return self.read(expr);

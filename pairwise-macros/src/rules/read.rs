@@ -12,7 +12,7 @@ use quote::ToTokens;
 use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Token};
 
-use super::condition::{Reader, Undefined};
+use super::condition::{ConditionReader, Undefined};
 use super::grammar;
 use super::matching::{Assumption, Matcher};
 use super::names::{is_path, Place, Subjects};
@@ -200,7 +200,7 @@ impl<'a> Collector<'a> {
         let is_runtime = self.matcher.suite.is_runtime();
         let (may_ask, undefined) = (owner.is_none() && is_runtime, Vec::new());
         let mut reader =
-            Reader { matcher: &mut self.matcher, model: self.model, undefined, may_ask };
+            ConditionReader { matcher: &mut self.matcher, model: self.model, undefined, may_ask };
         let written = reader.guarded(&|| exists.clone(), &|reader| reader.condition(&expr));
         dismantle(expr);
         let written = written.map_err(|refusal| match refusal {
@@ -213,7 +213,7 @@ impl<'a> Collector<'a> {
                 "only a `#[known_failure]` expects a message: remove `expected`",
             ));
         }
-        let Reader { undefined, .. } = reader;
+        let ConditionReader { undefined, .. } = reader;
         let condition = exists.implies(if name == "require" { written? } else { !written? });
         let has_questions = is_runtime && has_questions(&condition, self.model.parameters.len());
         let rule = Rule {

@@ -14,7 +14,7 @@ use crate::error::{error, suggest, Errors, Result};
 use crate::syntax::{bound_names, name_of, parse, tokens, AttributeExt, Function, Generic};
 use crate::values::{Context, Files, Value, Values, COMPANIONS};
 
-struct Reader<'a, 'b> {
+struct SuiteReader<'a, 'b> {
     suite: Suite<'a>,
     configuration: &'b Configuration,
     domains: &'b Domains,
@@ -33,7 +33,7 @@ pub(crate) fn read<'a>(
     let (parameters, inputs) = (Vec::new(), Vec::new());
     let suite =
         Suite { function, options, attributes, context, parameters, inputs, files: Vec::new() };
-    let mut reader = Reader { suite, configuration, domains, columns: 0 };
+    let mut reader = SuiteReader { suite, configuration, domains, columns: 0 };
     let mut errors = Errors::default();
     for generic in &function.generics {
         errors.keep(reader.add_generic(generic));
@@ -56,7 +56,7 @@ pub(crate) fn read<'a>(
     errors.check().map(|()| reader.suite)
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> SuiteReader<'a, '_> {
     fn add_generic(&mut self, generic: &'a Generic) -> Result<()> {
         let (known, example, origin, ty): (&[&str], _, _, _) = match &generic.declaration {
             GenericParam::Type(_) => (&["types"], "types(u8, u64)", Origin::Type, None),
