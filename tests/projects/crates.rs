@@ -94,9 +94,8 @@ fn a_row_that_a_rule_excludes_by_value_fails_before_its_body() {
     let mut failed = output.failed();
     failed.sort_unstable();
     let suites: Vec<_> = failed.iter().filter_map(|name| name.split("::").next()).collect();
-    let expected =
-        ["alias", "field", "jointly", "jointly", "jointly", "known", "panics", "variant"];
-    assert_eq!(suites, expected, "{}", output.text);
+    let expected = "after_a_panic alias field jointly jointly jointly known panics variant";
+    assert_eq!(suites.join(" "), expected, "{}", output.text);
     assert!(!output.text.contains("the body ran"), "{}", output.text);
     let reason = "#[exclude(n == N / 2 && flag)] rules this row out, because `n` equals `N / 2`:";
     assert!(output.text.contains(reason), "{}", output.text);

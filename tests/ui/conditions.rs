@@ -88,4 +88,8 @@ fn two_unknown_widths(#[case] narrow: Real, #[case] wide: Wide) {}
 #[exclude(matches!(limit, Some(most) if size > most))]
 fn part_of_a_listed_value(#[values(None, Some(1))] limit: Option<u8>, #[range(0..3)] size: u8) {}
 
+#[pairwise_test]
+#[exclude(n > 8 || n > 7 || n > 6 || n > 5 || 8 / n == 8 || 8 / n == 4 || 8 / n == 2 || 8 / n == 0)]
+fn many_divisions(#[range(0..10)] n: u8) {}
+
 fn main() {}

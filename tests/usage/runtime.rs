@@ -206,3 +206,21 @@ fn cases_share_no_item(
 fn generic_items<T: std::fmt::Debug>(#[values_from([vec![Some(&1)]])] items: Vec<T>) {
     assert_eq!(format!("{items:?}"), "[Some(1)]");
 }
+
+/// Each division is safe only because of a term far before it.
+#[pairwise_test(runtime, strength = all)]
+#[exclude(is(n, 0) || is(n, 1) || is(n, 2) || is(n, 9) || is(n, 10)
+    || is(12 / n, 2) || is(12 / (n - 1), 6) || is(12 / (n - 2), 0) || is(12 / n, 0) || is(n, 11))]
+#[exclude(_2.0 == _2.1 || is(low + high, 9))]
+fn long_rule(#[range(0..8)] n: u8, #[values((1, 1), (1, 2), (4, 5))] (low, high): (u8, u8)) {
+    saw!(n, low, high);
+}
+
+fn is(a: u8, b: u8) -> bool {
+    a == b
+}
+
+#[test]
+fn a_long_rule_stops_where_rust_would() {
+    assert_eq!(distinct("runtime::long_rule"), ["4 1 2", "7 1 2"]);
+}

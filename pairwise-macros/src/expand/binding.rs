@@ -13,6 +13,7 @@ use crate::suite::{Input, Origin, Source, Suite};
 use crate::syntax::{bound_names, name_of, tokens};
 use crate::values::Value;
 
+#[derive(Clone)]
 pub(super) struct Binding<'a> {
     pub(super) input: &'a Input<'a>,
     /// `None` for an argument that has no list.
@@ -75,6 +76,11 @@ impl<'a> Binding<'a> {
 
     pub(super) fn declared_type(&self) -> &'a Type {
         &self.input.argument.ty
+    }
+
+    /// Whether it is the `#[context]`, or comes from another crate's attribute.
+    pub(super) fn is_from_the_case(&self) -> bool {
+        matches!(self.input.source, Source::Context | Source::Supplied)
     }
 
     /// Whether its pattern makes one of `names`.

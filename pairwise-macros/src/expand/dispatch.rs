@@ -9,7 +9,7 @@ use syn::spanned::Spanned;
 
 use super::binding::Binding;
 use super::body::{generated_at, separate_arguments};
-use super::equality::Comparison;
+use super::equality::{check_rules, Comparison};
 use super::scope::Scope;
 use crate::suite::{Origin, Parameter, Suite};
 use crate::syntax::{parse, tokens, types};
@@ -70,10 +70,8 @@ fn run_row(
     finish: &dyn Fn(TokenStream) -> TokenStream,
 ) -> TokenStream {
     let run = |instance: &Instance| call_body(scope, bindings, instance, finish);
-    let statements = bind_row(scope, bindings, true, &run);
-    let Some(checks) = &scope.plan.checks else { return statements };
-    let call = &scope.call;
-    quote!(#call.check_rules(#checks); #statements)
+    let (check, statements) = (check_rules(scope, bindings), bind_row(scope, bindings, true, &run));
+    quote!(#check #statements)
 }
 
 /// Gives the `bindings` their values, and if `is_generic` the types and constants theirs, for `inside`.

@@ -3,7 +3,40 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 
-use super::scope::local;
+use super::binding::Binding;
+use super::scope::{local, Scope};
+use crate::rules::Question;
+use crate::values::Value;
+
+/// A statement that has the call check its row against the rules, unless the plan has seen to that.
+pub(super) fn check_rules(scope: &Scope, bindings: &[Binding]) -> Option<TokenStream> {
+    let Scope { suite, plan, private, call } = scope;
+    let is_open = |it: &Question| it.equality.is_some() && needs_a_case(it, bindings);
+    let checks = plan
+        .checks
+        .as_ref()
+        .filter(|_| !suite.is_runtime() || plan.questions.iter().any(is_open))?;
+    Some(quote!(#call.check_rules({
+        static CHECKS: #private::Checks = #private::Checks::new(#checks);
+        &CHECKS
+    });))
+}
+
+/// Whether only a case can make the values that `question` is about.
+pub(super) fn needs_a_case(question: &Question, bindings: &[Binding]) -> bool {
+    let mut of_the_case = Vec::new();
+    for (binding, &is_needed) in bindings.iter().zip(&question.inputs) {
+        if binding.is_from_the_case() {
+            of_the_case.push(binding);
+        } else if is_needed
+            && (binding.values.iter().any(Value::may_leave)
+                || of_the_case.iter().any(|earlier| earlier.binds_any(&binding.uses)))
+        {
+            return true;
+        }
+    }
+    false
+}
 
 /// A value that has just been made, and some entries of its list.
 pub(super) struct Comparison<'a> {
@@ -14,7 +47,7 @@ pub(super) struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// A statement that evaluates only the entries on which a rule depends for this row.
+    /// A statement that evaluates only the entries which the runner asks for.
     pub(super) fn with(
         &self,
         value: &dyn ToTokens,
@@ -29,11 +62,8 @@ impl Comparison<'_> {
             arms.extend(quote!(#index => #private::Compared(&#value, &#other).are_equal(),));
         }
         quote! {
-            while let ::core::option::Option::Some(#entry) =
-                #private::Compared(&#value, &#value).next(#call, #list)
-            {
-                #call.answer(#list, &mut || match #entry { #arms _ => false });
-            }
+            #private::Compared(&#value, &#value)
+                .with_entries(#call, #list, &mut |#entry| match #entry { #arms _ => false });
         }
     }
 }

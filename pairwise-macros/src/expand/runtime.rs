@@ -1,17 +1,19 @@
 //! What a suite that is planned at run time needs besides its dispatcher: the function that gives its
 //! lists and answers the questions in its rules.
 
+use pairwise_core::collect::{IteratorExt, VecExt};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{quote, ToTokens};
 
 use super::binding::{bindings, Binding};
 use super::body::mention;
 use super::dispatch::{bind_row, choices};
+use super::equality::needs_a_case;
 use super::scope::{local, Scope};
 use crate::rules::{Equality, Question};
 use crate::suite::Source;
-use crate::syntax::{bound_names, name_of, tokens};
-use crate::values::{Constant, Form, Value};
+use crate::syntax::{bound_names, tokens};
+use crate::values::{Constant, Form};
 
 /// The function `name`, as `Suite::asking` takes it.
 pub(super) fn asking(scope: &Scope, name: &Ident) -> TokenStream {
@@ -39,13 +41,15 @@ pub(super) fn asking(scope: &Scope, name: &Ident) -> TokenStream {
         let ty = ty.filter(|_| !is_text).unwrap_or(quote!(_));
         lists.extend(quote!(#call.include(&::core::convert::identity::<#ty>(#item));));
     }
-    let question = local("question");
-    let (numbers, answers) = (0..plan.questions.len(), plan.questions.iter());
-    let answers = answers.map(|question| answer(scope, question));
+    let (question, mut answers) = (local("question"), TokenStream::new());
+    for numbers in alike(&plan.questions, &bindings) {
+        let answer = answer(scope, &bindings, &question, &numbers);
+        answers.extend(quote!(#(#numbers)|* => { #answer }));
+    }
     quote! {
         fn #name(#call: &#private::Call, #question: usize) -> bool {
             let _ = #call;
-            match #question { #(#numbers => { #answers })* _ => { #lists } }
+            match #question { #answers _ => { #lists } }
             false
         }
     }
@@ -59,32 +63,56 @@ fn item_type(scope: &Scope, binding: &Binding) -> Option<TokenStream> {
         .filter(|_| !binding.input.by_ref && !scope.suite.is_generic(binding.declared_type()))
 }
 
-/// Statements that make the arguments which `question` needs, and return its answer.
-fn answer(scope: &Scope, question: &Question) -> TokenStream {
-    let (mut needed, mut needs_a_case) = (Vec::new(), false);
-    let mut of_the_case = Vec::new();
-    for (index, binding) in bindings(scope.suite).into_iter().enumerate() {
-        if matches!(binding.input.source, Source::Context | Source::Supplied) {
-            of_the_case.push(binding);
-        } else if question.inputs[index] {
-            needs_a_case |= binding.values.iter().any(Value::may_leave)
-                || of_the_case.iter().any(|earlier| earlier.binds_any(&binding.uses));
-            needed.push(binding);
+/// The numbers of the questions, in groups that need the same arguments. Each group has the code for
+/// those once, since it is as long as their lists.
+fn alike(questions: &[Question], bindings: &[Binding]) -> Vec<Vec<usize>> {
+    let (mut keys, mut groups) = (Vec::new(), Vec::<Vec<usize>>::new());
+    for (number, question) in questions.iter().enumerate() {
+        let list = question.equality.as_ref().map(|it| it.list);
+        let by_position = bindings.iter().map_to_vec(|it| goes_by_position(it, question));
+        let key = (&question.inputs, question.is_generic, list, by_position);
+        if let Some(group) = keys.iter().position(|known| *known == key) {
+            groups[group].push(number);
+        } else {
+            keys.push(key);
+            groups.push(vec![number]);
         }
     }
-    let (call, names) = (&scope.call, tokens::used_names(&question.code));
-    let (mut start, mut code) = (TokenStream::new(), question.code.clone());
-    if let Some(Equality { list, entry, .. }) = &question.equality {
-        if needs_a_case {
+    groups
+}
+
+/// Whether `question` names an argument that has a pattern as `_2`, or the like.
+fn goes_by_position(binding: &Binding, question: &Question) -> bool {
+    binding.name().is_none() && tokens::used_names(&question.code).contains(&binding.input.name)
+}
+
+/// Statements that make the arguments which the questions with these `numbers` need, and return the
+/// answer to the one that is `asked`.
+fn answer(scope: &Scope, bindings: &[Binding], asked: &Ident, numbers: &[usize]) -> TokenStream {
+    let Scope { suite, plan, private, call } = scope;
+    let (question, mut arms) = (&plan.questions[numbers[0]], TokenStream::new());
+    for number in numbers {
+        let Question { code, equality, .. } = &plan.questions[*number];
+        let answer = equality.as_ref().map_or(code.clone(), |it| it.entry.to_token_stream());
+        let is_last = numbers.last() == Some(number);
+        arms.extend(if is_last { quote!(_ => #answer) } else { quote!(#number => #answer,) });
+    }
+    let mut needed = Vec::new();
+    for (binding, &is_needed) in bindings.iter().zip(&question.inputs) {
+        needed.push_all((is_needed && !binding.is_from_the_case()).then(|| binding.clone()));
+    }
+    let (mut start, mut code) = (TokenStream::new(), quote!(match #asked { #arms }));
+    if let Some(Equality { list, .. }) = &question.equality {
+        if needs_a_case(question, bindings) {
             return start;
         }
         // Values that have no `==` are not made for nothing.
-        let own = needed.iter().find(|it| scope.suite.list_of(it.input) == Some(*list));
+        let own = needed.iter().find(|it| suite.list_of(it.input) == Some(*list));
         if let Some(Binding { ty, .. }) = own.filter(|_| !question.is_generic) {
-            let (private, none) = (&scope.private, quote!(&::core::option::Option::None::<#ty>));
+            let none = quote!(&::core::option::Option::None::<#ty>);
             start = quote!(if !#private::Compared(#none, #none).are_equal() { return false; });
         }
-        start.extend(quote!(#call.compare(#list, #entry);));
+        start.extend(quote!(#call.compare(#list, #code);));
         code = quote!(#call.was_equal());
     }
     start.extend(bind_row(scope, &needed, question.is_generic, &|instance| {
@@ -92,8 +120,7 @@ fn answer(scope: &Scope, question: &Question) -> TokenStream {
         for binding in &needed {
             let (input, pattern) = (binding.input, &binding.input.argument.pat);
             values.push(binding.argument(choices(binding, instance), scope));
-            if name_of(input.argument).is_none() && names.contains(&input.name) {
-                // An argument with a pattern goes by its position, as in `_2`.
+            if goes_by_position(binding, question) {
                 let name = Ident::new(&input.name, input.argument.colon_token.span);
                 patterns.push(quote!(#name));
             } else {

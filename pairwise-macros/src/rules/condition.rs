@@ -21,8 +21,9 @@ use crate::syntax::tokens::{self, ungrouped};
 use crate::syntax::{pair_up, text, Piece, PunctuatedExt};
 use crate::values::{Constant, Form, Term};
 
-/// A comparison whose arithmetic has no result for some values.
+/// A comparison whose arithmetic has no result for some values, or a question that may panic.
 pub(crate) struct Undefined {
+    /// Empty for a question.
     pub(crate) at: TokenStream,
     /// The rows in which Rust would reach it with those values.
     pub(crate) rows: Condition,
@@ -35,6 +36,9 @@ pub(super) struct ConditionReader<'a, 'b> {
     /// Whether the parts that the macro cannot read are left to the run.
     pub(super) may_ask: bool,
 }
+
+/// Each [`Undefined`] has its own copy of a guard, so more than this many under one guard become one.
+const MAX_APART: usize = 3;
 
 const CANNOT_RUN: &str = "a rule is evaluated while compiling, so it cannot run this: \
                           use `==`, `!=`, `<`, `&&`, `||`, `!` and `matches!` on the listed values";
@@ -74,7 +78,7 @@ impl<'a> ConditionReader<'a, '_> {
     fn ask(&mut self, mut question: Question, expr: &Expr, read: Option<Condition>) -> Condition {
         let index = self.matcher.questions.len();
         let rows = self.matcher.answers(index, Answer::Undefined);
-        self.undefined.push(Undefined { at: question.code.clone(), rows });
+        self.undefined.push(Undefined { at: TokenStream::new(), rows });
         let mut condition = self.matcher.answers(index, Answer::Yes);
         match (read, ungrouped(expr)) {
             // Two arguments without `PartialEq` are equal where they spell one value.
@@ -124,6 +128,14 @@ impl<'a> ConditionReader<'a, '_> {
     ) -> RuleResult<Condition> {
         let known = self.undefined.len();
         let condition = read(self)?;
+        if self.undefined.len() > known + MAX_APART {
+            let (mut at, mut rows) = (TokenStream::new(), Vec::new());
+            for undefined in self.undefined.split_off(known) {
+                at.extend(undefined.at);
+                rows.push(undefined.rows);
+            }
+            self.undefined.push(Undefined { at, rows: Condition::any(rows) });
+        }
         for undefined in &mut self.undefined[known..] {
             undefined.rows = Condition::all([guard(), undefined.rows.clone()]);
         }
@@ -141,17 +153,27 @@ impl<'a> ConditionReader<'a, '_> {
             operands.push(&it.right);
             first = &it.left;
         }
-        let mut parts = vec![self.condition(first)?];
-        while let Some(operand) = operands.pop() {
-            let reaches = || match last.op {
-                BinOp::And(_) => Condition::all(parts.clone()),
-                BinOp::Or(_) => !Condition::any(parts.clone()),
-                _ => Condition::constant(true),
-            };
-            parts.push(self.guarded(&reaches, &|this| this.condition(operand))?);
+        operands.push(first);
+        operands.reverse();
+        self.joined(&operands, &last.op)
+    }
+
+    /// The second half is guarded by the first as a whole. To guard each operand by all before it
+    /// would take the square of their number.
+    fn joined(&mut self, operands: &[&Expr], op: &BinOp) -> RuleResult<Condition> {
+        if let [only] = operands {
+            return self.condition(only);
         }
-        let is_all = matches!(last.op, BinOp::And(_) | BinOp::BitAnd(_));
-        Ok(if is_all { Condition::all(parts) } else { Condition::any(parts) })
+        let (first, second) = operands.split_at(operands.len() / 2);
+        let first = self.joined(first, op)?;
+        let reaches = || match op {
+            BinOp::And(_) => first.clone(),
+            BinOp::Or(_) => !first.clone(),
+            _ => Condition::constant(true),
+        };
+        let second = self.guarded(&reaches, &|this| this.joined(second, op))?;
+        let is_all = matches!(op, BinOp::And(_) | BinOp::BitAnd(_));
+        Ok(if is_all { Condition::all([first, second]) } else { Condition::any([first, second]) })
     }
 
     fn block(&mut self, block: &Block) -> RuleResult<Condition> {

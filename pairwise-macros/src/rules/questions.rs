@@ -36,6 +36,8 @@ pub(crate) struct Question {
 pub(crate) struct Equality {
     pub(crate) list: usize,
     pub(crate) entry: usize,
+    /// The parameter that chooses from the list.
+    pub(super) parameter: usize,
     pub(crate) text: String,
 }
 
@@ -67,7 +69,8 @@ impl Question {
     /// Whether `subject` equals its `entry`.
     pub(super) fn equality(suite: &Suite, subject: &Subject, entry: usize) -> Self {
         let text = format!("`{}` equals `{}`", subject.name, subject.values[entry].text);
-        let equality = Some(Equality { list: subject.list, entry, text });
+        let equality =
+            Some(Equality { list: subject.list, entry, parameter: subject.parameter, text });
         let mut question = Question { equality, ..Question::empty(suite) };
         question.add_place(suite, Place::One(subject));
         let mut inner = &suite.parameters[subject.parameter];

@@ -103,15 +103,17 @@ impl Rules {
         errors.check().map(|()| Rules { assumptions, questions, ..rules })
     }
 
-    /// What `Call::check_rules` takes, if a rule has an equality. The questions start at `first`.
+    /// What `Checks::new` takes, if a rule has an equality. The questions start at `first`.
     pub(crate) fn encode_checks(&self, first: usize) -> Option<String> {
         self.questions.iter().find(|it| it.equality.is_some())?;
         let (mut out, mut texts, mut conditions) = (Writer::default(), Vec::new(), Vec::new());
         out.number(self.questions.len());
         for question in &self.questions {
             match &question.equality {
-                Some(it) => out.number(it.list).number(it.entry).text(&it.text),
-                None => out.number(usize::MAX).number(0).text(""),
+                Some(it) => {
+                    out.number(it.list).number(it.entry).number(it.parameter).text(&it.text)
+                }
+                None => out.number(usize::MAX).number(0).number(0).text(""),
             };
         }
         for rule in self.constraints.iter().filter(|it| has_questions(&it.condition, first)) {

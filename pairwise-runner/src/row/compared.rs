@@ -2,56 +2,70 @@
 
 use std::ops::Deref;
 
+use pairwise_core::collect::IteratorExt;
 use pairwise_report::text::notes;
 
 use super::attempt::quietly;
 use super::call::Call;
-use super::equality::{Equalities, Equality};
-use crate::compiled::MISMATCH;
+use super::equality::Checks;
+
+/// Tells whether the row's value equals the entry at an index.
+type IsEqual<'a> = &'a mut dyn FnMut(usize) -> bool;
 
 impl Call {
-    /// Has the call fail as soon as its values are found to break one of the `encoded` rules.
-    pub fn check_rules(&self, encoded: &str) {
-        self.state().equalities = Equalities::decode(encoded).expect(MISMATCH);
+    /// Has the call fail as soon as its values are found to break a rule.
+    pub fn check_rules(&self, checks: &'static Checks) {
+        self.state().equalities.checks = Some(checks);
     }
 
     /// Has the value from `list` compared with `entry` when it is made.
     pub fn compare(&self, list: usize, entry: usize) {
-        let equality = Equality { list, entry, text: String::new(), answer: None };
-        self.state().equalities.all.push(equality);
+        self.state().equalities.asked = Some((list, entry));
     }
 
     /// The result of [`compare`](Self::compare).
     #[must_use]
     pub fn was_equal(&self) -> bool {
-        self.state().equalities.all[0].answer == Some(true)
+        !self.state().equalities.found.is_empty()
     }
 
-    /// Answers what [`Compared::next`] asked. An entry that panics equals nothing, since that may
-    /// be the very reason for the rule.
+    /// Compares the row's value from `list` with the other entries that rules name.
     #[track_caller]
-    pub fn answer(&self, list: usize, is_equal: &mut dyn FnMut() -> bool) {
-        let answer = quietly(&Call::new(self.suite(), None, Vec::new()), is_equal).unwrap_or(false);
-        let mut state = self.state();
-        let equalities = &mut state.equalities;
-        let index = equalities.next(list, self.row()).expect(MISMATCH);
-        equalities.all[index].answer = Some(answer);
-        let Some(rule) = equalities.broken_rule(self.row()) else { return };
-        let mut found = Vec::new();
-        for equality in &equalities.all {
-            if equality.answer == Some(true) {
-                found.push(&*equality.text);
-            }
+    fn compare_entries(&self, list: usize, is_equal: IsEqual<'_>) {
+        let asked = self.state().equalities.asked;
+        if let Some((_, entry)) = asked.filter(|asked| asked.0 == list) {
+            self.state().equalities.found = self.those_that(&[entry], is_equal);
         }
-        let message = notes::ruled_out(rule, &found);
+        let Some(all) = self.state().equalities.checks.map(Checks::equalities) else { return };
+        let row = self.row();
+        let others = (0..all.len()).filter_to_vec(|&index| {
+            let equality = &all[index];
+            equality.list == list && equality.entry != row[equality.parameter]
+        });
+        let mut found = self.those_that(&others, &mut |index| is_equal(all[index].entry));
+        let mut state = self.state();
+        state.equalities.compared.push(list);
+        state.equalities.found.append(&mut found);
+        let Some(rule) = state.equalities.broken_rule(row) else { return };
+        let found = state.equalities.found.iter().map_to_vec(|&index| &*all[index].text);
         (state.equalities.is_ruled_out, state.should_panic) = (true, None);
         drop(state);
-        panic!("{message}");
+        panic!("{}", notes::ruled_out(rule, &found));
     }
 
-    fn next_entry(&self, list: usize) -> Option<usize> {
-        let equalities = &self.state().equalities;
-        Some(equalities.all[equalities.next(list, self.row())?].entry)
+    /// An entry that panics equals nothing, since that may be the very reason for the rule.
+    fn those_that(&self, indices: &[usize], is_equal: IsEqual<'_>) -> Vec<usize> {
+        let (mut left, mut found) = (indices.iter(), Vec::new());
+        let mut go_on = || {
+            for &index in &mut left {
+                if is_equal(index) {
+                    found.push(index);
+                }
+            }
+            true
+        };
+        while quietly(&Call::new(self.suite(), None, Vec::new()), &mut go_on).is_err() {}
+        found
     }
 }
 
@@ -67,9 +81,10 @@ impl<A: PartialEq<B>, B> Compared<'_, A, B> {
         self.0 == self.1
     }
 
-    /// The next entry of `list` with which the row's value must be compared.
-    pub fn next(&self, call: &Call, list: usize) -> Option<usize> {
-        call.next_entry(list)
+    /// Hands the call a way to compare the row's value with the entries of its `list`.
+    #[track_caller]
+    pub fn with_entries(&self, call: &Call, list: usize, is_equal: IsEqual<'_>) {
+        call.compare_entries(list, is_equal);
     }
 }
 
@@ -87,12 +102,9 @@ impl Incomparable {
         false
     }
 
-    /// Answers for each entry, so that none is evaluated.
+    /// Evaluates none of them.
     #[track_caller]
-    pub fn next(&self, call: &Call, list: usize) -> Option<usize> {
-        while call.next_entry(list).is_some() {
-            call.answer(list, &mut || false);
-        }
-        None
+    pub fn with_entries(&self, call: &Call, list: usize, _: IsEqual<'_>) {
+        call.compare_entries(list, &mut |_| false);
     }
 }

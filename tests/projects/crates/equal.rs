@@ -18,6 +18,13 @@ fn jointly(#[values(0, N - 1)] a: Size, #[values(0, N / 2)] b: Size) {
     assert!(a + b > 0, "the body ran");
 }
 
+#[pairwise_test]
+#[exclude(n == len - 1)]
+#[exclude(n == N / 2)]
+fn after_a_panic(#[values(0)] len: Size, #[values(len - 1, N / 2, N - 1, N)] n: Size) {
+    assert!(n != 0, "the body ran with {len}");
+}
+
 #[derive(Domain)]
 #[exclude(width == 0)]
 struct Page {

@@ -27,6 +27,8 @@ enum Part {
     Files,
     /// Runs with `#[values_from]`.
     Lists,
+    /// Rebuilds and runs with a long rule.
+    Rules,
     /// Many suites: `list`, `lock`, a locked rebuild, recording and `report`.
     Suites,
     /// Causes in a test run, through `diagnose` and through the core.
@@ -49,6 +51,7 @@ fn main() {
             Part::Structs => suites::structs(bench),
             Part::Files => suites::files(bench),
             Part::Lists => suites::lists(bench),
+            Part::Rules => suites::rules(bench),
             Part::Suites => suites::many(bench),
             Part::Causes => searches::causes(bench),
             Part::Failures => searches::failures(bench),

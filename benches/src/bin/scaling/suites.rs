@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use pairwise_benches::Cost;
+use rand::RngExt;
 
 use crate::bench::{Bench, CARGO, arguments, checked, print};
 
@@ -74,6 +75,44 @@ pub(crate) fn lists(bench: &Bench) {
         ] {
             let cost = run(bench, &bench.build(&suite(0, &arguments)));
             print(&format!("run, {count} cases of {name}"), cost, floor);
+        }
+    }
+}
+
+/// An `exclude` whose terms each name one row of three arguments.
+pub(crate) fn rules(bench: &Bench) {
+    const SIZES: [usize; 3] = [40, 40, 5];
+    let constants: String = (0..SIZES[0]).map(|n| format!("const N{n}: u32 = {n};\n")).collect();
+    let list = |size| (0..size).map(|n| format!("N{n},")).collect::<String>();
+    let argument = |(at, size)| format!("#[values({})] a{at}: u32,", list(size));
+    let arguments: String = SIZES.into_iter().enumerate().map(argument).collect();
+    let named = "a0 == N{0} && a1 == N{1} && a2 == N{2}";
+    for (name, option, term) in [
+        ("constants", "", named),
+        ("constants, at run time", "runtime", named),
+        // No part of this can be answered for one argument alone.
+        ("calls on all three", "runtime", "[a0, a1, a2].eq(&[{0}, {1}, {2}])"),
+    ] {
+        let costs = |rule: &str| {
+            let source = format!(
+                "{constants}#[pairwise_test({option})] {rule} fn suite({arguments}) {BODY}"
+            );
+            [bench.rebuild(&source), run(bench, &bench.build(&source))]
+        };
+        let floor = costs("");
+        for count in [100, 1000] {
+            let mut random = bench.random();
+            let mut fill = |term: String, (at, size)| {
+                term.replace(&format!("{{{at}}}"), &random.random_range(0..size).to_string())
+            };
+            let terms: Vec<String> = (0..count)
+                .map(|_| SIZES.into_iter().enumerate().fold(term.to_owned(), &mut fill))
+                .collect();
+            let ours = costs(&format!("#[exclude({})]", terms.join(" || ")));
+            for (at, what) in ["rebuild", "run"].into_iter().enumerate() {
+                let title = format!("{what}, {count} terms of {name}");
+                print(&title, ours[at], Some(("no rule", floor[at])));
+            }
         }
     }
 }
