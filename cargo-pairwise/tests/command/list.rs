@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::project::Project;
+use crate::support::Ran;
 
 const SUITE: &str = "#[pairwise::pairwise_test] fn flags(a: bool, b: bool) { assert_eq!(a, b); }\n";
 const LEAVES_A_MARK: &str = "fn main() { std::fs::write(\"ran\", \"\").unwrap(); }\n";
@@ -81,4 +82,38 @@ fn a_test_gets_its_shared_libraries_and_variables_in_both_layouts() {
         assert_eq!(noted.contains("/build/linked/"), !layout.is_empty(), "{noted}");
         fs::remove_file(file).unwrap();
     }
+}
+
+#[test]
+fn a_list_sees_the_package_as_it_does_under_cargo_test() {
+    const NOTES_VARIABLES: &str = r#"
+        fn noted() -> [u8; 1] {
+            let starts = ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_BIN_EXE_"];
+            let all = std::env::vars().filter(|it| starts.iter().any(|start| it.0.starts_with(start)));
+            std::fs::write("variables", format!("{:#?}", std::collections::BTreeMap::from_iter(all))).unwrap();
+            [0]
+        }
+        #[pairwise::pairwise_test] fn notes(#[values_from(noted())] _n: u8) {}"#;
+    let project = Project::new("described");
+    let about = "[package]\nversion = '1.2.3-rc.1+b5'\nauthors = ['A', 'B']\ndescription = 'a b'\n\
+                 license-file = 'README.md'\nrust-version = '1.88'\nhomepage = 'page'\n";
+    let manifest = fs::read_to_string(project.0.join("Cargo.toml")).unwrap();
+    write(&project, "Cargo.toml", &manifest.replace("[package]\n", about));
+    write(&project, "README.md", "");
+    write(&project, "src/bin/a-tool.rs", "fn main() {}");
+    write(&project, "tests/notes.rs", NOTES_VARIABLES);
+    let [tested, listed] = ["test", "pairwise list"].map(|words| {
+        let mut command = project.command(&format!("cargo {words} --test notes"));
+        // This test has variables of those names itself.
+        for (name, _) in std::env::vars().filter(|it| it.0.starts_with("CARGO_BIN_EXE_")) {
+            command.env_remove(name);
+        }
+        Ran::of(&mut command).ok();
+        let noted = fs::read_to_string(project.0.join("variables")).unwrap();
+        fs::remove_file(project.0.join("variables")).unwrap();
+        noted
+    });
+    assert!(tested.contains(r#""CARGO_PKG_VERSION_PRE": "rc.1""#), "{tested}");
+    // An older cargo sets fewer of them.
+    assert!(tested.lines().all(|line| listed.contains(line)), "{tested}\n{listed}");
 }
