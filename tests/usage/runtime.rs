@@ -224,3 +224,9 @@ fn is(a: u8, b: u8) -> bool {
 fn a_long_rule_stops_where_rust_would() {
     assert_eq!(distinct("runtime::long_rule"), ["4 1 2", "7 1 2"]);
 }
+
+#[pairwise_test(runtime)]
+#[exclude(match n { 0 => 1, _ => n } == 1 || if is(n, 2) { 0 } else { n } < 1)]
+fn starts_with_a_block(#[range(0..4)] n: u8) {
+    assert_eq!(n, 3);
+}

@@ -93,7 +93,8 @@ fn answer(scope: &Scope, bindings: &[Binding], asked: &Ident, numbers: &[usize])
     let (question, mut arms) = (&plan.questions[numbers[0]], TokenStream::new());
     for number in numbers {
         let Question { code, equality, .. } = &plan.questions[*number];
-        let answer = equality.as_ref().map_or(code.clone(), |it| it.entry.to_token_stream());
+        let answer =
+            equality.as_ref().map_or(quote!(return #code), |it| it.entry.to_token_stream());
         let is_last = numbers.last() == Some(number);
         arms.extend(if is_last { quote!(_ => #answer) } else { quote!(#number => #answer,) });
     }
@@ -113,7 +114,7 @@ fn answer(scope: &Scope, bindings: &[Binding], asked: &Ident, numbers: &[usize])
             start = quote!(if !#private::Compared(#none, #none).are_equal() { return false; });
         }
         start.extend(quote!(#call.compare(#list, #code);));
-        code = quote!(#call.was_equal());
+        code = quote!(return #call.was_equal());
     }
     start.extend(bind_row(scope, &needed, question.is_generic, &|instance| {
         let (mut patterns, mut values, mut mentions) = (Vec::new(), Vec::new(), TokenStream::new());
@@ -130,7 +131,7 @@ fn answer(scope: &Scope, bindings: &[Binding], asked: &Ident, numbers: &[usize])
                 }
             }
         }
-        quote!(let (#(#patterns,)*) = (#(#values,)*); #mentions return #code;)
+        quote!(let (#(#patterns,)*) = (#(#values,)*); #mentions #code;)
     }));
     start
 }
