@@ -126,7 +126,7 @@ impl Test {
         let mut record = self.attempt(&call, self.leave_note(&call).as_ref());
         // A body that did not run is a known failure only if that is what the line expects.
         let known_failure = known_failure.filter(|&rule| {
-            !call.state().equalities.is_ruled_out
+            !call.state().equalities.has_refused
                 || suite.compiled.description().rules[rule].expected.is_some()
         });
         if let Some(note) = suite.expect_failure(&mut record.outcome, known_failure) {

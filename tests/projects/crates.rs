@@ -88,16 +88,21 @@ fn type_errors_are_reported_once_at_their_place() {
 }
 
 #[test]
-fn a_row_that_a_rule_excludes_by_value_fails_before_its_body() {
+fn a_case_that_shows_a_rule_to_be_misread_fails_before_its_body() {
     add_test("equal", include_str!("crates/equal.rs"));
     let output = Shell::new().with("PAIRWISE_DIAGNOSE", 0).run("cargo test --test equal");
     let mut failed = output.failed();
     failed.sort_unstable();
     let suites: Vec<_> = failed.iter().filter_map(|name| name.split("::").next()).collect();
-    let expected = "after_a_panic alias field jointly jointly jointly known panics variant";
+    let expected = "after_a_panic alias field jointly jointly jointly known missed missed missed missed \
+                    missed_cell missed_once missed_once panics variant";
     assert_eq!(suites.join(" "), expected, "{}", output.text);
     assert!(!output.text.contains("the body ran"), "{}", output.text);
     let reason = "#[exclude(n == N / 2 && flag)] rules this row out, because `n` equals `N / 2`:";
+    assert!(output.text.contains(reason), "{}", output.text);
+    let reason = "no case has `x = true, y = true`, which the rules allow because `n` equals `N - 1`: \
+                  remove one of the equal values, name both in the rule, or write \
+                  `#[pairwise_test(runtime)]`";
     assert!(output.text.contains(reason), "{}", output.text);
 }
 

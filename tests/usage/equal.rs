@@ -182,3 +182,24 @@ fn an_entry_that_calls_code_is_evaluated_for_its_own_cases_alone() {
 fn made_from_the_case(#[context] case: pairwise::Case, #[values(0, case.name().len())] n: usize) {
     assert!(n > 0);
 }
+
+#[pairwise_test]
+#[exclude(mode == 1 && n != HALF)]
+#[exclude(mode == 2 && n != LAST)]
+#[exclude(flag && mode == 0 && n != HALF && n != LAST)]
+fn nothing_is_missed(#[values(HALF, LAST, N)] n: Size, #[range(0..3)] mode: u8, flag: bool) {
+    assert!(n == 0 || mode == 0 && !flag);
+}
+
+/// `len - 1` equals 0 in some rows alone, and those cannot have `last`.
+#[pairwise_test(strength = all)]
+#[exclude(first && index != 0)]
+#[exclude(last && (index != len - 1 || len == 1))]
+fn equal_in_some_rows(
+    #[range(1..3)] len: usize,
+    #[values(0, len - 1)] index: usize,
+    first: bool,
+    last: bool,
+) {
+    assert!(!(first && index > 0 || last && index + 1 < len));
+}

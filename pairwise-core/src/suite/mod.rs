@@ -2,6 +2,7 @@
 
 mod cases;
 mod checks;
+mod equal;
 mod instances;
 mod kept;
 mod known_failures;
@@ -11,6 +12,7 @@ mod questions;
 mod request;
 
 pub use cases::{Case, SuitePlan};
+pub use equal::EqualValues;
 pub use instances::Instance;
 pub use planner::{PlannedSuite, plan_suite};
 pub use questions::{ANSWERS, Answer, answer_questions};

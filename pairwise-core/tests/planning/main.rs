@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod classical;
+mod equal;
 mod kept;
 #[cfg(feature = "large")]
 mod large;

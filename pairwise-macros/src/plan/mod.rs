@@ -15,7 +15,9 @@ use pairwise_report::lock;
 
 use crate::error::Result;
 use crate::invocation;
-use crate::rules::{is_pattern, scales, selecting, settled, Assumption, Question, Rule, Rules};
+use crate::rules::{
+    encode_checks, is_pattern, scales, selecting, settled, Assumption, Question, Rule, Rules,
+};
 use crate::suite::{Options, Source, Suite};
 use crate::syntax::text;
 pub(crate) use locked::track_the_lock;
@@ -42,7 +44,7 @@ pub(crate) struct Plan {
 pub(crate) fn plan(suite: &Suite) -> Result<Plan> {
     let model = model(suite);
     let mut rules = Rules::read(suite, &model)?;
-    let checks = rules.encode_checks(suite.parameters.len());
+    let checks = encode_checks(suite, &rules);
     if suite.is_runtime() {
         return outline(suite, model, rules, checks);
     } else if !rules.questions.is_empty() {

@@ -1,6 +1,7 @@
 //! The attributes that shape the plan: `exclude`, `require`, `include`, `strength` and
 //! `known_failure`, turned into the core's terms.
 
+mod checks;
 mod comparison;
 mod condition;
 mod grammar;
@@ -12,6 +13,7 @@ mod read;
 mod subject;
 mod wording;
 
+pub(crate) use checks::encode_checks;
 pub(crate) use matching::Assumption;
 pub(crate) use questions::{settled, Equality, Question};
 pub(crate) use read::{Rule, Rules};

@@ -5,8 +5,6 @@ use std::convert::identity;
 use pairwise_core::collect::IteratorExt;
 use pairwise_core::sorting::distinct;
 use pairwise_core::{Combination, Condition, Group, Model};
-use pairwise_report::description::write_conditions;
-use pairwise_report::fields::Writer;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::ParseStream;
@@ -101,27 +99,6 @@ impl Rules {
         let Collector { rules, mut errors, matcher, .. } = collector;
         let Matcher { assumptions, questions, .. } = matcher;
         errors.check().map(|()| Rules { assumptions, questions, ..rules })
-    }
-
-    /// What `Checks::new` takes, if a rule has an equality. The questions start at `first`.
-    pub(crate) fn encode_checks(&self, first: usize) -> Option<String> {
-        self.questions.iter().find(|it| it.equality.is_some())?;
-        let (mut out, mut texts, mut conditions) = (Writer::default(), Vec::new(), Vec::new());
-        out.number(self.questions.len());
-        for question in &self.questions {
-            match &question.equality {
-                Some(it) => {
-                    out.number(it.list).number(it.entry).number(it.parameter).text(&it.text)
-                }
-                None => out.number(usize::MAX).number(0).number(0).text(""),
-            };
-        }
-        for rule in self.constraints.iter().filter(|it| has_questions(&it.condition, first)) {
-            texts.push(rule.text.clone());
-            conditions.push(rule.condition.clone());
-        }
-        write_conditions(out.texts(&texts), &conditions);
-        (!texts.is_empty()).then(|| out.line().to_owned())
     }
 
     /// Takes each equality for false, as a plan that is made while compiling must.

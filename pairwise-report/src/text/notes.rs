@@ -1,7 +1,7 @@
 //! What the runner says of a case that fails or is passed over for a reason other than its body.
 
-use super::words::{failure_line, plain};
-use crate::description::Rule;
+use super::words::{combination, failure_line, plain};
+use crate::description::{Description, Rule};
 use crate::outcome::Failure;
 
 /// A known failure on a target where a panic ends the process.
@@ -41,11 +41,19 @@ pub fn never_left() -> Failure {
     Failure::new("did not run to its end", message)
 }
 
+const ABOUT_EQUALS: &str = "remove one of the equal values, name both in the rule, \
+                            or write `#[pairwise_test(runtime)]`";
+
 /// A row breaks `rule`, which the plan read as if the `equalities` were false.
 pub fn ruled_out(rule: &str, equalities: &[&str]) -> String {
+    format!("{rule} rules this row out, because {}: {ABOUT_EQUALS}", equalities.join(" and "))
+}
+
+/// No case has the `cells`, which the plan took for forbidden as if the `equalities` were false.
+pub fn missed(suite: &Description, cells: &[(usize, usize)], equalities: &[&str]) -> String {
     format!(
-        "{rule} rules this row out, because {}: \
-         remove one of the equal values, name both in the rule, or write `#[pairwise_test(runtime)]`",
+        "no case has `{}`, which the rules allow because {}: {ABOUT_EQUALS}",
+        combination(suite, cells),
         equalities.join(" and ")
     )
 }

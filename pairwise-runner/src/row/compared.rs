@@ -13,7 +13,7 @@ use super::equality::Checks;
 type IsEqual<'a> = &'a mut dyn FnMut(usize) -> bool;
 
 impl Call {
-    /// Has the call fail as soon as its values are found to break a rule.
+    /// Has the call fail as soon as its values show that the plan misread a rule.
     pub fn check_rules(&self, checks: &'static Checks) {
         self.state().equalities.checks = Some(checks);
     }
@@ -36,21 +36,27 @@ impl Call {
         if let Some((_, entry)) = asked.filter(|asked| asked.0 == list) {
             self.state().equalities.found = self.those_that(&[entry], is_equal);
         }
-        let Some(all) = self.state().equalities.checks.map(Checks::equalities) else { return };
-        let row = self.row();
+        let Some(checks) = self.state().equalities.checks else { return };
+        let (all, row) = (checks.equalities(), self.row());
         let others = (0..all.len()).filter_to_vec(|&index| {
             let equality = &all[index];
             equality.list == list && equality.entry != row[equality.parameter]
         });
-        let mut found = self.those_that(&others, &mut |index| is_equal(all[index].entry));
+        let found = self.those_that(&others, &mut |index| is_equal(all[index].entry));
+        let texts = |found: &[usize]| found.iter().map_to_vec(|&index| &*all[index].text);
         let mut state = self.state();
         state.equalities.compared.push(list);
-        state.equalities.found.append(&mut found);
-        let Some(rule) = state.equalities.broken_rule(row) else { return };
-        let found = state.equalities.found.iter().map_to_vec(|&index| &*all[index].text);
-        (state.equalities.is_ruled_out, state.should_panic) = (true, None);
+        state.equalities.found.extend_from_slice(&found);
+        let message = if let Some(rule) = state.equalities.broken_rule(row) {
+            notes::ruled_out(rule, &texts(&state.equalities.found))
+        } else if let Some(cells) = checks.missed(self.suite(), row, &found) {
+            notes::missed(self.suite().description(), &cells, &texts(&found))
+        } else {
+            return;
+        };
+        (state.equalities.has_refused, state.should_panic) = (true, None);
         drop(state);
-        panic!("{}", notes::ruled_out(rule, &found));
+        panic!("{message}");
     }
 
     /// An entry that panics equals nothing, since that may be the very reason for the rule.

@@ -1,4 +1,4 @@
-//! Suites whose plans hold a row that a rule excludes, since two listed values are equal.
+//! Suites whose plans hold a row that a rule excludes, or lack one that it allows, since two listed values are equal.
 
 use pairwise::{Domain, pairwise_test};
 
@@ -62,4 +62,25 @@ fn known(#[values(0, N - 1, N)] n: Size) {
 #[known_failure(n == N - 1, expected = "rules this row out")]
 fn accepted(#[values(0, N - 1, N)] n: Size) {
     assert!(n > 0, "the body ran");
+}
+
+#[pairwise_test]
+#[exclude(x && n != N / 2)]
+#[exclude(y && n != N - 1)]
+fn missed(#[values(N / 2, N - 1, N)] n: Size, x: bool, y: bool) {
+    assert!(n == 0 || !x && !y, "the body ran");
+}
+
+#[pairwise_test]
+#[case(N / 2)]
+#[case(N - 1)]
+#[exclude(flag && cell != N / 2)]
+fn missed_cell(#[case] cell: Size, flag: bool) {
+    assert!(cell == 0 || !flag, "the body ran");
+}
+
+#[pairwise_test]
+#[exclude(first && at != 0 || last && at != len - 1)]
+fn missed_once(#[range(1..3)] len: Size, #[values(0, len - 1)] at: Size, first: bool, last: bool) {
+    assert!(at < len && !(first && last), "the body ran");
 }
