@@ -31,8 +31,8 @@ pub mod __private {
     pub use crate::compiled::Site;
     pub use crate::row::attempt::skip_case;
     pub use crate::row::call::{Call, Entered};
+    pub use crate::row::checks::Checks;
     pub use crate::row::compared::Compared;
-    pub use crate::row::equality::Checks;
     pub use crate::row::items::{Item, Keeper};
     pub use crate::row::values::{Returned, Shown};
     pub use crate::suite::Suite;

@@ -7,7 +7,7 @@ use pairwise_report::text::notes;
 
 use super::attempt::quietly;
 use super::call::Call;
-use super::equality::Checks;
+use super::checks::Checks;
 
 /// Tells whether the row's value equals the entry at an index.
 type IsEqual<'a> = &'a mut dyn FnMut(usize) -> bool;

@@ -3,6 +3,7 @@
 pub(crate) mod attempt;
 pub(crate) mod call;
 pub(crate) mod case;
+pub(crate) mod checks;
 pub(crate) mod compared;
 pub(crate) mod equality;
 pub(crate) mod items;
