@@ -1,7 +1,7 @@
 //! What a plan lacks because it took equal values for different ones.
 
 use super::cases::SuitePlan;
-use super::questions::Answer;
+use super::questions::{ANSWERS, with_answers};
 use crate::{Combination, Condition, measure};
 
 /// Values of one parameter that turn out to be equal.
@@ -29,7 +29,10 @@ impl EqualValues {
     pub fn missed(&self, plan: &SuitePlan, rules: &[(usize, Condition)]) -> Option<Combination> {
         let (mut model, rows) = (plan.model.clone(), plan.ordinary_rows());
         for (index, rule) in rules {
-            model.rules[*index] = self.answered(rule, plan.model.parameters.len());
+            model.rules[*index] =
+                with_answers(rule, plan.model.parameters.len(), &|question, answer| {
+                    self.rows_with(question, answer)
+                });
         }
         let coverage = measure(&model, &rows).ok()?;
         if coverage.rows.iter().any(|row| !row.allowed) {
@@ -45,19 +48,12 @@ impl EqualValues {
         missing.find(|cells| !rows.iter().any(|row| cells.iter().all(|cell| has(row, cell))))
     }
 
-    /// The questions are the parameters from `first` on.
-    fn answered(&self, rule: &Condition, first: usize) -> Condition {
-        rule.substitute(&|parameter, values| {
-            let Some(question) = parameter.checked_sub(first) else {
-                return Condition::one_of(parameter, values.to_vec());
-            };
-            let equal = if self.questions.contains(&question) { &self.values[..] } else { &[] };
-            let is_equal = Condition::one_of(self.parameter, equal.to_vec());
-            let yes = Condition::all([is_equal, Condition::has_values(&self.given)]);
-            let when = |answer, rows| {
-                if values.contains(&(answer as usize)) { rows } else { Condition::constant(false) }
-            };
-            Condition::any([when(Answer::Yes, yes.clone()), when(Answer::No, !yes)])
-        })
+    /// The rows in which `question` has the answer at this index.
+    fn rows_with(&self, question: usize, answer: usize) -> Condition {
+        let equal = if self.questions.contains(&question) { &self.values[..] } else { &[] };
+        let is_equal = Condition::one_of(self.parameter, equal.to_vec());
+        let yes = Condition::all([is_equal, Condition::has_values(&self.given)]);
+        let rows: [_; ANSWERS] = [!yes.clone(), yes, Condition::constant(false)];
+        rows[answer].clone()
     }
 }

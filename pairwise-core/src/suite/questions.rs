@@ -5,6 +5,7 @@
 //! parameters that it depends on.
 
 use super::request::SuiteRequest;
+use crate::model::condition::contains;
 use crate::{Condition, Model};
 
 /// How many values the parameter of a question has.
@@ -19,6 +20,14 @@ pub enum Answer {
     Yes,
     /// It panics.
     Undefined,
+}
+
+impl Answer {
+    /// Whether it passes a test of its question, given as the fields of a `Shape::OneOf`.
+    #[doc(hidden)]
+    pub fn passes(self, words: &[u64], negated: bool) -> bool {
+        contains(words, self as usize) != negated
+    }
 }
 
 /// Replaces the questions in `request` by what `ask` says of them. Each of `questions` lists the
@@ -39,18 +48,25 @@ pub fn answer_questions(
             .push(tabulate(&request.model, parameters, &mut |row| ask(index, row)).ok_or(index)?);
     }
     let answer = |condition: &mut Condition| {
-        *condition =
-            condition.substitute(&|parameter, values| match parameter.checked_sub(first) {
-                Some(question) => {
-                    Condition::any(values.iter().map(|&at| answers[question][at].clone()))
-                }
-                None => Condition::one_of(parameter, values.to_vec()),
-            });
+        *condition = with_answers(condition, first, &|question, at| answers[question][at].clone());
     };
     request.model.rules.iter_mut().for_each(answer);
     request.known_failures.iter_mut().for_each(answer);
     request.undefined.iter_mut().for_each(|(_, rows)| answer(rows));
     Ok(())
+}
+
+/// `condition` without its questions, which are the parameters from `first` on. `rows` tells where a
+/// question has the answer at an index.
+pub(super) fn with_answers(
+    condition: &Condition,
+    first: usize,
+    rows: &dyn Fn(usize, usize) -> Condition,
+) -> Condition {
+    condition.substitute(&|parameter, values| match parameter.checked_sub(first) {
+        Some(question) => Condition::any(values.iter().map(|&at| rows(question, at))),
+        None => Condition::one_of(parameter, values.to_vec()),
+    })
 }
 
 /// The rows that give each answer.

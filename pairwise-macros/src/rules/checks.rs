@@ -47,7 +47,7 @@ fn mark_allowing(condition: &Condition, first: usize, marks: &mut [bool]) {
     match condition.shape() {
         Shape::OneOf { parameter, .. } if parameter < first => {}
         Shape::OneOf { parameter, words, negated } => {
-            marks[parameter - first] |= (words[0] >> Answer::Yes as u8 & 1 == 1) != negated;
+            marks[parameter - first] |= Answer::Yes.passes(words, negated);
         }
         Shape::All(parts) | Shape::Any(parts) => {
             for part in parts {

@@ -7,6 +7,7 @@
 //! see that none does, that is a question too, in any suite. A case answers it if the plan could not.
 
 use pairwise_core::collect::{IteratorExt, VecExt};
+use pairwise_core::suite::Answer;
 use pairwise_core::{Condition, Shape};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -194,7 +195,7 @@ pub(crate) fn settled(condition: &Condition, first: usize, settle: fn(bool) -> b
     match condition.shape() {
         Shape::OneOf { parameter, .. } if parameter < first => condition.clone(),
         Shape::OneOf { words, negated, .. } => {
-            Condition::constant(settle((words[0] & 1 == 1) != negated))
+            Condition::constant(settle(Answer::No.passes(words, negated)))
         }
         Shape::All(parts) => Condition::all(all(parts)),
         Shape::Any(parts) => Condition::any(all(parts)),

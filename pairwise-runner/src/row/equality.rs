@@ -1,5 +1,6 @@
 //! Which entries a row's values have been found to equal, and whether that breaks a rule.
 
+use pairwise_core::suite::Answer;
 use pairwise_core::{Condition, Shape};
 
 use super::checks::{Checks, Equality, Rules};
@@ -33,8 +34,9 @@ impl Equalities {
         let (parts, decisive) = match condition.shape() {
             Shape::OneOf { parameter, words, negated } if parameter >= row.len() => {
                 let index = parameter - row.len();
-                let truth = (words[0] >> u8::from(self.found.contains(&index)) & 1 == 1) != negated;
-                return self.compared.contains(&all[index].list).then_some(truth);
+                let answer = if self.found.contains(&index) { Answer::Yes } else { Answer::No };
+                let is_known = self.compared.contains(&all[index].list);
+                return is_known.then(|| answer.passes(words, negated));
             }
             Shape::OneOf { .. } => return Some(condition.eval(row)),
             Shape::All(parts) => (parts, false),

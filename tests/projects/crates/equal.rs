@@ -1,4 +1,5 @@
-//! Suites whose plans hold a row that a rule excludes, or lack one that it allows, since two listed values are equal.
+//! Suites whose plans hold a row that a rule excludes, or lack one that it allows, since two
+//! listed values are equal.
 
 use pairwise::{Domain, pairwise_test};
 
